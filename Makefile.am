@@ -1,0 +1,36 @@
+# Each folder lists its own files in local.am.
+
+AM_CPPFLAGS = -I$(top_srcdir)/src -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 $(DEPS_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
+AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
+
+# One archive serves every program; each links only the objects and libraries that it uses.
+noinst_LIBRARIES = libclbugd.a
+libclbugd_a_SOURCES =
+LDADD = libclbugd.a $(DEPS_LIBS) -lm
+UNIT_LIBS = $(LDADD) $(CMOCKA_LIBS)
+
+bin_PROGRAMS =
+pkglibexec_PROGRAMS =
+check_PROGRAMS =
+bugctl_sources =
+UNIT_TESTS =
+E2E_TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = LICENSE docs
+
+include src/base/local.am
+include src/case/local.am
+include src/driver/local.am
+include src/syntax/local.am
+include src/checker/local.am
+include src/judge/local.am
+include src/reduce/local.am
+include src/store/local.am
+include src/report/local.am
+include src/daemon/local.am
+include src/cli/local.am
+include contrib/local.am
+include tests/local.am

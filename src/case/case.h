@@ -1,0 +1,132 @@
+/*
+ * A case: kernel source, build options, launches with their arguments and, optionally, expected
+ * results. It stands alone: includes are copied into the source when it is loaded. It owns all that
+ * it points to, and its arrays grow by PUSH.
+ */
+#pragma once
+
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/str.h"
+#include "case/value.h"
+
+enum arg_kind {
+    ARG_VALUE,  /* `in`, passed by value */
+    ARG_BUFFER, /* global or constant memory */
+    ARG_NULL,   /* piglit's NULL buffer: a null pointer, or 8 bytes for a local pointer */
+    ARG_LOCAL,  /* `size` bytes of local memory */
+    ARG_IMAGE,
+    ARG_SAMPLER,
+    ARG_ALIAS, /* `size` bytes of another argument's buffer; all of it, or a sub-buffer */
+};
+
+enum output_kind {
+    OUTPUT_NONE,     /* not read back */
+    OUTPUT_EXPECTED, /* `out` holds the written expectation */
+    OUTPUT_COMPARED, /* compared between drivers; `out` gives type and count, and has no bytes */
+};
+
+/* A value passes if it is within either bound. */
+struct tolerance {
+    bool written; /* false: the case says nothing, and both bounds are 0 */
+    uint64_t ulp;
+    double absolute; /* for integers too */
+};
+
+/* The numbers are OpenCL's own, such as CL_RGBA and CL_FILTER_LINEAR. */
+struct image {
+    uint32_t width, height;
+    uint32_t channel_order, channel_type;
+};
+
+struct sampler {
+    bool normalized;
+    uint32_t addressing, filter;
+};
+
+struct arg {
+    uint32_t index;
+    enum arg_kind kind;
+    size_t size;    /* in bytes */
+    struct data in; /* no bytes: the case does not initialise it */
+    enum output_kind output;
+    struct data out;
+    struct tolerance tolerance;
+    /*
+     * For buffers of structs: one character per byte of a struct, 'x' for padding that is not
+     * compared and '.' otherwise. It repeats over the buffer. NULL: no padding.
+     */
+    char *padding;
+    struct image image;
+    struct sampler sampler;
+    uint32_t alias_index;
+    size_t alias_offset;
+};
+
+/* One kernel launch on fresh buffers: a [test] section. Unused dimensions have size 1. */
+struct launch {
+    char *name; /* may be NULL */
+    char *kernel;
+    uint32_t dimensions;
+    uint64_t global[3], local[3], offset[3];
+    bool has_local, has_offset;
+    bool expect_fail; /* each expected output must differ */
+    enum output_kind printed;
+    char *expected_stdout;
+    struct arg *args; /* sorted by index; complete, with any carried over from earlier launches */
+    size_t n_args;
+};
+
+/* From `line` of the source on, the text is that of `file` from `file_line` on. */
+struct source_span {
+    uint32_t line, file_line;
+    char *file; /* NULL: the case's own file */
+};
+
+struct kernel_case {
+    char *name;    /* never NULL: the file's name if the header gives none */
+    char *source;  /* UTF-8 with LF; only the newlines of the header remain, so lines still match */
+    char *options; /* never NULL */
+    uint32_t clc_version_min, clc_version_max; /* 12 is 1.2; a max of 0 is none */
+    /* These may be NULL. */
+    char *platform_regex, *device_regex;
+    char *platform_extensions, *device_extensions, *device_features;
+    bool needs_images;
+    bool expect_build_fail;
+    uint32_t time_limit_ms; /* 0: the default */
+    struct launch *launches;
+    size_t n_launches;
+    struct source_span *spans;
+    size_t n_spans;
+    struct strings notes; /* free text for the reader, kept in the header */
+};
+
+void case_free(struct kernel_case *c);
+DEFINE_CLEANUP(struct kernel_case, case_free)
+#define AUTO_CASE AUTO(case_freep) struct kernel_case
+
+struct kernel_case *case_copy(const struct kernel_case *c);
+/* Takes `source`, and forgets the spans. */
+void case_set_source(struct kernel_case *c, char *source);
+/* Where a line of the source is in the user's files. *ret_file is NULL for the case's own. */
+uint32_t case_locate(const struct kernel_case *c, uint32_t line, const char **ret_file);
+/* Frees the launch and closes the gap. */
+void case_remove_launch(struct kernel_case *c, size_t at);
+
+void launch_copy(struct launch *to, const struct launch *from);
+void launch_clear(struct launch *l);
+/* NULL if the launch has no such argument. */
+struct arg *launch_arg(const struct launch *l, uint32_t index);
+/* Removes the argument, and renumbers those after it, as when the kernel loses that parameter. */
+void launch_remove_arg(struct launch *l, uint32_t index);
+
+/* Reads a file in any known format. Messages give file, line and cause. */
+int case_load(const char *path, struct kernel_case **ret, struct error *error);
+/* Reads what case_write wrote, opening no file. `name` is for messages. */
+int case_parse(const char *text, const char *name, struct kernel_case **ret, struct error *error);
+/* The case as one .cl file that piglit's runner accepts. The caller frees it. */
+char *case_write(const struct kernel_case *c);
+/* The same for cases that differ only in names and notes. */
+struct digest case_digest(const struct kernel_case *c);
+/* Adds `path`, or the case files below it if it is a folder, sorted. */
+int case_find(const char *path, struct strings *out, struct error *error);

@@ -1,0 +1,50 @@
+/* A driver: one device of one OpenCL platform, under a short name. */
+#pragma once
+
+#include "base/json.h"
+#include "case/case.h"
+
+/* A [driver NAME] section. */
+struct driver_config {
+    char *name;
+    char *icd;               /* a library's path, its soname or an .icd file; NULL: as discovered */
+    char *device;            /* part of the device's name, or its index; NULL: the first */
+    struct strings env;      /* NAME=VALUE */
+    struct strings switches; /* NAME=VALUE settings to try on each bug, beside the known ones */
+    bool disabled;
+};
+
+struct driver {
+    char *name;
+    char *platform, *device;
+    char *version; /* the driver's own version string */
+    char *platform_version, *device_version;
+    char *llvm_version; /* may be NULL */
+    /* Drivers that share a compiler stack have the same one, and one vote: "pocl", "mesa". */
+    char *stack;
+    char *library;            /* the ICD's resolved path */
+    struct strings libraries; /* "PATH BUILD-ID" for each library that it loads */
+    struct digest build;      /* of the version strings and build ids: names the driver build */
+    struct strings switches;  /* NAME=VALUE settings that change how it compiles */
+    bool hardware;            /* not a CPU device or a simulator */
+    bool images;
+    uint32_t clc_version; /* 12 is 1.2: the lowest of the language, device and platform versions */
+    uint32_t address_bits;
+    char *platform_extensions, *device_extensions, *device_features;
+    uint64_t max_group_size, max_item_sizes[3], local_memory, constant_memory, max_allocation;
+    bool float_denormals;
+};
+
+/* Why the driver cannot take the case at all, by its header's demands; NULL if it can. Caller
+ * frees. */
+char *driver_refusal(const struct driver *d, const struct kernel_case *c);
+/* The language version in force: that of -cl-std, else the driver's lowered to the case's maximum.
+ */
+uint32_t driver_language(const struct driver *d, const struct kernel_case *c);
+/* The case's options with -cl-std added, as piglit's runner adds it. Caller frees. */
+char *driver_options(const struct driver *d, const struct kernel_case *c);
+/*
+ * {"name", "platform", "device", "version", "platform_version", "device_version", "llvm", "stack",
+ *  "hardware", "library", "build"}
+ */
+json_t *driver_json(const struct driver *d);

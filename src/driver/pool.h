@@ -1,0 +1,66 @@
+/*
+ * The drivers of this machine, and warm workers to run cases on them. Whatever a driver does costs
+ * one execution, never the caller. Any number of threads may run jobs at once; each gets a worker.
+ */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "driver/driver.h"
+#include "driver/outcome.h"
+
+#define DEADLINE_DEFAULT_MS 10000
+#define DEADLINE_RETRY_MS 60000
+
+struct pool;
+
+/* Discovers the drivers, all at once, and keeps the workers that answered. None found is no error.
+ */
+int pool_open(const struct driver_config *configs, size_t n_configs, struct pool **ret,
+              struct error *error);
+void pool_free(struct pool *pool);
+DEFINE_CLEANUP(struct pool, pool_free)
+
+/* Drivers live as long as the pool. */
+size_t pool_count(const struct pool *pool);
+const struct driver *pool_driver(const struct pool *pool, size_t i);
+/* The message names the drivers that there are, or says why this one failed to load. */
+int pool_find(const struct pool *pool, const char *name, const struct driver **ret,
+              struct error *error);
+/*
+ * Oclgrind with every check on and our plugin loaded, under the name "checker". It is not among the
+ * drivers above. NULL if it is missing; *ret_why, if asked for, then says what to install.
+ */
+const struct driver *pool_checker(const struct pool *pool, const char **ret_why);
+/* One line for each driver that is installed or configured and failed to load. */
+const struct strings *pool_failures(const struct pool *pool);
+/* Whether discovery might now give other drivers or builds. Starts no process. */
+bool pool_outdated(const struct pool *pool);
+
+struct job {
+    const struct kernel_case *c;
+    const char *source;  /* instead of the case's; may be NULL */
+    const char *options; /* after the case's; may be NULL */
+    const char *env;     /* one NAME=VALUE for a worker of this job's own; may be NULL */
+    const char *request; /* for the checker; may be NULL */
+    bool fresh;          /* in a worker that has run nothing yet */
+    bool build_only;
+    bool big_stack;       /* in a worker of its own whose threads have 64 times the usual stack */
+    uint32_t deadline_ms; /* for the build, and again for each launch; 0: DEADLINE_DEFAULT_MS */
+    const atomic_bool *cancel; /* may be NULL */
+};
+
+/*
+ * Whatever the driver does with the case is an execution. A negative result is no fault of the
+ * case: -ECANCELED on `cancel` or a stop request, -ENODEV if the driver is suspended or will not
+ * start.
+ */
+int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
+             struct execution **ret, struct error *error);
+
+/* Starts workers in the background until `count` are idle or starting, so no job waits for one. */
+void pool_warm(struct pool *pool, const struct driver *d, uint32_t count);
+/* Runs a trivial kernel in a fresh worker. If that fails, suspends the driver and says why. */
+int pool_probe(struct pool *pool, const struct driver *d, struct error *error);
+/* Ends the idle workers, so that nothing holds memory or a device. */
+void pool_rest(struct pool *pool);

@@ -1,0 +1,17 @@
+# shellcheck shell=bash
+# Runs a command on one of Debian's drivers without clbugd's help, compile caches off.
+
+# on_driver NAME COMMAND...
+on_driver() {
+    local icd
+    case $1 in
+    pocl) icd=/etc/OpenCL/vendors/pocl.icd ;;
+    rusticl) icd=/etc/OpenCL/vendors/rusticl.icd ;;
+    clover) icd=/etc/OpenCL/vendors/mesa.icd ;;
+    oclgrind) icd=/usr/lib/oclgrind/liboclgrind-rt-icd.so ;;
+    *) echo "no such driver: $1" >&2 && return 2 ;;
+    esac
+    shift
+    OCL_ICD_VENDORS=$icd RUSTICL_ENABLE=llvmpipe LP_CL=1 MESA_SHADER_CACHE_DISABLE=true \
+        POCL_KERNEL_CACHE=0 POCL_CACHE_DIR=$PWD/pocl-cache timeout -s KILL 20 "$@"
+}

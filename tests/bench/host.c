@@ -1,0 +1,121 @@
+/*
+ * The host program that someone would write for a C-Vise script. It shares no code with clbugd.
+ *
+ *     host LAUNCH SOURCE [OPTIONS]
+ *
+ * LAUNCH is a case header with one test whose arguments are integer buffers. The kernel may have
+ * lost trailing parameters, so that the reducer can remove them. Prints the first buffer.
+ */
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TEXT_MAX = 1 << 20, BUFFERS_MAX = 8, ELEMENTS_MAX = 4096 };
+
+struct buffer {
+    size_t width, count;
+    uint8_t bytes[ELEMENTS_MAX * sizeof(uint64_t)];
+};
+
+static void require(int ok, const char *what)
+{
+    if (!ok) {
+        fprintf(stderr, "host: %s failed\n", what);
+        exit(3);
+    }
+}
+
+static void read_text(const char *path, char *text)
+{
+    FILE *f = fopen(path, "r");
+    require(f != NULL, path);
+    text[fread(text, 1, TEXT_MAX - 1, f)] = '\0';
+    require(fclose(f) == 0, path);
+}
+
+static const char *value_of(const char *launch, const char *key)
+{
+    const char *at = strstr(launch, key);
+    require(at != NULL, key);
+    return at + strlen(key);
+}
+
+/* INDEX buffer TYPE[N] (repeat VALUE | VALUES) */
+static void read_buffer(const char *text, struct buffer *b)
+{
+    char *at = strchr(text, '[');
+    require(at != NULL, "reading a buffer");
+    b->width = strncmp(at - 4, "long", 4) == 0 ? 8 : 4;
+    b->count = strtoul(at + 1, &at, 10);
+    require(b->count <= ELEMENTS_MAX, "sizing a buffer");
+    const int repeat = strncmp(at, "] repeat", 8) == 0;
+    uint64_t value = 0;
+    for (size_t i = 0; i < b->count; i++) {
+        if (i == 0 || !repeat)
+            value = strtoull(at + strcspn(at, "-0123456789"), &at, 0);
+        memcpy(b->bytes + i * b->width, &value, b->width);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    static char launch[TEXT_MAX], source[TEXT_MAX];
+    static struct buffer buffers[BUFFERS_MAX];
+    require(argc >= 3, "reading LAUNCH SOURCE [OPTIONS]");
+    read_text(argv[1], launch);
+    read_text(argv[2], source);
+    char name[64];
+    require(sscanf(value_of(launch, "kernel_name:"), "%63s", name) == 1, "kernel_name");
+    const size_t global = strtoul(value_of(launch, "global_size:"), NULL, 10);
+    const size_t local = strtoul(value_of(launch, "local_size:"), NULL, 10);
+
+    cl_platform_id platform;
+    cl_device_id device;
+    cl_int status;
+    require(!clGetPlatformIDs(1, &platform, NULL), "clGetPlatformIDs");
+    require(!clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL), "clGetDeviceIDs");
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
+    require(!status, "clCreateContext");
+    cl_command_queue queue = clCreateCommandQueue(context, device, 0, &status);
+    require(!status, "clCreateCommandQueue");
+    const char *text = source;
+    cl_program program = clCreateProgramWithSource(context, 1, &text, NULL, &status);
+    require(!status, "clCreateProgramWithSource");
+    require(!clBuildProgram(program, 1, &device, argc > 3 ? argv[3] : "", NULL, NULL),
+            "clBuildProgram");
+    cl_kernel kernel = clCreateKernel(program, name, &status);
+    require(!status, "clCreateKernel");
+
+    cl_uint parameters = 0;
+    require(!clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof parameters, &parameters, NULL) &&
+                parameters <= BUFFERS_MAX,
+            "clGetKernelInfo");
+    cl_mem memory[BUFFERS_MAX] = { NULL };
+    const char *next = launch;
+    for (cl_uint i = 0; i < parameters; i++) {
+        struct buffer *b = &buffers[i];
+        next = value_of(next, "arg_in:");
+        read_buffer(next, b);
+        memory[i] =
+            clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, b->width * b->count, b->bytes, &status);
+        require(!status && !clSetKernelArg(kernel, i, sizeof(cl_mem), &memory[i]), "an argument");
+    }
+    require(!clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &global, &local, 0, NULL, NULL) &&
+                !clFinish(queue),
+            "the launch");
+
+    struct buffer *out = &buffers[0];
+    if (parameters > 0)
+        require(!clEnqueueReadBuffer(queue, memory[0], CL_TRUE, 0, out->width * out->count,
+                                     out->bytes, 0, NULL, NULL),
+                "clEnqueueReadBuffer");
+    for (size_t i = 0; i < out->count; i++) {
+        uint64_t value = 0;
+        memcpy(&value, out->bytes + i * out->width, out->width);
+        printf("%#" PRIx64 "\n", value);
+    }
+    return 0;
+}
