@@ -1,0 +1,67 @@
+/* Reading bugs: one in full, or many in brief. */
+#pragma once
+
+#include "base/json.h"
+#include "driver/outcome.h"
+#include "store/store.h"
+
+enum bug_status { BUG_NEW, BUG_OPEN, BUG_FIXED, BUG_REGRESSED, BUG_DUPLICATE, BUG_IGNORED };
+
+const char *bug_status_name(enum bug_status status);
+int bug_status_parse(const char *name, enum bug_status *ret);
+
+/* Keys, hits and reproducers of its duplicates count as the bug's own. */
+struct bug {
+    int64_t id;
+    char *driver;
+    enum outcome outcome;
+    enum phase phase;
+    enum bug_status status;
+    int64_t duplicate_of; /* or 0 */
+    char *title;
+    char *note; /* what the last retest or reduction had to say; may be NULL */
+    uint32_t hits;
+    uint32_t runs, failures;       /* of the reproducer; intermittent if they differ */
+    bool needs_approval;           /* the reproducer is from an added case, and not yet approved */
+    int64_t first_seen, last_seen; /* Unix seconds */
+    char *host, *host_uid;         /* where it was found; the uid names that state directory */
+    struct strings hosts;          /* every host that has hit it */
+    struct strings keys;           /* oldest first; those of original cases start with "case:" */
+
+    /* Cases, as case_write gives them. */
+    char *original_name;
+    char *original;   /* with the agreed results written in, if it lacked expectations */
+    char *reduced;    /* NULL if there is none; while the bug is new, the best so far */
+    json_t *evidence; /* as in struct result; of the reduced case once the bug is open */
+    json_t *summary;  /* as in struct reduction; NULL if no reduction has ended */
+
+    /* Driver builds, as driver_json gives them. last_good and fixed_in may be NULL. */
+    json_t *build; /* that the evidence is from */
+    json_t *last_good, *first_bad, *fixed_in;
+    /* [{"id", "kind", "at", "version", "build", "host", "detail"}], oldest first */
+    json_t *events;
+};
+
+/* -ENOENT if there is no such bug. */
+int bug_load(struct store *store, int64_t id, struct bug **ret, struct error *error);
+void bug_free(struct bug *bug);
+DEFINE_CLEANUP(struct bug, bug_free)
+#define AUTO_BUG AUTO(bug_freep) struct bug
+
+/* An empty or NULL list, and a 0, let everything through. */
+struct filter {
+    const struct strings *drivers, *outcomes;
+    const struct strings *statuses; /* for bugs */
+    const struct strings *verdicts; /* for outcomes */
+    int64_t since, until;           /* since <= time < until; of a bug, when it was first seen */
+    int64_t id;
+    uint32_t limit, offset;
+};
+
+/*
+ * {"bugs": [{"id", "driver", "outcome", "status", "title", "hits", "phase", "version",
+ *  "first_seen", "last_seen", "fixed_in", "duplicate_of", "needs_approval", "note"}]}, by id.
+ * Those that turned out to be duplicates before they were opened appear only if the filter names
+ * that status.
+ */
+int bugs_list(struct store *store, const struct filter *filter, json_t **ret, struct error *error);
