@@ -38,9 +38,19 @@ bool token_is(const struct tokens *t, uint32_t i, const char *text);
 bool token_in(const struct tokens *t, uint32_t i, const char *words);
 /* A keyword, qualifier or built-in type name of OpenCL C. */
 bool token_is_keyword(const struct tokens *t, uint32_t i);
+/* A built-in type name or qualifier, or struct, union or enum: what can start a type. */
+bool token_is_type(const struct tokens *t, uint32_t i);
+/* The caller frees it. */
 char *token_text(const struct tokens *t, uint32_t i);
 /* The token that starts there, or NO_TOKEN. */
 uint32_t tokens_find(const struct tokens *t, uint32_t line, uint32_t column);
+/* The first token that ends after the byte offset, or `count`. */
+uint32_t tokens_from(const struct tokens *t, uint32_t offset);
+/* The nearest token that is in no directive: `count` or NO_TOKEN if there is none. */
+uint32_t tokens_next(const struct tokens *t, uint32_t i);
+uint32_t tokens_previous(const struct tokens *t, uint32_t i);
+/* The first token of the next logical line, or `count`. */
+uint32_t tokens_line_end(const struct tokens *t, uint32_t i);
 
 uint32_t source_count_tokens(const char *text);
 /*
