@@ -1,6 +1,7 @@
 # Each folder lists its own files in local.am.
 
-AM_CPPFLAGS = -I$(top_srcdir)/src -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 $(DEPS_CFLAGS)
+AM_CPPFLAGS = -I$(top_srcdir)/src -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 $(DEPS_CFLAGS) \
+	-DSYSCONFDIR='"$(sysconfdir)"'
 AM_CFLAGS = -std=c11 -pthread $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr

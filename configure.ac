@@ -9,6 +9,8 @@ AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
+AC_PROG_AWK
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
 PKG_PROG_PKG_CONFIG
 
 AC_MSG_CHECKING([for the cleanup attribute])
@@ -22,6 +24,7 @@ AC_COMPILE_IFELSE(
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
 PKG_CHECK_MODULES([DEPS], [sqlite3 jansson libcurl inih libcrypto])
 PKG_CHECK_MODULES([CMOCKA], [cmocka])
+AC_CHECK_DECLS([ini_max_line], [], [], [[#include <ini.h>]])
 
 dnl libclang has no pkg-config file. Oclgrind's plugin needs the LLVM that Oclgrind was built with.
 AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-14 llvm-config])

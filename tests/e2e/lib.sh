@@ -72,6 +72,7 @@ run_one() {
     # No test sees the machine's own state or configuration, or leaves a process behind.
     : >.empty.conf
     export CLBUGD_CONFIG=$TEST_DIR/.empty.conf XDG_STATE_HOME=$TEST_DIR/.state
+    export STATE_DIRECTORY=$XDG_STATE_HOME/clbugd
     trap 'jobs -p | xargs -r kill 2>/dev/null || true' EXIT
     "$1"
 }

@@ -1,0 +1,100 @@
+/*
+ * inih gets one line at a time. Given a whole file, it would split long lines in silence, join
+ * indented ones, and tell neither the line of a key nor of a section that is empty.
+ */
+#include "base/ini_file.h"
+
+#include "config.h"
+
+#include <ini.h>
+
+#include "base/file.h"
+
+enum {
+    FILE_MAX_BYTES = 1 << 20,
+    HEADING_MAX_BYTES = 48, /* inih cuts longer ones */
+    LINE_SPARE_BYTES = 3,   /* inih's room for CR, LF and NUL */
+};
+
+/* Some distributions let a program choose inih's limit. */
+static size_t longest_line(void)
+{
+#if HAVE_DECL_INI_MAX_LINE
+    ini_max_line = 8192;
+    return (size_t)ini_max_line - LINE_SPARE_BYTES;
+#else
+    return INI_MAX_LINE - LINE_SPARE_BYTES;
+#endif
+}
+
+static char *without_comment(char *line)
+{
+    for (char *c = line; (c = strpbrk(c, "#;")); c++) {
+        if (c == line || c[-1] == ' ' || c[-1] == '\t') {
+            *c = '\0';
+            break;
+        }
+    }
+    return str_trim(line);
+}
+
+static int on_key(void *context, const char *section, const char *key, const char *value)
+{
+    struct ini_entry *entry = context;
+    entry->key = *section ? NULL : xstrdup(key);
+    entry->value = xstrdup(*section ? section : value);
+    return *section || *key;
+}
+
+static int parse_heading(const char *line, struct ini_entry *entry, struct error *error)
+{
+    const size_t length = strlen(line);
+    if (length < 3 || strchr(line, ']') != line + length - 1)
+        return FAIL(error, EINVAL, "expected '[section]' alone on its line");
+    if (length - 2 > HEADING_MAX_BYTES)
+        return FAIL(error, EINVAL, "the heading is longer than %d bytes", HEADING_MAX_BYTES);
+    /* Only a key makes inih name the section. */
+    AUTO_FREE char *text = xasprintf("%s\n=", line);
+    return ini_parse_string(text, on_key, entry) ? FAIL(error, EINVAL, "expected '[section]'") : 0;
+}
+
+static int parse_key(const char *line, struct ini_entry *entry, struct error *error)
+{
+    if (strlen(line) > longest_line())
+        return FAIL(error, EINVAL, "the line is longer than %zu bytes", longest_line());
+    if (ini_parse_string(line, on_key, entry) != 0 || !entry->key)
+        return FAIL(error, EINVAL, "expected 'key = value' or '[section]'");
+    return 0;
+}
+
+int ini_file_read(const char *path, struct ini_file *file, struct error *error)
+{
+    AUTO_BUF text = { 0 };
+    int r = file_read(path, FILE_MAX_BYTES, &text, error);
+    if (r < 0)
+        return r;
+
+    char *rest = text.data;
+    for (uint32_t number = 1; rest; number++) {
+        const char *line = without_comment(strsep(&rest, "\n"));
+        if (!*line)
+            continue;
+        struct ini_entry *entry = PUSH(file->entries, file->n_entries);
+        entry->line = number;
+        struct error cause;
+        r = *line == '[' ? parse_heading(line, entry, &cause) : parse_key(line, entry, &cause);
+        if (r < 0)
+            return FAIL(error, -r, "%s:%u: %s", path, number, cause.message);
+    }
+    return 0;
+}
+
+void ini_file_free(struct ini_file *file)
+{
+    for (size_t i = 0; i < file->n_entries; i++) {
+        free(file->entries[i].key);
+        free(file->entries[i].value);
+    }
+    free(file->entries);
+    *file = (struct ini_file){ 0 };
+}

@@ -1,0 +1,25 @@
+/*
+ * Files of "[section]" and "key = value" lines. Indentation means nothing, a value ends with its
+ * line, and '#' or ';' starts a comment at the start of a line or after a blank.
+ */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+struct ini_entry {
+    uint32_t line;
+    char *key;   /* NULL for a section's heading */
+    char *value; /* or the heading, without its brackets */
+};
+
+struct ini_file {
+    struct ini_entry *entries;
+    size_t n_entries;
+};
+
+/* `file` starts as zero, and is to be freed even after a failure. */
+int ini_file_read(const char *path, struct ini_file *file, struct error *error);
+void ini_file_free(struct ini_file *file);
+#define AUTO_INI_FILE AUTO(ini_file_free) struct ini_file

@@ -1,0 +1,41 @@
+/* The configuration, as docs/configuration.md describes it, and the choice of state directory. */
+#pragma once
+
+#include "driver/driver.h"
+#include "report/tracker.h"
+
+/* The [daemon] section. */
+struct daemon_config {
+    uint32_t interval_s;        /* between sweeps */
+    uint32_t jobs;              /* 0: one for each core */
+    struct strings kernels;     /* folders that replace the shipped set; empty: the shipped set */
+    struct strings drivers;     /* those under test; empty: all */
+    uint32_t reduce_time_s;     /* for each bug; 0: no limit */
+    bool reduce_hardware_hangs; /* may reduce a run-phase hang on a hardware device */
+    bool approve_added;         /* if so, every configured tracker has skips_approval set */
+    uint32_t keep_passes_s;     /* passing outcomes older than this are rolled up */
+};
+
+struct config {
+    char *path; /* of the file that was read; NULL if there was none */
+    struct daemon_config daemon;
+    struct driver_config *drivers;
+    size_t n_drivers;
+    struct tracker_config *trackers;
+    size_t n_trackers;
+};
+
+/*
+ * Reads `path`, which is --config. If that is NULL: $CLBUGD_CONFIG, else the user's file, else the
+ * system's, else it gives the defaults. Messages have the file, the line and the cause.
+ */
+int config_load(const char *path, struct config **ret, struct error *error);
+void config_free(struct config *config);
+DEFINE_CLEANUP(struct config, config_free)
+#define AUTO_CONFIG AUTO(config_freep) struct config
+
+/*
+ * `given`, which is --state-dir; if that is NULL, the one that systemd made for us, else the
+ * service's if it is readable, else the user's. It may not exist yet. The caller frees it.
+ */
+int config_state_dir(const char *given, char **ret, struct error *error);
