@@ -35,3 +35,11 @@ include src/daemon/local.am
 include src/cli/local.am
 include contrib/local.am
 include tests/local.am
+
+# For .ci/tidy, quoted for the shell.
+TIDY_FLAGS = $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS)
+.PHONY: print-tidy-cflags print-tidy-cxxflags
+print-tidy-cflags: $(BUILT_SOURCES)
+	@:$(info -std=c11 $(TIDY_FLAGS) $(OPENCL_CFLAGS) $(CLANG_CFLAGS) $(CMOCKA_CFLAGS))
+print-tidy-cxxflags:
+	@:$(info -std=c++17 $(TIDY_FLAGS) $(CHECKER_CFLAGS))
