@@ -1,17 +1,21 @@
+AC_PREREQ([2.69])
 AC_INIT([clbugd], [0.1.0])
 AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
 AC_CONFIG_SRCDIR([src/base/mem.c])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
 AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_AWK
-AC_REQUIRE_AUX_FILE([tap-driver.sh])
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg.m4 is missing: install pkg-config])])
 PKG_PROG_PKG_CONFIG
+AS_IF([test -z "$PKG_CONFIG"], [AC_MSG_ERROR([pkg-config was not found: install it])])
 
 AC_MSG_CHECKING([for the cleanup attribute])
 AC_COMPILE_IFELSE(
@@ -21,21 +25,33 @@ AC_COMPILE_IFELSE(
     [AC_MSG_RESULT([yes])],
     [AC_MSG_ERROR([the compiler lacks the cleanup attribute: use GCC or Clang])])
 
+dnl NEED_LIBRARY(MODULE, DEBIAN-PACKAGE): all that are missing are named in one message.
+missing_libraries=
+m4_define([NEED_LIBRARY],
+    [PKG_CHECK_EXISTS([$1], [], [missing_libraries="$missing_libraries
+    $1 (Debian: $2)"])])
+NEED_LIBRARY([OpenCL], [ocl-icd-opencl-dev])
+NEED_LIBRARY([sqlite3], [libsqlite3-dev])
+NEED_LIBRARY([jansson], [libjansson-dev])
+NEED_LIBRARY([libcurl], [libcurl4-openssl-dev])
+NEED_LIBRARY([inih], [libinih-dev])
+NEED_LIBRARY([libcrypto], [libssl-dev])
+AS_IF([test -n "$missing_libraries" && test -z "$OPENCL_LIBS$DEPS_LIBS"],
+    [AC_MSG_ERROR([pkg-config does not find these libraries:$missing_libraries
+On Debian, contrib/install-packages installs them.])])
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
 PKG_CHECK_MODULES([DEPS], [sqlite3 jansson libcurl inih libcrypto])
-PKG_CHECK_MODULES([CMOCKA], [cmocka])
-AC_CHECK_DECLS([ini_max_line], [], [], [[#include <ini.h>]])
 
-dnl libclang has no pkg-config file. Oclgrind's plugin needs the LLVM that Oclgrind was built with.
-AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-14 llvm-config])
-CLANG_CFLAGS="-isystem $($LLVM_CONFIG --includedir)"
-CLANG_LIBS="-L$($LLVM_CONFIG --libdir) -lclang"
-CHECKER_CFLAGS="-isystem $($LLVM_CONFIG --includedir)"
-CHECKER_LIBS="-loclgrind -L$($LLVM_CONFIG --libdir) $($LLVM_CONFIG --libs)"
-AC_SUBST([CLANG_CFLAGS])
-AC_SUBST([CLANG_LIBS])
-AC_SUBST([CHECKER_CFLAGS])
-AC_SUBST([CHECKER_LIBS])
+saved_CPPFLAGS=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $DEPS_CFLAGS"
+AC_CHECK_DECLS([ini_max_line], [], [], [[#include <ini.h>]])
+CPPFLAGS=$saved_CPPFLAGS
+
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])
+
+CLBUGD_LIBCLANG
+CLBUGD_CHECKER
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wformat=2"
@@ -44,3 +60,6 @@ AC_SUBST([WARNINGS])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
+
+AS_IF([test -n "$checker_missing"], [AC_MSG_WARN([the checker is left out: $checker_missing.
+Without it, kernels cannot be checked for undefined behaviour, and most failures stay inconclusive.])])
