@@ -1,0 +1,10 @@
+/* The environment of helpers. */
+#pragma once
+
+#include "base/str.h"
+
+/*
+ * Our own environment without what may be a secret, and then `changes`, which may be NULL, in
+ * order: NAME=VALUE sets a variable, and NAME removes it. The result is never empty.
+ */
+void env_for_helper(const struct strings *changes, struct strings *out);

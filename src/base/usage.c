@@ -1,0 +1,74 @@
+#include "base/usage.h"
+
+#include <unistd.h>
+
+#include "base/file.h"
+
+#define NS_PER_MS 1000000
+
+/* Empty if it cannot be read. */
+static char *read_entry(const char *dir, const char *name)
+{
+    AUTO_FREE char *path = path_join(dir, name);
+    AUTO_BUF text = { 0 };
+    (void)file_read(path, 4096, &text, NULL);
+    return buf_take(&text);
+}
+
+static void list_threads(pid_t pid, struct strings *out)
+{
+    AUTO_FREE char *dir = xasprintf("/proc/%d/task", (int)pid);
+    (void)dir_list(dir, out, NULL);
+}
+
+static struct usage thread_usage(const char *dir)
+{
+    AUTO_FREE char *text = read_entry(dir, "schedstat");
+    char *rest;
+    const uint64_t running = strtoull(text, &rest, 10);
+    return (struct usage){ running / NS_PER_MS, strtoull(rest, NULL, 10) / NS_PER_MS };
+}
+
+struct usage usage_of(pid_t pid)
+{
+    AUTO_STRINGS threads = { 0 };
+    list_threads(pid, &threads);
+    struct usage sum = { 0 };
+    for (size_t i = 0; i < threads.count; i++) {
+        const struct usage one = thread_usage(threads.items[i]);
+        sum.running_ms += one.running_ms;
+        sum.queueing_ms += one.queueing_ms;
+    }
+    return sum;
+}
+
+uint64_t usage_resident_bytes(pid_t pid)
+{
+    AUTO_FREE char *dir = xasprintf("/proc/%d", (int)pid);
+    AUTO_FREE char *text = read_entry(dir, "statm");
+    const char *second = strchr(text, ' ');
+    return second ? strtoull(second, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+static bool thread_is_awake(const char *dir)
+{
+    AUTO_FREE char *text = read_entry(dir, "stat");
+    const char *after_name = strrchr(text, ')');
+    return after_name && str_starts(after_name, ") R");
+}
+
+pid_t usage_busy_thread(pid_t pid)
+{
+    AUTO_STRINGS threads = { 0 };
+    list_threads(pid, &threads);
+    pid_t busiest = pid;
+    uint64_t longest = 0;
+    for (size_t i = 0; i < threads.count; i++) {
+        const uint64_t running = thread_usage(threads.items[i]).running_ms;
+        if (running >= longest && thread_is_awake(threads.items[i])) {
+            longest = running;
+            busiest = (pid_t)strtol(path_base(threads.items[i]), NULL, 10);
+        }
+    }
+    return busiest;
+}
