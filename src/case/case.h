@@ -93,6 +93,7 @@ struct kernel_case {
     char *platform_extensions, *device_extensions, *device_features;
     bool needs_images;
     bool expect_build_fail;
+    bool bare; /* loaded from source with no header, so nothing says how to launch it */
     uint32_t time_limit_ms; /* 0: the default */
     struct launch *launches;
     size_t n_launches;
@@ -105,6 +106,8 @@ void case_free(struct kernel_case *c);
 DEFINE_CLEANUP(struct kernel_case, case_free)
 #define AUTO_CASE AUTO(case_freep) struct kernel_case
 
+/* A case with empty source and options, and no launch. */
+struct kernel_case *case_new(const char *name);
 struct kernel_case *case_copy(const struct kernel_case *c);
 /* Takes `source`, and forgets the spans. */
 void case_set_source(struct kernel_case *c, char *source);
@@ -113,15 +116,26 @@ uint32_t case_locate(const struct kernel_case *c, uint32_t line, const char **re
 /* Frees the launch and closes the gap. */
 void case_remove_launch(struct kernel_case *c, size_t at);
 
+void arg_copy(struct arg *to, const struct arg *from);
+void arg_clear(struct arg *a);
+
 void launch_copy(struct launch *to, const struct launch *from);
 void launch_clear(struct launch *l);
 /* NULL if the launch has no such argument. */
 struct arg *launch_arg(const struct launch *l, uint32_t index);
-/* Removes the argument, and renumbers those after it, as when the kernel loses that parameter. */
+/* Adds an argument with only its index set, in place of any that has that index. */
+struct arg *launch_put_arg(struct launch *l, uint32_t index);
+/*
+ * Removes the argument, and renumbers those after it, as when the kernel loses that parameter.
+ * Its aliases become buffers of their own.
+ */
 void launch_remove_arg(struct launch *l, uint32_t index);
 
 /* Reads a file in any known format. Messages give file, line and cause. */
 int case_load(const char *path, struct kernel_case **ret, struct error *error);
+/* The same, with `options` (may be NULL) after the case's own, so that their -I folders count. */
+int case_load_with(const char *path, const char *options, struct kernel_case **ret,
+                   struct error *error);
 /* Reads what case_write wrote, opening no file. `name` is for messages. */
 int case_parse(const char *text, const char *name, struct kernel_case **ret, struct error *error);
 /* The case as one .cl file that piglit's runner accepts. The caller frees it. */

@@ -56,3 +56,14 @@ int64_t scalar_integer(enum scalar s, const uint8_t *bytes);
 double scalar_real(enum scalar s, const uint8_t *bytes);
 /* As a case spells it; reading it back gives the same value. */
 void scalar_write(enum scalar s, const uint8_t *bytes, struct buf *out);
+/* Reads one number as a case spells it. An integer is cut to the size of the type. */
+int scalar_parse(enum scalar s, const char *word, uint8_t *ret_bytes);
+/* Stores the low bits. */
+void scalar_set_bits(enum scalar s, uint64_t bits, uint8_t *bytes);
+/* For the floating types. Rounds to nearest. */
+void scalar_set_real(enum scalar s, double value, uint8_t *bytes);
+/* The unsigned integer type of the same size. */
+enum scalar scalar_unsigned(enum scalar s);
+
+/* Fills d->bytes the same way on every machine: any integers, and reals in [-1, 1). */
+void data_randomise(struct data *d, uint64_t seed);

@@ -1,0 +1,183 @@
+/* The case model: making, copying, editing and freeing. */
+#include "case/case.h"
+
+void arg_clear(struct arg *a)
+{
+    free(a->in.bytes);
+    free(a->out.bytes);
+    free(a->padding);
+    *a = (struct arg){ 0 };
+}
+
+static uint8_t *copy_bytes(const struct data *d)
+{
+    return d->bytes ? xmemdup(d->bytes, data_size(d)) : NULL;
+}
+
+void arg_copy(struct arg *to, const struct arg *from)
+{
+    *to = *from;
+    to->in.bytes = copy_bytes(&from->in);
+    to->out.bytes = copy_bytes(&from->out);
+    to->padding = xstrdup(from->padding);
+}
+
+void launch_copy(struct launch *to, const struct launch *from)
+{
+    *to = *from;
+    to->name = xstrdup(from->name);
+    to->kernel = xstrdup(from->kernel);
+    to->expected_stdout = xstrdup(from->expected_stdout);
+    to->args = NULL;
+    to->n_args = 0;
+    for (size_t i = 0; i < from->n_args; i++)
+        arg_copy(PUSH(to->args, to->n_args), &from->args[i]);
+}
+
+void launch_clear(struct launch *l)
+{
+    for (size_t i = 0; i < l->n_args; i++)
+        arg_clear(&l->args[i]);
+    free(l->args);
+    free(l->name);
+    free(l->kernel);
+    free(l->expected_stdout);
+    *l = (struct launch){ 0 };
+}
+
+struct arg *launch_arg(const struct launch *l, uint32_t index)
+{
+    for (size_t i = 0; i < l->n_args; i++)
+        if (l->args[i].index == index)
+            return &l->args[i];
+    return NULL;
+}
+
+struct arg *launch_put_arg(struct launch *l, uint32_t index)
+{
+    struct arg *a = launch_arg(l, index);
+    if (a) {
+        arg_clear(a);
+    } else {
+        for (a = PUSH(l->args, l->n_args); a > l->args && a[-1].index > index; a--)
+            a[0] = a[-1];
+    }
+    *a = (struct arg){ .index = index };
+    return a;
+}
+
+static void detach_alias(struct arg *alias, const struct arg *target)
+{
+    const struct data *in = &target->in;
+    const bool whole_elements = in->count > 0 && alias->size % value_type_size(in->type) == 0;
+    alias->kind = ARG_BUFFER;
+    alias->in.type = whole_elements ? in->type : (struct value_type){ SCALAR_UCHAR, 1 };
+    alias->in.count = alias->size / value_type_size(alias->in.type);
+    alias->in.bytes = in->bytes ? xmemdup(in->bytes + alias->alias_offset, alias->size) : NULL;
+    alias->alias_index = 0;
+    alias->alias_offset = 0;
+}
+
+void launch_remove_arg(struct launch *l, uint32_t index)
+{
+    struct arg *gone = launch_arg(l, index);
+    if (gone) {
+        for (struct arg *a = l->args; a < l->args + l->n_args; a++)
+            if (a->kind == ARG_ALIAS && a->alias_index == index)
+                detach_alias(a, gone);
+        arg_clear(gone);
+        l->n_args--;
+        memmove(gone, gone + 1, (size_t)(l->args + l->n_args - gone) * sizeof *gone);
+    }
+    for (size_t i = 0; i < l->n_args; i++) {
+        struct arg *a = &l->args[i];
+        a->index -= a->index > index;
+        a->alias_index -= a->kind == ARG_ALIAS && a->alias_index > index;
+    }
+}
+
+struct kernel_case *case_new(const char *name)
+{
+    struct kernel_case *c = xcalloc(1, sizeof *c);
+    c->name = xstrdup(name);
+    c->source = xstrdup("");
+    c->options = xstrdup("");
+    c->clc_version_min = 10;
+    return c;
+}
+
+void case_set_source(struct kernel_case *c, char *source)
+{
+    free(c->source);
+    c->source = source;
+    for (size_t i = 0; i < c->n_spans; i++)
+        free(c->spans[i].file);
+    free(MOVE(c->spans));
+    c->n_spans = 0;
+}
+
+void case_free(struct kernel_case *c)
+{
+    if (!c)
+        return;
+    case_set_source(c, NULL);
+    for (size_t i = 0; i < c->n_launches; i++)
+        launch_clear(&c->launches[i]);
+    free(c->launches);
+    free(c->name);
+    free(c->options);
+    free(c->platform_regex);
+    free(c->device_regex);
+    free(c->platform_extensions);
+    free(c->device_extensions);
+    free(c->device_features);
+    strings_free(&c->notes);
+    free(c);
+}
+
+struct kernel_case *case_copy(const struct kernel_case *c)
+{
+    struct kernel_case *copy = xcalloc(1, sizeof *copy);
+    *copy = (struct kernel_case){
+        .name = xstrdup(c->name),
+        .source = xstrdup(c->source),
+        .options = xstrdup(c->options),
+        .clc_version_min = c->clc_version_min,
+        .clc_version_max = c->clc_version_max,
+        .platform_regex = xstrdup(c->platform_regex),
+        .device_regex = xstrdup(c->device_regex),
+        .platform_extensions = xstrdup(c->platform_extensions),
+        .device_extensions = xstrdup(c->device_extensions),
+        .device_features = xstrdup(c->device_features),
+        .needs_images = c->needs_images,
+        .expect_build_fail = c->expect_build_fail,
+        .bare = c->bare,
+        .time_limit_ms = c->time_limit_ms,
+    };
+    for (size_t i = 0; i < c->n_launches; i++)
+        launch_copy(PUSH(copy->launches, copy->n_launches), &c->launches[i]);
+    for (size_t i = 0; i < c->n_spans; i++) {
+        struct source_span *span = PUSH(copy->spans, copy->n_spans);
+        *span = c->spans[i];
+        span->file = xstrdup(span->file);
+    }
+    for (size_t i = 0; i < c->notes.count; i++)
+        strings_add(&copy->notes, c->notes.items[i]);
+    return copy;
+}
+
+uint32_t case_locate(const struct kernel_case *c, uint32_t line, const char **ret_file)
+{
+    size_t n = c->n_spans;
+    while (n > 0 && c->spans[n - 1].line > line)
+        n--;
+    *ret_file = n > 0 ? c->spans[n - 1].file : NULL;
+    return n > 0 ? c->spans[n - 1].file_line + (line - c->spans[n - 1].line) : line;
+}
+
+void case_remove_launch(struct kernel_case *c, size_t at)
+{
+    launch_clear(&c->launches[at]);
+    c->n_launches--;
+    memmove(&c->launches[at], &c->launches[at + 1], (c->n_launches - at) * sizeof *c->launches);
+}

@@ -1,0 +1,232 @@
+/* Finds the header and the source, and reads the keys that concern the whole case. */
+#include "case/piglit.h"
+
+#include <math.h>
+#include <regex.h>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "case/read_launch.h"
+#include "case/source.h"
+
+#define UNKNOWN_KEY 1
+#define TIME_LIMIT_MAX_MS 86400000.0
+#define REGEX_MAX 256
+
+static int read_version(const struct reader *r, const struct entry *e, uint32_t *ret)
+{
+    uint64_t version;
+    if (reader_number(r, e->value, e->key, 99, &version) < 0 || (version > 0 && version < 10))
+        return REFUSE(r, "%s is written as 12 for OpenCL C 1.2, not '%.40s'", e->key, e->value);
+    *ret = (uint32_t)version;
+    return 0;
+}
+
+static int read_regex(const struct reader *r, const struct entry *e, char **text)
+{
+    if (entry_text(r, e, text) < 0)
+        return -EINVAL;
+    regex_t regex;
+    if (strlen(*text) > REGEX_MAX || regcomp(&regex, *text, REG_EXTENDED | REG_NOSUB) != 0)
+        return REFUSE(r, "%s must be an extended regular expression of at most %d characters",
+                      e->key, REGEX_MAX);
+    regfree(&regex);
+    return 0;
+}
+
+/* timeout = NUMBER [ "s" | "ms" | "min" ] */
+static int read_timeout(const struct reader *r, const struct entry *e, uint32_t *ret_ms)
+{
+    char *end;
+    double ms = strtod(e->value, &end);
+    end += strspn(end, BLANKS);
+    AUTO_FREE char *unit = xmemdup(end, strcspn(end, BLANKS "#"));
+    if (str_has_word("m min minute minutes", unit))
+        ms *= 60000;
+    else if (str_has_word("s sec second seconds", unit) || (!*unit && !str_ends(e->key, "_ms")))
+        ms *= 1000;
+    else if (*unit && !str_eq(unit, "ms"))
+        ms = 0;
+    if (!(ms >= 1 && ms <= TIME_LIMIT_MAX_MS))
+        return REFUSE(r, "a timeout is a number of seconds, up to a day, not '%.40s'", e->value);
+    *ret_ms = (uint32_t)lround(ms);
+    return 0;
+}
+
+static int read_note(const struct reader *r, const struct entry *e, struct kernel_case *c)
+{
+    /* A note is free text, which may start with a quote by chance. */
+    struct reader quiet = *r;
+    quiet.error = NULL;
+    char *note = NULL;
+    strings_take(&c->notes, entry_text(&quiet, e, &note) < 0 ? xstrdup(e->value) : note);
+    return 0;
+}
+
+static int read_config_key(const struct reader *r, const struct entry *e, struct kernel_case *c)
+{
+    const struct {
+        const char *key;
+        int (*read)(const struct reader *r, const struct entry *e, char **text);
+        char **text;
+    } texts[] = {
+        { "name", entry_text, &c->name },
+        { "build_options", entry_text, &c->options },
+        { "require_platform_extensions", entry_text, &c->platform_extensions },
+        { "require_device_extensions", entry_text, &c->device_extensions },
+        { "require_device_features", entry_text, &c->device_features },
+        { "platform_regex", read_regex, &c->platform_regex },
+        { "device_regex", read_regex, &c->device_regex },
+    };
+    for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+        if (str_eq(e->key, texts[i].key))
+            return texts[i].read(r, e, texts[i].text);
+    if (str_eq(e->key, "clc_version_min"))
+        return read_version(r, e, &c->clc_version_min);
+    if (str_eq(e->key, "clc_version_max"))
+        return read_version(r, e, &c->clc_version_max);
+    if (str_eq(e->key, "need_image_support"))
+        return reader_bool(r, e->value, e->key, &c->needs_images);
+    if (str_eq(e->key, "expect_build_fail"))
+        return reader_bool(r, e->value, e->key, &c->expect_build_fail);
+    if (str_eq(e->key, "program_binary_file"))
+        return REFUSE(r, "a program binary cannot be checked or reduced; give its source");
+    return str_eq(e->key, "program_source_file") ? 0 : UNKNOWN_KEY;
+}
+
+static int read_case_key(const struct reader *r, const struct entry *e, bool in_config,
+                         struct kernel_case *c)
+{
+    if (is_launch_key(e, in_config) || (!in_config && str_eq(e->key, "name")))
+        return 0;
+    const int status = in_config || e->extension ? read_config_key(r, e, c) : UNKNOWN_KEY;
+    if (status != UNKNOWN_KEY)
+        return status;
+    if (!e->extension)
+        return REFUSE(r, "unknown key '%.40s' in [%s]", e->key, in_config ? "config" : "test");
+    if (str_has_word("timeout timeout_s timeout_ms time_limit time_limit_ms deadline", e->key))
+        return read_timeout(r, e, &c->time_limit_ms);
+    if (str_has_word("note notes comment", e->key) || !*e->key)
+        return read_note(r, e, c);
+    log_warning("%s:%u: unknown key '#@ %.40s', kept as a note", r->path, r->line, e->key);
+    strings_take(&c->notes, xasprintf("%s%s%s", e->key, *e->value ? ": " : "", e->value));
+    return 0;
+}
+
+static int read_section(struct reader *r, const struct section *s, bool in_config,
+                        struct kernel_case *c)
+{
+    for (size_t i = 0; i < s->n_entries; i++) {
+        r->line = s->entries[i].line;
+        if (read_case_key(r, &s->entries[i], in_config, c) < 0)
+            return -EINVAL;
+    }
+    return 0;
+}
+
+/* Next to `#@` lines, any made-up extension of these forms is meant as a guard. */
+static void drop_skip_guard(const struct header *h, struct kernel_case *c)
+{
+    AUTO_WORDS w = { 0 };
+    AUTO_BUF kept = { 0 };
+    words_split(c->platform_extensions ? c->platform_extensions : "", BLANKS, &w);
+    for (const char *name; (name = words_next(&w));) {
+        const bool made_up = str_starts(name, "cl_x_") || strstr(name, "clbugd");
+        if (!str_eq(name, PIGLIT_SKIP_GUARD) && !(made_up && h->has_extensions))
+            buf_join(&kept, " ", name);
+    }
+    free(c->platform_extensions);
+    c->platform_extensions = kept.length > 0 ? buf_take(&kept) : NULL;
+}
+
+static int read_keys(struct reader *r, const struct header *h, struct kernel_case *c)
+{
+    if (read_section(r, &h->config, true, c) < 0)
+        return -EINVAL;
+    for (size_t i = 0; i < h->n_tests; i++)
+        if (read_section(r, &h->tests[i], false, c) < 0)
+            return -EINVAL;
+    drop_skip_guard(h, c);
+    c->clc_version_min = MAX(c->clc_version_min, 10);
+
+    r->line = h->config.line;
+    if (c->clc_version_max > 0 && c->clc_version_max < c->clc_version_min)
+        return REFUSE(r, "clc_version_max is below clc_version_min");
+    if (c->expect_build_fail && h->n_tests > 0)
+        return REFUSE(r, "a case with expect_build_fail cannot have a [test]");
+    return read_launches(r, h, c);
+}
+
+static bool holds(const char *begin, const char *end, const char *part)
+{
+    return memmem(begin, (size_t)(end - begin), part, strlen(part)) != NULL;
+}
+
+/* Doxygen's comments open the same way as a header, and banners may even close the same way. */
+static bool is_header(const char *begin, const char *end)
+{
+    if (holds(begin, end, "[config]") || holds(begin, end, "[test]"))
+        return true;
+    return end - begin >= 6 && str_starts(end - 3, "!*/") &&
+           (holds(begin, end, ":") || holds(begin, end, "["));
+}
+
+/* The first header comment from `text` on, or NULL. */
+static const char *find_header(const char *text, const char **ret_end)
+{
+    for (const char *at = text; *at;) {
+        const char *end = source_skip(at);
+        if (str_starts(at, "/*!") && is_header(at, end)) {
+            *ret_end = end;
+            return at;
+        }
+        at = end;
+    }
+    return NULL;
+}
+
+static char *source_without(const char *text, const char *begin, const char *end)
+{
+    struct buf source = { 0 };
+    buf_add(&source, text, (size_t)(begin - text));
+    for (uint32_t n = text_count_newlines(begin, (size_t)(end - begin)); n > 0; n--)
+        buf_addc(&source, '\n');
+    buf_adds(&source, end);
+    return buf_take(&source);
+}
+
+int piglit_read_source(struct reader *r, const char *text, struct kernel_case *c)
+{
+    const char *end = NULL, *begin = find_header(text, &end);
+    c->bare = !begin;
+    case_set_source(c, begin ? source_without(text, begin, end) : xstrdup(text));
+    if (!begin)
+        return 0;
+
+    r->line = source_line(text, begin);
+    if (!str_starts(end - 3, "!*/"))
+        return REFUSE(r, "the header that starts here must end with '!*/', and hold no other '*/'");
+    AUTO_FREE char *lines = xmemdup(begin + 3, (size_t)(end - begin) - 6);
+    AUTO(header_free) struct header h = { 0 };
+    if (header_split(r, lines, &h) < 0)
+        return -EINVAL;
+    if (h.source)
+        return REFUSE(r, "[program source] belongs in a .program_test file");
+    return read_keys(r, &h, c);
+}
+
+int piglit_read_program_test(struct reader *r, const char *text, struct kernel_case *c)
+{
+    AUTO(header_free) struct header h = { 0 };
+    r->line = 1;
+    if (header_split(r, text, &h) < 0 || read_keys(r, &h, c) < 0)
+        return -EINVAL;
+    const struct entry *file = section_entry(&h.config, "program_source_file");
+    r->line = file ? file->line : h.config.line;
+    if (!file == !h.source)
+        return REFUSE(r, "give either program_source_file or a [program source] section");
+    if (file)
+        return reader_load_source(r, file->value, c);
+    case_set_source(c, MOVE(h.source));
+    return 0;
+}
