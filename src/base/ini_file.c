@@ -17,7 +17,7 @@ enum {
 };
 
 /* Some distributions let a program choose inih's limit. */
-static size_t longest_line(void)
+size_t ini_file_longest_line(void)
 {
 #if HAVE_DECL_INI_MAX_LINE
     ini_max_line = 8192;
@@ -60,8 +60,8 @@ static int parse_heading(const char *line, struct ini_entry *entry, struct error
 
 static int parse_key(const char *line, struct ini_entry *entry, struct error *error)
 {
-    if (strlen(line) > longest_line())
-        return FAIL(error, EINVAL, "the line is longer than %zu bytes", longest_line());
+    if (strlen(line) > ini_file_longest_line())
+        return FAIL(error, EINVAL, "the line is longer than %zu bytes", ini_file_longest_line());
     if (ini_parse_string(line, on_key, entry) != 0 || !entry->key)
         return FAIL(error, EINVAL, "expected 'key = value' or '[section]'");
     return 0;

@@ -19,6 +19,8 @@ struct ini_file {
     size_t n_entries;
 };
 
+/* In bytes, without its comment. A longer line is refused. */
+size_t ini_file_longest_line(void);
 /* `file` starts as zero, and is to be freed even after a failure. */
 int ini_file_read(const char *path, struct ini_file *file, struct error *error);
 void ini_file_free(struct ini_file *file);

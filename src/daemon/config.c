@@ -3,6 +3,7 @@
 
 #include <strings.h>
 
+#include "base/confine.h"
 #include "base/duration.h"
 #include "base/file.h"
 #include "base/ini_file.h"
@@ -149,6 +150,9 @@ static char *resolve_value(const struct config *config, const char *key, const c
                          (str_eq(key, "icd") && strchr(value, '/'));
     if (!is_path || value[0] == '/')
         return xstrdup(value);
+    char *in_home = str_starts(value, "~/") ? places_in_home(value + 2) : NULL;
+    if (in_home)
+        return in_home;
     AUTO_FREE char *dir = path_dir(config->path);
     AUTO_FREE char *absolute = realpath(dir, NULL);
     return path_join(absolute ? absolute : dir, value);
@@ -252,8 +256,11 @@ int config_load(const char *path, struct config **ret, struct error *error)
     const int r = config->path ? read_file(config, error) : 0;
     if (r < 0)
         return r;
-    for (size_t i = 0; config->daemon.approve_added && i < config->n_trackers; i++)
-        config->trackers[i].skips_approval = true;
+    confine_hide(config->path);
+    for (size_t i = 0; i < config->n_trackers; i++) {
+        config->trackers[i].skips_approval |= config->daemon.approve_added;
+        confine_hide(config->trackers[i].secret_file);
+    }
     *ret = MOVE(config);
     return 0;
 }

@@ -27,7 +27,8 @@ struct config {
 
 /*
  * Reads `path`, which is --config. If that is NULL: $CLBUGD_CONFIG, else the user's file, else the
- * system's, else it gives the defaults. Messages have the file, the line and the cause.
+ * system's, else it gives the defaults. Messages have the file, the line and the cause. The
+ * file and the secrets that it names are hidden from helpers, as is the state directory below.
  */
 int config_load(const char *path, struct config **ret, struct error *error);
 void config_free(struct config *config);

@@ -4,23 +4,28 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include "base/confine.h"
 #include "base/file.h"
 #include "daemon/config.h"
 
 #define CONFIG_NAME "clbugd/clbugd.conf"
 
-/* By the XDG rules, under which a relative path counts as unset. NULL if there is no home. */
-static char *user_path(const char *variable, const char *under_home, const char *name)
+char *places_in_home(const char *name)
 {
-    const char *base = getenv(variable);
-    if (base && base[0] == '/')
-        return path_join(base, name);
     const char *home = getenv("HOME");
     if (!home || home[0] != '/') {
         const struct passwd *user = getpwuid(geteuid());
         home = user ? user->pw_dir : NULL;
     }
-    return home ? xasprintf("%s/%s/%s", home, under_home, name) : NULL;
+    return home ? path_join(home, name) : NULL;
+}
+
+/* By the XDG rules, under which a relative path counts as unset. NULL if there is no home. */
+static char *user_path(const char *variable, const char *under_home, const char *name)
+{
+    const char *set = getenv(variable);
+    AUTO_FREE char *base = set && set[0] == '/' ? xstrdup(set) : places_in_home(under_home);
+    return base ? path_join(base, name) : NULL;
 }
 
 char *places_config(void)
@@ -55,6 +60,7 @@ int config_state_dir(const char *given, char **ret, struct error *error)
         dir = user_path("XDG_STATE_HOME", ".local/state", "clbugd");
     if (!dir)
         return FAIL(error, ENOENT, "no home folder for the state: set HOME or give --state-dir");
+    confine_hide(dir);
     *ret = dir;
     return 0;
 }

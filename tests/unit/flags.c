@@ -115,7 +115,7 @@ static void durations_take_units(void **state)
         const char *text;
         uint32_t seconds;
     } good[] = {
-        { "0", 0 },        { "90", 90 },       { "90s", 90 },  { "15m", 900 },  { "2 h", 7200 },
+        { "0", 0 },        { "90", 90 },       { "90s", 90 },    { "15m", 900 }, { "2 h", 7200 },
         { "1h30m", 5400 }, { "1h 30m", 5400 }, { "7d", 604800 }, { "010s", 10 },
     };
     uint32_t seconds;
@@ -136,9 +136,12 @@ static void the_nearest_word_is_suggested(void **state)
     AUTO_STRINGS known = { 0 };
     strings_split(&known, "add dup export list report run", " ");
     static const char *const guesses[][2] = {
-        { "lsit", "; did you mean 'list'?" },    { "LIST", "; did you mean 'list'?" },
-        { "eport", "; did you mean 'export'?" }, { "rport", "; did you mean 'report'?" },
-        { "rn", "; did you mean 'run'?" },       { "cat", "" },
+        { "lsit", "; did you mean 'list'?" },
+        { "LIST", "; did you mean 'list'?" },
+        { "eport", "; did you mean 'export'?" },
+        { "rport", "; did you mean 'report'?" },
+        { "rn", "; did you mean 'run'?" },
+        { "cat", "" },
         { "", "" },
     };
     for (size_t i = 0; i < ARRAY_SIZE(guesses); i++) {
