@@ -18,6 +18,14 @@ CREATE TABLE builds (
     UNIQUE (driver, digest)
 );
 
+-- What a host was like when it first met a build.
+CREATE TABLE machines (
+    build_id    INTEGER NOT NULL REFERENCES builds,
+    host_id     INTEGER NOT NULL DEFAULT 1 REFERENCES hosts,
+    description TEXT NOT NULL, -- JSON
+    PRIMARY KEY (build_id, host_id)
+);
+
 -- The build that each driver of this host had when last seen.
 CREATE TABLE drivers (
     name     TEXT PRIMARY KEY,
@@ -31,15 +39,15 @@ CREATE TABLE cases (
     name     TEXT NOT NULL,
     origin   TEXT NOT NULL, -- shipped, given, added, generated, variant, reduced
     private  INTEGER NOT NULL, -- may leave the machine only with approval
-    size     INTEGER NOT NULL, -- of the source, in bytes
+    size     INTEGER NOT NULL, -- of the source, in bytes, without white space
     added_at INTEGER, -- set by `bugctl add`: the case is part of every sweep
-    suspect  INTEGER NOT NULL DEFAULT 0, -- times that the machine went down while it ran
+    suspect  INTEGER NOT NULL DEFAULT 0, -- the machine went down while it ran
     seed     INTEGER,
     switches TEXT,
     text     TEXT -- NULL for a generated case that only its seed and switches stand for
 );
 CREATE INDEX cases_added ON cases (added_at) WHERE added_at IS NOT NULL;
-CREATE INDEX cases_suspect ON cases (suspect) WHERE suspect > 0;
+CREATE INDEX cases_suspect ON cases (id) WHERE suspect;
 CREATE INDEX cases_variant ON cases (id) WHERE origin = 'variant';
 
 -- Files that the last sweep could not load.
@@ -115,8 +123,9 @@ CREATE TABLE reproducers (
     id          INTEGER PRIMARY KEY,
     bug_id      INTEGER NOT NULL REFERENCES bugs,
     build_id    INTEGER NOT NULL REFERENCES builds, -- that the evidence is from
+    host_id     INTEGER NOT NULL DEFAULT 1 REFERENCES hosts,
     original_id INTEGER NOT NULL REFERENCES cases,
-    reduced_id  INTEGER REFERENCES cases, -- the best so far, while the bug is new
+    reduced_id  INTEGER REFERENCES cases,
     approved_at INTEGER,
     outcome     TEXT NOT NULL,
     phase       TEXT,
@@ -126,7 +135,9 @@ CREATE TABLE reproducers (
     duration_ms INTEGER NOT NULL,
     evidence    TEXT, -- JSON
     summary     TEXT, -- JSON, of the reduction
-    settled     TEXT -- the original with the agreed results written in, if it lacked some
+    settled     TEXT, -- the original with the agreed results written in, if it lacked some
+    partial     TEXT, -- the best case of a reduction that has not ended
+    tokens      INTEGER -- of the original, for when that reduction resumes
 );
 CREATE INDEX reproducers_bug ON reproducers (bug_id);
 
@@ -147,6 +158,7 @@ CREATE TABLE bugs (
     fixed_in      INTEGER REFERENCES builds,
     tested_on     INTEGER REFERENCES builds, -- a retest is due when the driver has another
     retest_asked  INTEGER NOT NULL DEFAULT 0,
+    retested      TEXT, -- what the last retest found: passes, fails, unsettled
     attempts      INTEGER NOT NULL DEFAULT 0, -- reductions in a row that ended in an error
     stalled       INTEGER NOT NULL DEFAULT 0, -- new, and not reduced until it fails again
     note          TEXT, -- what the last retest or reduction had to say
@@ -159,6 +171,7 @@ CREATE TABLE bugs (
     needs_approval INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX bugs_status ON bugs (status, driver);
+CREATE INDEX bugs_asked ON bugs (id) WHERE retest_asked;
 CREATE INDEX bugs_duplicates ON bugs (duplicate_of) WHERE duplicate_of IS NOT NULL;
 
 -- Each bug with itself and its duplicates.

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "driver/outcome.h"
+#include "store/filter.h"
 #include "store/store.h"
 
 enum bug_status { BUG_NEW, BUG_OPEN, BUG_FIXED, BUG_REGRESSED, BUG_DUPLICATE, BUG_IGNORED };
@@ -38,7 +39,9 @@ struct bug {
     /* Driver builds, as driver_json gives them. last_good and fixed_in may be NULL. */
     json_t *build; /* that the evidence is from */
     json_t *last_good, *first_bad, *fixed_in;
-    /* [{"id", "kind", "at", "version", "build", "host", "detail"}], oldest first */
+    json_t *machine; /* that the evidence is from, as machine_json gives it; may be NULL */
+    /* [{"id", "kind", "at", "version", "build", "host", "detail"}], oldest first; "build" is a
+     * digest */
     json_t *events;
 };
 
@@ -48,20 +51,10 @@ void bug_free(struct bug *bug);
 DEFINE_CLEANUP(struct bug, bug_free)
 #define AUTO_BUG AUTO(bug_freep) struct bug
 
-/* An empty or NULL list, and a 0, let everything through. */
-struct filter {
-    const struct strings *drivers, *outcomes;
-    const struct strings *statuses; /* for bugs */
-    const struct strings *verdicts; /* for outcomes */
-    int64_t since, until;           /* since <= time < until; of a bug, when it was first seen */
-    int64_t id;
-    uint32_t limit, offset;
-};
-
 /*
  * {"bugs": [{"id", "driver", "outcome", "status", "title", "hits", "phase", "version",
- *  "first_seen", "last_seen", "fixed_in", "duplicate_of", "needs_approval", "note"}]}, by id.
- * Those that turned out to be duplicates before they were opened appear only if the filter names
- * that status.
+ *  "first_seen", "last_seen", "fixed_in", "duplicate_of", "needs_approval", "retested", "note"}]},
+ * by id. Those that turned out to be duplicates before they were opened appear only if the filter
+ * names that status.
  */
 int bugs_list(struct store *store, const struct filter *filter, json_t **ret, struct error *error);

@@ -37,11 +37,14 @@ struct sql {
 
 #define SQL(statement, ...) (&(const struct sql){ .text = (statement), .values = { __VA_ARGS__ } })
 
-/* Returns how many rows it changed. */
+int sql_do(struct store *store, const struct sql *sql, struct error *error);
+/* The same, and returns how many rows it changed. */
 int sql_run(struct store *store, const struct sql *sql, struct error *error);
 /* The first column of the first row; also for RETURNING. Returns 1; or 0 and sets *ret to 0. */
 int sql_integer(struct store *store, const struct sql *sql, int64_t *ret, struct error *error);
-/* The same for text, which the caller frees; NULL if there is none. */
+/* The same, or 0, for use in a transaction, whose end reports the failure. */
+int64_t sql_number(struct store *store, const struct sql *sql);
+/* As sql_integer for text, which the caller frees; NULL if there is none. */
 int sql_string(struct store *store, const struct sql *sql, char **ret, struct error *error);
 /*
  * An array with an object for each row, keyed by column name. A column named "x:json", "x:bool" or
@@ -50,6 +53,11 @@ int sql_string(struct store *store, const struct sql *sql, char **ret, struct er
 int sql_rows(struct store *store, const struct sql *sql, json_t **ret, struct error *error);
 /* The first such object. Returns 1; or 0 and sets *ret to NULL. */
 int sql_row(struct store *store, const struct sql *sql, json_t **ret, struct error *error);
+
+/* These add the first column of each row. */
+int sql_strings(struct store *store, const struct sql *sql, struct strings *out,
+                struct error *error);
+int sql_ids(struct store *store, const struct sql *sql, struct ids *out, struct error *error);
 
 /* Calls `take` for each row. Returns how many there were. */
 struct sql_cursor;

@@ -32,5 +32,16 @@ DEFINE_CLEANUP(struct store, store_free)
 int store_lock(struct store *store, struct error *error);
 bool store_daemon_runs(const struct store *store);
 const char *store_dir(const struct store *store);
-/* Whether another connection has written since the last call. The first call says yes. */
-bool store_changed(struct store *store);
+
+/* Ids of rows. Zero is empty; it grows by PUSH. */
+struct ids {
+    int64_t *items;
+    size_t count;
+};
+
+static inline void ids_free(struct ids *ids)
+{
+    free(ids->items);
+}
+
+#define AUTO_IDS AUTO(ids_free) struct ids

@@ -1,0 +1,167 @@
+#include "store/bugs.h"
+
+#include "store/life.h"
+#include "store/private.h"
+
+static const char *const status_names[] = {
+    [BUG_NEW] = "new",
+    [BUG_OPEN] = "open",
+    [BUG_FIXED] = "fixed",
+    [BUG_REGRESSED] = "regressed",
+    [BUG_DUPLICATE] = "duplicate",
+    [BUG_IGNORED] = "ignored",
+};
+
+const char *bug_status_name(enum bug_status status)
+{
+    return status_names[status];
+}
+
+int bug_status_parse(const char *name, enum bug_status *ret)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(status_names); i++)
+        if (str_eq(name, status_names[i])) {
+            *ret = (enum bug_status)i;
+            return 0;
+        }
+    return -EINVAL;
+}
+
+void bug_free(struct bug *bug)
+{
+    if (!bug)
+        return;
+    char *texts[] = { bug->driver,   bug->title,         bug->note,     bug->host,
+                      bug->host_uid, bug->original_name, bug->original, bug->reduced };
+    for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+        free(texts[i]);
+    json_t *documents[] = { bug->evidence,  bug->summary,  bug->build,   bug->last_good,
+                            bug->first_bad, bug->fixed_in, bug->machine, bug->events };
+    for (size_t i = 0; i < ARRAY_SIZE(documents); i++)
+        json_decref(documents[i]);
+    strings_free(&bug->hosts);
+    strings_free(&bug->keys);
+    free(bug);
+}
+
+static enum phase phase_named(const char *name)
+{
+    if (!name)
+        return PHASE_NONE;
+    return str_eq(name, "build") ? PHASE_BUILD : PHASE_RUN;
+}
+
+#define BUG_COLUMNS                                                                    \
+    "b.driver, b.outcome, b.phase, b.status, b.duplicate_of, b.title, b.note, b.hits," \
+    " b.needs_approval, b.first_seen, b.last_seen, h.name, h.uid,"                     \
+    " (SELECT description FROM builds WHERE id = b.last_good),"                        \
+    " (SELECT description FROM builds WHERE id = b.first_bad),"                        \
+    " (SELECT description FROM builds WHERE id = b.fixed_in)"
+
+static void take_bug(void *context, const struct sql_cursor *row)
+{
+    struct bug *bug = context;
+    int column = 0;
+    bug->driver = xstrdup(sql_column_text(row, column++));
+    outcome_parse(sql_column_text(row, column++), &bug->outcome);
+    bug->phase = phase_named(sql_column_text(row, column++));
+    bug_status_parse(sql_column_text(row, column++), &bug->status);
+    bug->duplicate_of = sql_column_int(row, column++);
+    bug->title = xstrdup(sql_column_text(row, column++));
+    bug->note = xstrdup(sql_column_text(row, column++));
+    bug->hits = (uint32_t)sql_column_int(row, column++);
+    bug->needs_approval = sql_column_int(row, column++);
+    bug->first_seen = sql_column_int(row, column++);
+    bug->last_seen = sql_column_int(row, column++);
+    bug->host = xstrdup(sql_column_text(row, column++));
+    bug->host_uid = xstrdup(sql_column_text(row, column++));
+    bug->last_good = sql_column_json(row, column++);
+    bug->first_bad = sql_column_json(row, column++);
+    bug->fixed_in = sql_column_json(row, column);
+}
+
+#define REPRODUCER_COLUMNS                                                            \
+    "r.runs, r.failures, o.name, coalesce(r.settled, o.text),"                        \
+    " coalesce((SELECT text FROM cases WHERE id = r.reduced_id), r.partial),"         \
+    " r.evidence, r.summary, (SELECT description FROM builds WHERE id = r.build_id)," \
+    " (SELECT description FROM machines WHERE build_id = r.build_id AND host_id = r.host_id)"
+
+static void take_reproducer(void *context, const struct sql_cursor *row)
+{
+    struct bug *bug = context;
+    int column = 0;
+    bug->runs = (uint32_t)sql_column_int(row, column++);
+    bug->failures = (uint32_t)sql_column_int(row, column++);
+    bug->original_name = xstrdup(sql_column_text(row, column++));
+    bug->original = xstrdup(sql_column_text(row, column++));
+    bug->reduced = xstrdup(sql_column_text(row, column++));
+    bug->evidence = sql_column_json(row, column++);
+    bug->summary = sql_column_json(row, column++);
+    bug->build = sql_column_json(row, column++);
+    bug->machine = sql_column_json(row, column);
+}
+
+static void load_lists(struct store *store, struct bug *bug)
+{
+    const struct sql_value id = SQL_INT(bug->id);
+    sql_strings(store, SQL("SELECT key FROM keys WHERE bug_id IN " MEMBERS " ORDER BY rowid", id),
+                &bug->keys, NULL);
+    sql_strings(store,
+                SQL("SELECT DISTINCT name FROM hits JOIN hosts ON id = host_id"
+                    " WHERE bug_id IN " MEMBERS " ORDER BY name",
+                    id),
+                &bug->hosts, NULL);
+    sql_rows(store,
+             SQL("SELECT e.id, e.kind, e.at AS \"at:time\", b.version, b.digest AS build,"
+                 " h.name AS host, e.detail FROM events e JOIN hosts h ON h.id = e.host_id"
+                 " LEFT JOIN builds b ON b.id = e.build_id WHERE e.bug_id = ? ORDER BY e.id",
+                 id),
+             &bug->events, NULL);
+}
+
+int bug_load(struct store *store, int64_t id, struct bug **ret, struct error *error)
+{
+    AUTO_BUG *bug = xcalloc(1, sizeof *bug);
+    bug->id = id;
+    AUTO_TRANSACTION t = sql_begin_read(store);
+    const int found = sql_each(store,
+                               SQL("SELECT " BUG_COLUMNS
+                                   " FROM bugs b JOIN hosts h ON h.id = b.host_id WHERE b.id = ?",
+                                   SQL_INT(id)),
+                               take_bug, bug, NULL);
+    sql_each(store,
+             SQL("SELECT " REPRODUCER_COLUMNS " FROM bugs b"
+                 " JOIN reproducers r ON r.id = b.reproducer_id"
+                 " JOIN cases o ON o.id = r.original_id WHERE b.id = ?",
+                 SQL_INT(id)),
+             take_reproducer, bug, NULL);
+    load_lists(store, bug);
+    const int r = sql_commit(&t, error);
+    if (r < 0)
+        return r;
+    if (!found)
+        return life_no_such_bug(id, error);
+    *ret = MOVE(bug);
+    return 0;
+}
+
+int bugs_list(struct store *store, const struct filter *filter, json_t **ret, struct error *error)
+{
+    AUTO_BUF query = { 0 };
+    buf_adds(&query, "SELECT b.id, b.driver, b.outcome, b.status, b.title, b.hits, b.phase,"
+                     " bad.version, b.first_seen AS \"first_seen:time\","
+                     " b.last_seen AS \"last_seen:time\", fix.version AS fixed_in, b.duplicate_of,"
+                     " b.needs_approval AS \"needs_approval:bool\", b.retested, b.note"
+                     " FROM bugs b JOIN builds bad ON bad.id = b.first_bad"
+                     " LEFT JOIN builds fix ON fix.id = b.fixed_in WHERE true");
+    if (!filter->id && !(filter->statuses && strings_has(filter->statuses, "duplicate")))
+        buf_adds(&query, " AND NOT b.absorbed");
+    filter_words(&query, "b.driver", filter->drivers);
+    filter_words(&query, "b.outcome", filter->outcomes);
+    filter_words(&query, "b.status", filter->statuses);
+    filter_number(&query, "b.first_seen >=", filter->since);
+    filter_number(&query, "b.first_seen <", filter->until);
+    filter_number(&query, "b.id =", filter->id);
+    buf_adds(&query, " ORDER BY b.id");
+    return filter_rows(store, &query, filter, "bugs", ret, error);
+}

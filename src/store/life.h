@@ -1,0 +1,40 @@
+/*
+ * The steps in the life of a bug, for the other files of src/store. Each runs inside the caller's
+ * transaction, whose end reports any failure.
+ */
+#pragma once
+
+#include "store/bugs.h"
+#include "store/sql.h"
+
+/* In a statement whose first value is a bug's id: that bug and its duplicates. */
+#define MEMBERS "(SELECT member_id FROM members WHERE bug_id = ?1)"
+
+/* The bug that stands for this one: itself, unless it is a duplicate. 0 if there is no such bug. */
+int64_t life_head(struct store *store, int64_t bug);
+/* Returns -ENOENT. */
+int life_no_such_bug(int64_t bug, struct error *error);
+enum bug_status life_status(struct store *store, int64_t bug);
+/* Whether trackers have been told of it, or will be. */
+bool life_was_opened(struct store *store, int64_t bug);
+/* `build` may be 0, and `detail` NULL. */
+void life_event(struct store *store, int64_t bug, const char *kind, int64_t build,
+                const char *detail);
+/* Sets the status, and records the event. */
+void life_move(struct store *store, int64_t bug, enum bug_status status, const char *kind,
+               int64_t build, const char *detail);
+
+/* Counts the hits again, and chooses the reproducer: one that may be sent, then the smallest. */
+void life_refresh(struct store *store, int64_t bug);
+/* Makes `bug` a duplicate of `head`. */
+void life_duplicate(struct store *store, int64_t bug, int64_t head, const char *why);
+/*
+ * Joins `bug`, which may be 0, and every bug of the driver that has one of the keys. Returns the
+ * one that the keys now belong to, which may be a duplicate; 0 if there is none.
+ */
+int64_t life_join(struct store *store, int64_t bug, const char *driver, const struct strings *keys);
+
+/* The bug has shown on this build. Returns whether that brought a fixed bug back. */
+bool life_failed(struct store *store, int64_t bug, int64_t build);
+/* All its cases have passed on this build. Returns whether that fixed it. */
+bool life_passed(struct store *store, int64_t bug, int64_t build);

@@ -1,0 +1,45 @@
+/* What the files of src/store share, and nothing outside it needs. */
+#pragma once
+
+#include <pthread.h>
+#include <sqlite3.h>
+
+#include "store/filter.h"
+#include "store/sql.h"
+
+struct store {
+    sqlite3 *db;
+    char *dir, *path;
+    int lock_fd;
+    bool locked;
+    pthread_mutex_t mutex; /* recursive; guards `db` and what follows */
+    uint32_t depth;        /* of transactions */
+    int failure;           /* the first in this transaction */
+    struct error failure_error;
+};
+
+/* Describes the connection's last error, and returns it as a negative errno value. */
+int sql_failure(struct store *store, struct error *error);
+/* Several statements, without parameters. */
+int sql_script(struct store *store, const char *script, struct error *error);
+
+/* Opens a file of the state directory for writing, creating it so that the group may write too. */
+int shared_file_open(const char *path, struct error *error);
+/* Takes the daemon's mark, then waits for the state lock. */
+int lock_as_daemon(struct store *store, struct error *error);
+void lock_release(struct store *store);
+
+/* The files of db/, in order. */
+extern const char *const migrations[];
+extern const size_t n_migrations;
+
+/* 0 for an empty database. One that is newer, or not ours, is an error. */
+int schema_version(struct store *store, struct error *error);
+int schema_migrate(struct store *store, struct error *error);
+
+/* These add " AND ..." to a query, unless the filter's field is empty. */
+void filter_words(struct buf *query, const char *column, const struct strings *words);
+void filter_number(struct buf *query, const char *comparison, int64_t number);
+/* Runs the query for the filter's page, and gives {key: rows}. */
+int filter_rows(struct store *store, struct buf *query, const struct filter *filter,
+                const char *key, json_t **ret, struct error *error);

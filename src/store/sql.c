@@ -1,0 +1,326 @@
+/* Every statement goes through sql_each, which holds the store's mutex and keeps the failure. */
+#include <time.h>
+
+#include "store/private.h"
+
+struct sql_cursor {
+    sqlite3_stmt *statement;
+};
+
+int sql_failure(struct store *store, struct error *error)
+{
+    const char *path = store->path;
+    const char *what = sqlite3_errmsg(store->db);
+    const int cause = sqlite3_system_errno(store->db);
+    switch (sqlite3_errcode(store->db) & 0xff) {
+    case SQLITE_FULL:
+        return FAIL(error, ENOSPC, "%s: the disk is full; free some space (nothing stored is lost)",
+                    path);
+    case SQLITE_IOERR:
+        return FAIL(error, EIO, "%s: %s%s%s; see whether the disk is full (nothing stored is lost)",
+                    path, what, cause ? ": " : "", cause ? strerror(cause) : "");
+    case SQLITE_NOTADB:
+    case SQLITE_CORRUPT:
+        return FAIL(error, EBADMSG, "%s: %s; restore it, or move it away to start afresh", path,
+                    what);
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+    case SQLITE_PERM:
+        return FAIL(error, EACCES, "%s: %s; join the group that owns %s, or give --state-dir", path,
+                    what, store->dir);
+    case SQLITE_BUSY:
+        return FAIL(error, EBUSY, "%s: another process keeps it locked; try again", path);
+    default:
+        return FAIL(error, EIO, "%s: %s", path, what);
+    }
+}
+
+/* Takes the mutex. If the transaction has failed already, returns that failure. */
+static int enter(struct store *store)
+{
+    pthread_mutex_lock(&store->mutex);
+    return store->failure;
+}
+
+static int leave(struct store *store, int r, struct error *error)
+{
+    if (r < 0 && store->depth)
+        store->failure = r;
+    if (r < 0 && error)
+        *error = store->failure_error;
+    pthread_mutex_unlock(&store->mutex);
+    return r;
+}
+
+static int bind_json(sqlite3_stmt *statement, int at, const json_t *json)
+{
+    if (!json)
+        return SQLITE_OK;
+    char *text = json_dumps(json, JSON_COMPACT | JSON_ENCODE_ANY);
+    return text ? sqlite3_bind_text(statement, at, text, -1, free) : SQLITE_NOMEM;
+}
+
+/* A parameter that is left unbound is NULL. */
+static int bind_value(sqlite3_stmt *statement, int at, const struct sql_value *value)
+{
+    switch (value->type) {
+    case SQL_IS_INT:
+        return sqlite3_bind_int64(statement, at, value->integer);
+    case SQL_IS_ID:
+        return value->integer ? sqlite3_bind_int64(statement, at, value->integer) : SQLITE_OK;
+    case SQL_IS_TEXT:
+        return sqlite3_bind_text(statement, at, value->text, -1, SQLITE_STATIC);
+    case SQL_IS_JSON:
+        return bind_json(statement, at, value->json);
+    default:
+        return SQLITE_RANGE;
+    }
+}
+
+static int prepare(struct store *store, const struct sql *sql, struct sql_cursor *cursor)
+{
+    if (sqlite3_prepare_v2(store->db, sql->text, -1, &cursor->statement, NULL) != SQLITE_OK)
+        return sql_failure(store, &store->failure_error);
+    for (int i = 0; i < sqlite3_bind_parameter_count(cursor->statement); i++) {
+        const int code = (size_t)i < ARRAY_SIZE(sql->values)
+                             ? bind_value(cursor->statement, i + 1, &sql->values[i])
+                             : SQLITE_RANGE;
+        if (code != SQLITE_OK)
+            return FAIL(&store->failure_error, EINVAL, "%s: parameter %d of '%.40s': %s",
+                        store->path, i + 1, sql->text, sqlite3_errstr(code));
+    }
+    return 0;
+}
+
+int sql_each(struct store *store, const struct sql *sql,
+             void (*take)(void *context, const struct sql_cursor *row), void *context,
+             struct error *error)
+{
+    struct sql_cursor cursor = { 0 };
+    int r = enter(store);
+    if (r == 0)
+        r = prepare(store, sql, &cursor);
+    while (r >= 0) {
+        const int code = sqlite3_step(cursor.statement);
+        if (code == SQLITE_DONE)
+            break;
+        if (code == SQLITE_ROW && take)
+            take(context, &cursor);
+        r = code == SQLITE_ROW ? r + 1 : sql_failure(store, &store->failure_error);
+    }
+    sqlite3_finalize(cursor.statement);
+    return leave(store, r, error);
+}
+
+int sql_do(struct store *store, const struct sql *sql, struct error *error)
+{
+    const int r = sql_each(store, sql, NULL, NULL, error);
+    return MIN(r, 0);
+}
+
+int sql_run(struct store *store, const struct sql *sql, struct error *error)
+{
+    pthread_mutex_lock(&store->mutex);
+    const int r = sql_do(store, sql, error);
+    const int changed = sqlite3_changes(store->db);
+    pthread_mutex_unlock(&store->mutex);
+    return r < 0 ? r : changed;
+}
+
+int sql_script(struct store *store, const char *script, struct error *error)
+{
+    int r = enter(store);
+    if (r == 0 && sqlite3_exec(store->db, script, NULL, NULL, NULL) != SQLITE_OK)
+        r = sql_failure(store, &store->failure_error);
+    return leave(store, r, error);
+}
+
+int64_t sql_column_int(const struct sql_cursor *row, int column)
+{
+    return sqlite3_column_int64(row->statement, column);
+}
+
+const char *sql_column_text(const struct sql_cursor *row, int column)
+{
+    return (const char *)sqlite3_column_text(row->statement, column);
+}
+
+json_t *sql_column_json(const struct sql_cursor *row, int column)
+{
+    const char *text = sql_column_text(row, column);
+    return text ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
+}
+
+static json_t *time_json(time_t seconds)
+{
+    struct tm parts;
+    char text[32];
+    if (!gmtime_r(&seconds, &parts) || !strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts))
+        return NULL;
+    return json_string_nocheck(text);
+}
+
+static json_t *column_value(const struct sql_cursor *row, int column, const char *suffix)
+{
+    const int type = sqlite3_column_type(row->statement, column);
+    if (type == SQLITE_NULL)
+        return NULL;
+    if (str_eq(suffix, ":json"))
+        return sql_column_json(row, column);
+    if (str_eq(suffix, ":bool"))
+        return json_boolean(sql_column_int(row, column));
+    if (str_eq(suffix, ":time"))
+        return time_json(sql_column_int(row, column));
+    if (type == SQLITE_INTEGER)
+        return json_integer(sql_column_int(row, column));
+    if (type == SQLITE_FLOAT)
+        return json_real(sqlite3_column_double(row->statement, column));
+    json_t *clean = json_string(sql_column_text(row, column));
+    return clean ? clean : json_text(sql_column_text(row, column));
+}
+
+static void take_object(void *context, const struct sql_cursor *row)
+{
+    json_t *object = json_object();
+    for (int i = 0; i < sqlite3_column_count(row->statement); i++) {
+        const char *name = sqlite3_column_name(row->statement, i);
+        const size_t length = strcspn(name, ":");
+        AUTO_FREE char *key = xmemdup(name, length);
+        json_t *value = column_value(row, i, name + length);
+        json_object_set_new_nocheck(object, key, value ? value : json_null());
+    }
+    json_array_append_new(context, object);
+}
+
+int sql_rows(struct store *store, const struct sql *sql, json_t **ret, struct error *error)
+{
+    json_auto_t *rows = json_array();
+    const int r = sql_each(store, sql, take_object, rows, error);
+    if (r < 0)
+        return r;
+    *ret = MOVE(rows);
+    return 0;
+}
+
+int sql_row(struct store *store, const struct sql *sql, json_t **ret, struct error *error)
+{
+    json_auto_t *rows = NULL;
+    const int r = sql_rows(store, sql, &rows, error);
+    if (r < 0)
+        return r;
+    *ret = json_incref(json_array_get(rows, 0));
+    return *ret != NULL;
+}
+
+struct first_value {
+    bool taken, wants_text;
+    int64_t integer;
+    char *text;
+};
+
+static void take_first(void *context, const struct sql_cursor *row)
+{
+    struct first_value *first = context;
+    if (first->taken)
+        return;
+    first->taken = true;
+    if (first->wants_text)
+        first->text = xstrdup(sql_column_text(row, 0));
+    else
+        first->integer = sql_column_int(row, 0);
+}
+
+int sql_integer(struct store *store, const struct sql *sql, int64_t *ret, struct error *error)
+{
+    struct first_value first = { 0 };
+    const int r = sql_each(store, sql, take_first, &first, error);
+    if (r < 0)
+        return r;
+    *ret = first.integer;
+    return first.taken;
+}
+
+int sql_string(struct store *store, const struct sql *sql, char **ret, struct error *error)
+{
+    struct first_value first = { .wants_text = true };
+    const int r = sql_each(store, sql, take_first, &first, error);
+    if (r < 0) {
+        free(first.text);
+        return r;
+    }
+    *ret = first.text;
+    return first.taken;
+}
+
+int64_t sql_number(struct store *store, const struct sql *sql)
+{
+    int64_t value = 0;
+    sql_integer(store, sql, &value, NULL);
+    return value;
+}
+
+static void take_text(void *context, const struct sql_cursor *row)
+{
+    strings_add(context, sql_column_text(row, 0));
+}
+
+int sql_strings(struct store *store, const struct sql *sql, struct strings *out,
+                struct error *error)
+{
+    return sql_each(store, sql, take_text, out, error);
+}
+
+static void take_id(void *context, const struct sql_cursor *row)
+{
+    struct ids *ids = context;
+    *PUSH(ids->items, ids->count) = sql_column_int(row, 0);
+}
+
+int sql_ids(struct store *store, const struct sql *sql, struct ids *out, struct error *error)
+{
+    return sql_each(store, sql, take_id, out, error);
+}
+
+static struct transaction begin(struct store *store, const char *statement)
+{
+    pthread_mutex_lock(&store->mutex);
+    if (store->depth++ == 0)
+        sql_script(store, statement, NULL);
+    return (struct transaction){ store };
+}
+
+struct transaction sql_begin(struct store *store)
+{
+    return begin(store, "BEGIN IMMEDIATE");
+}
+
+struct transaction sql_begin_read(struct store *store)
+{
+    return begin(store, "BEGIN");
+}
+
+int sql_commit(struct transaction *t, struct error *error)
+{
+    struct store *store = MOVE(t->store);
+    if (store->depth == 1)
+        sql_script(store, "COMMIT", NULL);
+    const int r = store->failure;
+    if (--store->depth == 0) {
+        /* After some errors, such as a full disk, SQLite has rolled back by itself. */
+        if (!sqlite3_get_autocommit(store->db))
+            sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+        store->failure = 0;
+    }
+    return leave(store, r, error);
+}
+
+void sql_abandon(struct transaction *t)
+{
+    struct store *store = t->store;
+    if (!store)
+        return;
+    if (!store->failure)
+        store->failure = FAIL(&store->failure_error, ECANCELED, "%s: a change was given up halfway",
+                              store->path);
+    sql_commit(t, NULL);
+}

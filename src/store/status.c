@@ -1,0 +1,118 @@
+#include "store/status.h"
+
+#include "store/sql.h"
+
+enum { SWEEPS_KEPT = 1000 };
+
+int status_set_activity(struct store *store, const json_t *activity, struct error *error)
+{
+    return sql_do(
+        store, SQL("REPLACE INTO activity VALUES (1, unixepoch(), ?)", SQL_JSON(activity)), error);
+}
+
+int status_add_sweep(struct store *store, int64_t started_at, size_t n_cases, struct error *error)
+{
+    AUTO_TRANSACTION t = sql_begin(store);
+    const int64_t id = sql_number(store, SQL("INSERT INTO sweeps (started_at, ended_at, cases)"
+                                             " VALUES (?, unixepoch(), ?) RETURNING id",
+                                             SQL_INT(started_at), SQL_INT(n_cases)));
+    sql_do(store, SQL("DELETE FROM sweeps WHERE id <= ?", SQL_INT(id - SWEEPS_KEPT)), NULL);
+    return sql_commit(&t, error);
+}
+
+/* After a failure these give JSON's null, and the end of the transaction reports it. */
+
+static json_t *rows_of(struct store *store, const char *query)
+{
+    json_t *rows = json_null();
+    sql_rows(store, SQL(query), &rows, NULL);
+    return rows;
+}
+
+static json_t *row_of(struct store *store, const char *query)
+{
+    json_t *row = NULL;
+    sql_row(store, SQL(query), &row, NULL);
+    return row ? row : json_null();
+}
+
+static void take_count(void *context, const struct sql_cursor *row)
+{
+    json_object_set_new(context, sql_column_text(row, 0), json_integer(sql_column_int(row, 1)));
+}
+
+/* Each of the blank-separated `words` has a count, if only 0. */
+static json_t *counts_of(struct store *store, const char *words, const char *query)
+{
+    AUTO_STRINGS keys = { 0 };
+    strings_split(&keys, words, " ");
+    json_t *counts = json_object();
+    for (size_t i = 0; i < keys.count; i++)
+        json_object_set_new(counts, keys.items[i], json_integer(0));
+    sql_each(store, SQL(query), take_count, counts, NULL);
+    return counts;
+}
+
+static json_t *activity_of(struct store *store)
+{
+    json_auto_t *row =
+        row_of(store, "SELECT at AS \"at:time\", description AS \"is:json\" FROM activity");
+    json_t *activity = json_object_get(row, "is");
+    if (!json_is_object(activity))
+        return json_null();
+    json_object_set(activity, "at", json_object_get(row, "at"));
+    return json_incref(activity);
+}
+
+static void add_progress(struct store *store, json_t *status)
+{
+    const bool running = store_daemon_runs(store);
+    json_object_set_new(status, "running", json_boolean(running));
+    json_object_set_new(status, "activity", running ? activity_of(store) : json_null());
+    json_object_set_new(status, "last_sweep",
+                        row_of(store, "SELECT started_at AS \"started_at:time\","
+                                      " ended_at AS \"ended_at:time\", cases"
+                                      " FROM sweeps ORDER BY id DESC LIMIT 1"));
+    json_object_set_new(
+        status, "drivers",
+        rows_of(store, "SELECT d.name, b.version, d.present AS \"present:bool\","
+                       " b.first_seen AS \"since:time\", (SELECT count(*) FROM bugs"
+                       "  WHERE status IN ('open', 'regressed') AND driver = d.name) AS open_bugs"
+                       " FROM drivers d JOIN builds b ON b.id = d.build_id ORDER BY d.name"));
+}
+
+static void add_findings(struct store *store, json_t *status)
+{
+    json_object_set_new(
+        status, "bugs",
+        counts_of(store, "new open regressed fixed duplicate ignored",
+                  "SELECT status, count(*) FROM bugs WHERE NOT absorbed GROUP BY status"));
+    json_object_set_new(
+        status, "awaiting_approval",
+        json_integer(sql_number(store, SQL("SELECT count(*) FROM bugs WHERE needs_approval"
+                                           " AND status IN ('open', 'regressed')"))));
+    json_object_set_new(
+        status, "verdicts",
+        counts_of(store, "driver-bug invalid-kernel inconclusive",
+                  "SELECT o.verdict, count(*) FROM outcomes o WHERE o.verdict <> 'ok'"
+                  " AND EXISTS (SELECT 1 FROM latest WHERE outcome_id = o.id"
+                  "  AND build_id IN (SELECT build_id FROM drivers WHERE present)) GROUP BY 1"));
+    json_object_set_new(
+        status, "unreadable",
+        rows_of(store, "SELECT path, message, at AS \"at:time\" FROM unreadable ORDER BY path"));
+    json_object_set_new(status, "suspect",
+                        rows_of(store, "SELECT id, name FROM cases WHERE suspect"));
+}
+
+int status_load(struct store *store, json_t **ret, struct error *error)
+{
+    json_auto_t *status = json_object();
+    AUTO_TRANSACTION t = sql_begin_read(store);
+    add_progress(store, status);
+    add_findings(store, status);
+    const int r = sql_commit(&t, error);
+    if (r < 0)
+        return r;
+    *ret = MOVE(status);
+    return 0;
+}
