@@ -8,7 +8,8 @@
 
 #include <ini.h>
 
-#include "base/file.h"
+#include "base/str.h"
+#include "base/text.h"
 
 enum {
     FILE_MAX_BYTES = 1 << 20,
@@ -69,12 +70,12 @@ static int parse_key(const char *line, struct ini_entry *entry, struct error *er
 
 int ini_file_read(const char *path, struct ini_file *file, struct error *error)
 {
-    AUTO_BUF text = { 0 };
-    int r = file_read(path, FILE_MAX_BYTES, &text, error);
+    AUTO_FREE char *text = NULL;
+    int r = text_read(path, FILE_MAX_BYTES, &text, error);
     if (r < 0)
         return r;
 
-    char *rest = text.data;
+    char *rest = text;
     for (uint32_t number = 1; rest; number++) {
         const char *line = without_comment(strsep(&rest, "\n"));
         if (!*line)

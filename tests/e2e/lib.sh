@@ -58,12 +58,36 @@ wait_for() {
     done
 }
 
-# need_driver NAME VERSION: skips a test that relies on a bug of that version of a real driver.
+# The name of a file with this machine's drivers, whatever the test has configured.
+drivers_file() {
+    [ -s "$SUITE_DIR/drivers" ] || bugctl drivers --json --config /dev/null >"$SUITE_DIR/drivers"
+    echo "$SUITE_DIR/drivers"
+}
+
+# need_driver NAME VERSION: skips a test that relies on that version of a real driver; '' is any.
 need_driver() {
-    [ -s "$SUITE_DIR/drivers" ] || bugctl drivers --json >"$SUITE_DIR/drivers"
-    local found
-    found=$(jq -r --arg n "$1" '.drivers[] | select(.name == $n) | .version' "$SUITE_DIR/drivers")
-    [[ $found == *"$2"* ]] || skip "relies on a bug of $1 $2; this machine has ${found:-no $1}"
+    local drivers found
+    drivers=$(drivers_file)
+    # A broken `bugctl drivers` must fail the test, not skip it.
+    expect_json "$drivers" '.drivers | type == "array"'
+    found=$(jq -r --arg n "$1" '.drivers[] | select(.name == $n) | .version' "$drivers")
+    [[ $found && $found == *"$2"* ]] || skip "needs $1${2:+ $2}; this machine has ${found:-no $1}"
+}
+
+# need_program NAME
+need_program() {
+    command -v "$1" >/dev/null || skip "needs $1"
+}
+
+# only_drivers [NAME...]: disables this machine's other drivers in the test's configuration.
+only_drivers() {
+    local name
+    for name; do
+        need_driver "$name" ''
+    done
+    for name in $(jq -r '.drivers[].name' "$(drivers_file)"); do
+        [[ " $* " == *" $name "* ]] || printf '[driver %s]\ndisabled = yes\n' "$name"
+    done >>"$CLBUGD_CONFIG"
 }
 
 run_one() {

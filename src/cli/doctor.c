@@ -1,0 +1,341 @@
+/* bugctl doctor: tries each thing that the main job needs, and gives a remedy for what fails. */
+#include <glob.h>
+#include <grp.h>
+#include <linux/magic.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "base/confine.h"
+#include "base/file.h"
+#include "base/log.h"
+#include "base/paths.h"
+#include "base/stop.h"
+#include "cli/cli.h"
+#include "cli/table.h"
+#include "store/store.h"
+
+enum { LOW_SPACE_MB = 100 };
+
+/* With a warning the job gets done, but less well. */
+enum health { HEALTH_OK, HEALTH_WARNING, HEALTH_PROBLEM };
+
+static const char *const health_names[] = { "ok", "warning", "problem" };
+
+#define INSTALL_DRIVERS "apt-get install pocl-opencl-icd mesa-opencl-icd oclgrind"
+
+struct checkup {
+    json_t *checks;
+    enum health worst;
+};
+
+static PRINTF(5, 6) void note(struct checkup *c, const char *name, enum health health,
+                              const char *remedy, const char *format, ...)
+{
+    AUTO_BUF detail = { 0 };
+    va_list args;
+    va_start(args, format);
+    buf_addv(&detail, format, args);
+    va_end(args);
+    json_array_append_new(
+        c->checks, json_pack("{s:s, s:s, s:o, s:o}", "name", name, "status", health_names[health],
+                             "detail", json_text(buf_text(&detail)), "remedy", json_text(remedy)));
+    c->worst = MAX(c->worst, health);
+}
+
+static void check_driver(struct checkup *c, struct pool *pool, const struct driver *d)
+{
+    log_progress("trying %s", d->name);
+    struct error error;
+    if (pool_probe(pool, d, &error) < 0)
+        note(c, "driver", HEALTH_PROBLEM,
+             "if it works with " CONFINE_OFF_VARIABLE
+             "=1, name the files that it needs in " CONFINE_READABLE_VARIABLE
+             "; else reinstall it, or set `disabled = yes` in its section",
+             "%s", error.message);
+    else
+        note(c, "driver", HEALTH_OK, NULL, "%s %s runs a trivial kernel", d->name, d->version);
+}
+
+static void check_drivers(struct checkup *c, struct pool *pool)
+{
+    const struct strings *failures = pool_failures(pool);
+    for (size_t i = 0; i < failures->count; i++)
+        note(c, "driver", HEALTH_PROBLEM,
+             "correct `icd` in its [driver] section, reinstall it, or set `disabled = yes` there",
+             "%s", failures->items[i]);
+    for (size_t i = 0; i < pool_count(pool); i++)
+        check_driver(c, pool, pool_driver(pool, i));
+    if (pool_count(pool) == 0)
+        note(c, "driver", HEALTH_PROBLEM, INSTALL_DRIVERS, "no OpenCL driver was found");
+}
+
+static void check_votes(struct checkup *c, const struct pool *pool)
+{
+    AUTO_STRINGS stacks = { 0 };
+    for (size_t i = 0; i < pool_count(pool); i++)
+        if (!strings_has(&stacks, pool_driver(pool, i)->stack))
+            strings_add(&stacks, pool_driver(pool, i)->stack);
+    AUTO_FREE char *names = strings_join(&stacks, ", ");
+    if (stacks.count >= 2)
+        note(c, "votes", HEALTH_OK, NULL, "%zu independent compiler stacks: %s", stacks.count,
+             names);
+    else
+        note(c, "votes", HEALTH_WARNING, INSTALL_DRIVERS,
+             "fewer than two independent compiler stacks, so a wrong result on a case that is not "
+             "shipped stays inconclusive");
+}
+
+static void check_checker(struct checkup *c, struct pool *pool)
+{
+    const char *why = "";
+    const struct driver *checker = pool_checker(pool, &why);
+    struct error error;
+    if (checker && pool_probe(pool, checker, &error) >= 0)
+        note(c, "checker", HEALTH_OK, NULL, "%s runs a trivial kernel", checker->version);
+    else
+        note(c, "checker", HEALTH_PROBLEM,
+             "apt-get install oclgrind liboclgrind-dev, then build clbugd with --with-checker",
+             "cannot check kernels for undefined behaviour: %s", checker ? error.message : why);
+}
+
+static const char *first_error(const struct tree *tree)
+{
+    for (size_t i = 0; i < tree->n_diagnostics; i++)
+        if (tree->diagnostics[i].error)
+            return tree->diagnostics[i].message;
+    return NULL;
+}
+
+static void check_syntax(struct checkup *c, struct parser *parser)
+{
+    /* The types and the builtin need clang's own headers. */
+    const char *source = "kernel void k(global uint4 *out) { out[get_global_id(0)] = 1; }";
+    AUTO_TREE *tree = NULL;
+    struct error error;
+    const int r = parser_parse(parser, source, &(struct dialect){ .version = 12 }, &tree, &error);
+    const char *failure = r < 0 ? error.message : first_error(tree);
+    if (failure)
+        note(c, "syntax", HEALTH_PROBLEM, "apt-get install libclang-dev, then install clbugd again",
+             "cannot parse a trivial kernel: %s", failure);
+    else
+        note(c, "syntax", HEALTH_OK, NULL, "libclang parses a trivial kernel");
+}
+
+static void check_confinement(struct checkup *c)
+{
+    if (confine_wanted())
+        note(c, "confinement", HEALTH_OK, NULL, "Landlock confines the workers");
+    else if (confine_available())
+        note(c, "confinement", HEALTH_WARNING, "unset " CONFINE_OFF_VARIABLE,
+             "it is turned off, so a kernel can read and write all that you can");
+    else
+        note(c, "confinement", HEALTH_WARNING,
+             "use Linux 5.13 or later with landlock in lsm=; until then, run only cases you trust",
+             "this system has no Landlock, so a kernel can read and write all that you can");
+}
+
+static char *access_remedy(const char *path)
+{
+    struct stat st;
+    const struct group *group = stat(path, &st) == 0 && st.st_gid != 0 && (st.st_mode & S_IWGRP)
+                                    ? getgrgid(st.st_gid)
+                                    : NULL;
+    if (!group)
+        return xasprintf("give this user the right to read and write %s", path);
+    return xasprintf("join the group: `sudo usermod -aG %s $USER`, and log in again",
+                     group->gr_name);
+}
+
+static bool has_hardware(const struct pool *pool)
+{
+    for (size_t i = 0; i < pool_count(pool); i++)
+        if (pool_driver(pool, i)->hardware)
+            return true;
+    return false;
+}
+
+static void check_devices(struct checkup *c, const struct pool *pool)
+{
+    AUTO(globfree) glob_t nodes = { 0 };
+    glob("/dev/{dri/renderD*,kfd,nvidia[0-9]*,nvidiactl,nvidia-uvm}", GLOB_BRACE, NULL, &nodes);
+    size_t usable = 0;
+    for (size_t i = 0; i < nodes.gl_pathc; i++) {
+        const int code = access(nodes.gl_pathv[i], R_OK | W_OK) < 0 ? errno : 0;
+        AUTO_FREE char *remedy = code ? access_remedy(nodes.gl_pathv[i]) : NULL;
+        if (code)
+            note(c, "devices", HEALTH_WARNING, remedy, "%s: %s", nodes.gl_pathv[i], strerror(code));
+        usable += !code;
+    }
+    if (usable > 0 && !has_hardware(pool))
+        note(c, "devices", HEALTH_WARNING,
+             "install the vendor's OpenCL driver, or name its library in a [driver] section",
+             "this machine has a GPU, but no driver offers it");
+    else if (usable == nodes.gl_pathc)
+        note(c, "devices", HEALTH_OK, NULL, usable ? "the GPUs can be opened" : "there is no GPU");
+}
+
+static void check_kernels(struct checkup *c, const struct strings *configured)
+{
+    struct error error;
+    for (size_t i = 0; i < configured->count; i++) {
+        if (access(configured->items[i], R_OK) < 0)
+            note(c, "kernels", HEALTH_PROBLEM, "correct `kernels` in [daemon]", "%s: %s",
+                 configured->items[i], strerror(errno));
+        else
+            note(c, "kernels", HEALTH_OK, NULL, "%s", configured->items[i]);
+    }
+    if (configured->count > 0)
+        return;
+    AUTO_FREE char *shipped = NULL;
+    if (paths_data("kernels", &shipped, &error) < 0)
+        note(c, "kernels", HEALTH_PROBLEM, "install clbugd again", "%s", error.message);
+    else
+        note(c, "kernels", HEALTH_OK, NULL, "%s", shipped);
+}
+
+/* The state directory, or the folder in which it would be made. */
+static char *nearest_existing(const char *path)
+{
+    AUTO_FREE char *parent = path_dir(path);
+    return access(path, F_OK) == 0 || str_eq(parent, path) ? xstrdup(path)
+                                                           : nearest_existing(parent);
+}
+
+static void check_disk(struct checkup *c, const char *dir)
+{
+    struct statfs fs;
+    if (statfs(dir, &fs) < 0)
+        return;
+    if (fs.f_type == NFS_SUPER_MAGIC || fs.f_type == SMB_SUPER_MAGIC)
+        note(c, "state", HEALTH_PROBLEM, "give --state-dir a folder on a local disk",
+             "%s is on a network file system, where SQLite's WAL does not work", dir);
+    const uint64_t free_mb = (uint64_t)fs.f_bavail * (uint64_t)fs.f_bsize >> 20;
+    if (free_mb < LOW_SPACE_MB)
+        note(c, "state", HEALTH_WARNING, "free some space, or shorten `keep_passes` in [daemon]",
+             "%s has only %ju MB free", dir, (uintmax_t)free_mb);
+}
+
+static void check_database(struct checkup *c, const char *dir)
+{
+    AUTO_STORE *store = NULL;
+    struct error error;
+    const int r = store_open(dir, STORE_WRITE, &store, &error);
+    if (r == -ENOENT)
+        note(c, "state", HEALTH_OK, NULL, "%s has no database yet", dir);
+    else if (r < 0)
+        note(
+            c, "state", HEALTH_PROBLEM,
+            "correct the rights of its files, restore it from a backup, or use another --state-dir",
+            "%s", error.message);
+    else
+        note(c, "state", HEALTH_OK, NULL, "%s; %s daemon is running", dir,
+             store_daemon_runs(store) ? "its" : "no");
+}
+
+static void check_state(struct checkup *c, const char *state_dir)
+{
+    AUTO_FREE char *dir = nearest_existing(state_dir);
+    if (!dir_exists(dir)) {
+        note(c, "state", HEALTH_PROBLEM, "give --state-dir a folder", "%s is no folder", dir);
+    } else if (access(dir, R_OK | W_OK | X_OK) < 0) {
+        const int code = errno;
+        AUTO_FREE char *remedy = access_remedy(dir);
+        note(c, "state", HEALTH_PROBLEM, remedy, "cannot write to %s: %s", dir, strerror(code));
+    } else {
+        check_database(c, state_dir);
+        check_disk(c, dir);
+    }
+}
+
+static void check_secret(struct checkup *c, const struct tracker_config *t)
+{
+    const char *path = t->secret_file;
+    AUTO_FREE char *secret = NULL;
+    struct stat st;
+    struct error error;
+    if (t->credential && !getenv("CREDENTIALS_DIRECTORY"))
+        note(c, "secret", HEALTH_OK, NULL, "%s: only the service sees its credential", t->name);
+    else if (path && access(path, R_OK) < 0 && errno == EACCES)
+        note(c, "secret", HEALTH_WARNING, "run `bugctl doctor` as the user that runs the daemon",
+             "%s: this user may not read %s", t->name, path);
+    else if (tracker_read_secret(t, &secret, &error) < 0)
+        note(c, "secret", HEALTH_PROBLEM, "put the tracker's token or secret there, on one line",
+             "%s: %s", t->name, error.message);
+    else if (path && stat(path, &st) == 0 && (st.st_mode & S_IRWXO))
+        note(c, "secret", HEALTH_WARNING, "chmod o= that file", "%s: anyone may read %s", t->name,
+             path);
+    else
+        note(c, "secret", HEALTH_OK, NULL, "%s: its secret can be read", t->name);
+}
+
+static int check_lab(struct checkup *c, const struct config *config, struct error *error)
+{
+    AUTO_LAB *lab = NULL;
+    const int r = lab_open(config->drivers, config->n_drivers, &lab, error);
+    if (r < 0)
+        return r;
+    check_drivers(c, lab->pool);
+    check_votes(c, lab->pool);
+    check_devices(c, lab->pool);
+    check_checker(c, lab->pool);
+    check_syntax(c, lab->parser);
+    return 0;
+}
+
+static void check_all(struct checkup *c, const struct cli *cli)
+{
+    const struct config *config = cli->config;
+    note(c, "configuration", HEALTH_OK, NULL, "%s", config->path ? config->path : "the defaults");
+    struct error error;
+    if (check_lab(c, config, &error) < 0)
+        note(c, "driver", HEALTH_PROBLEM, "install clbugd again", "%s", error.message);
+    check_confinement(c);
+    check_kernels(c, &config->daemon.kernels);
+    check_state(c, cli->state_dir);
+    for (size_t i = 0; i < config->n_trackers; i++)
+        if (config->trackers[i].secret_file || config->trackers[i].credential)
+            check_secret(c, &config->trackers[i]);
+}
+
+static void print_checks(const json_t *checks)
+{
+    AUTO_TABLE table;
+    table_start(&table, "CHECK STATUS DETAIL");
+    size_t i;
+    const json_t *check;
+    json_array_foreach (checks, i, check) {
+        table_add(&table, "%s", json_get_text(check, "name"));
+        table_add(&table, "%s", json_get_text(check, "status"));
+        table_add(&table, "%s", json_get_text(check, "detail"));
+    }
+    table_print(&table);
+    /* In full, since a terminal cuts the table's last column. */
+    json_array_foreach (checks, i, check)
+        if (json_get_text(check, "remedy"))
+            cli_print("\n%s: %s\n  Remedy: %s\n", json_get_text(check, "name"),
+                      json_get_text(check, "detail"), json_get_text(check, "remedy"));
+}
+
+static int run_doctor(const struct cli *cli, struct error *error)
+{
+    json_auto_t *checks = json_array();
+    struct checkup c = { .checks = checks };
+    check_all(&c, cli);
+    if (stop_requested())
+        return FAIL(error, ECANCELED, "interrupted");
+
+    const bool well = c.worst != HEALTH_PROBLEM;
+    if (cli->json)
+        cli_print_json(json_pack("{s:b, s:O}", "ok", well, "checks", checks));
+    else
+        print_checks(checks);
+    return well ? EXIT_WELL : EXIT_FOUND;
+}
+
+const struct command command_doctor = {
+    .name = "doctor",
+    .operands = "",
+    .summary = "check the drivers, the checker and permissions, and give remedies",
+    .run = run_doctor,
+};
