@@ -22,6 +22,19 @@ void arg_copy(struct arg *to, const struct arg *from)
     to->padding = xstrdup(from->padding);
 }
 
+bool arg_is_memory(const struct arg *a)
+{
+    return a->kind == ARG_BUFFER || a->kind == ARG_IMAGE || a->kind == ARG_ALIAS;
+}
+
+void arg_compare(struct arg *a)
+{
+    if (!arg_is_memory(a) || a->output != OUTPUT_NONE)
+        return;
+    a->output = OUTPUT_COMPARED;
+    a->out = (struct data){ .type = a->in.type, .count = a->in.count };
+}
+
 void launch_copy(struct launch *to, const struct launch *from)
 {
     *to = *from;

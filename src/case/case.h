@@ -118,6 +118,10 @@ void case_remove_launch(struct kernel_case *c, size_t at);
 
 void arg_copy(struct arg *to, const struct arg *from);
 void arg_clear(struct arg *a);
+/* Has a buffer or image compared between drivers, as its input type, unless it is an output. */
+void arg_compare(struct arg *a);
+/* A buffer, an image or an alias. */
+bool arg_is_memory(const struct arg *a);
 
 void launch_copy(struct launch *to, const struct launch *from);
 void launch_clear(struct launch *l);

@@ -104,7 +104,7 @@ static int open_section(struct splitter *s, const char *name)
     if (str_eq(name, "program source"))
         return take_source(s);
     if (str_eq(name, "program binary"))
-        return REFUSE(s->reader, "a program binary cannot be checked or reduced; give its source");
+        return REFUSE(s->reader, NO_BINARIES);
     if (str_eq(name, "config")) {
         if (h->config.line)
             return REFUSE(s->reader, "a second [config]; the first is at line %u", h->config.line);

@@ -1,40 +1,126 @@
 /* Picks the reader for a file, then makes the case stand alone and holds it to the limits. */
-#include <strings.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/file.h"
+#include "base/log.h"
 #include "base/text.h"
+#include "case/clsmith.h"
+#include "case/dialect.h"
+#include "case/format.h"
+#include "case/include.h"
 #include "case/limits.h"
 #include "case/piglit.h"
+#include "case/sim.h"
+#include "case/source.h"
 
-static const char *suffix_of(const char *path)
+/* A reader for messages about that place in `text`, which has the lines of the case's source. */
+static struct reader place_in_source(const struct reader *r, const struct kernel_case *c,
+                                     const char *text, const char *at)
 {
-    const char *base = path_base(path), *dot = strrchr(base, '.');
-    return dot ? dot : base + strlen(base);
+    struct reader place = *r;
+    const char *file;
+    place.line = case_locate(c, source_line(text, at), &file);
+    place.path = file ? file : r->path;
+    return place;
 }
 
-static bool has_suffix(const char *path, const char *suffix)
+static int check_size(const struct reader *r, const struct kernel_case *c)
 {
-    return strcasecmp(suffix_of(path), suffix) == 0;
+    if (strlen(c->source) <= CASE_SOURCE_MAX)
+        return 0;
+    const struct reader place = place_in_source(r, c, c->source, c->source + CASE_SOURCE_MAX);
+    return REFUSE(&place, "the source is larger than the limit of %zu MiB", CASE_SOURCE_MAX / MIB);
+}
+
+static int check_nesting(const struct reader *r, const struct kernel_case *c, const char *mask)
+{
+    uint32_t depth = 0;
+    for (const char *at = mask; (at = strpbrk(at, "([{}])")); at++) {
+        if (!strchr("([{", *at)) {
+            depth -= depth > 0;
+        } else if (++depth > CASE_BRACKET_DEPTH_MAX) {
+            const struct reader place = place_in_source(r, c, mask, at);
+            return REFUSE(&place, "brackets nest deeper than the limit of %d",
+                          CASE_BRACKET_DEPTH_MAX);
+        }
+    }
+    return 0;
+}
+
+static int check_source(const struct reader *r, const struct kernel_case *c)
+{
+    AUTO_FREE char *mask = source_mask(c->source);
+    const char *at = NULL;
+    const char *language = c->expect_build_fail ? NULL : dialect_detect(mask, c->options, &at);
+    if (!language)
+        return check_nesting(r, c, mask);
+    const struct reader place = place_in_source(r, c, mask, at);
+    return REFUSE(&place, "this is %s source, not OpenCL C; port the kernel first", language);
+}
+
+/* NAME.stdout, beside NAME.cl. */
+static int read_stdout_file(const struct reader *r, struct kernel_case *c)
+{
+    AUTO_FREE char *path =
+        xasprintf("%.*s.stdout", (int)(case_suffix_of(r->path) - r->path), r->path);
+    if (c->n_launches == 0 || access(path, F_OK) < 0)
+        return 0;
+    struct launch *l = &c->launches[0];
+    if (c->n_launches > 1)
+        log_warning("%s: not used, as the case has several launches; write '#@ expect_stdout:'",
+                    path);
+    if (c->n_launches > 1 || l->printed == OUTPUT_EXPECTED)
+        return 0;
+    l->printed = OUTPUT_EXPECTED;
+    return text_read(path, CASE_SOURCE_MAX, &l->expected_stdout, r->error);
+}
+
+static int read_file(struct reader *r, const char *text, struct kernel_case *c)
+{
+    if (!text[strspn(text, BLANKS)])
+        return REFUSE(r, "the file is empty");
+    const enum case_format format = case_format_of(r->path);
+    if (format == FORMAT_PROGRAM_TEST)
+        return piglit_read_program_test(r, text, c);
+    if (format == FORMAT_SIM)
+        return sim_read_source(r, text, c);
+    if (piglit_read_source(r, text, c) < 0)
+        return -EINVAL;
+    return c->bare ? clsmith_read_launch(r, c) : 0;
+}
+
+static void add_options(struct kernel_case *c, const char *options)
+{
+    AUTO_BUF all = { 0 };
+    buf_adds(&all, c->options);
+    if (options && *options)
+        buf_join(&all, " ", options);
+    free(c->options);
+    c->options = buf_take(&all);
 }
 
 int case_load_with(const char *path, const char *options, struct kernel_case **ret,
                    struct error *error)
 {
-    AUTO_FREE char *text = NULL;
-    int r = text_read(path, CASE_FILE_MAX, &text, error);
-    if (r < 0)
-        return r;
     struct reader reader = { .path = path, .opens_files = true, .error = error };
-    AUTO_CASE *c = case_new(path_base(path));
-    r = has_suffix(path, ".program_test") ? piglit_read_program_test(&reader, text, c)
-                                          : piglit_read_source(&reader, text, c);
+    if (case_format_of(path) == FORMAT_BINARY)
+        return REFUSE(&reader, NO_BINARIES);
+    AUTO_FREE char *text = NULL;
+    const int r = text_read(path, CASE_FILE_MAX, &text, error);
     if (r < 0)
         return r;
-    if (options && *options) {
-        AUTO_FREE char *own = c->options;
-        c->options = xasprintf("%s%s%s", own, *own ? " " : "", options);
-    }
+
+    AUTO_CASE *c = case_new(path_base(path));
+    if (read_file(&reader, text, c) < 0 || check_size(&reader, c) < 0)
+        return -EINVAL;
+    add_options(c, options);
+    if (case_copy_includes(c, path, error) < 0 || check_size(&reader, c) < 0 ||
+        check_source(&reader, c) < 0)
+        return -EINVAL;
+    if (case_format_of(path) == FORMAT_SIM && sim_read_launch(&reader, text, c) < 0)
+        return -EINVAL;
+    if (read_stdout_file(&reader, c) < 0)
+        return -EINVAL;
     *ret = MOVE(c);
     return 0;
 }
@@ -53,20 +139,4 @@ int case_parse(const char *text, const char *name, struct kernel_case **ret, str
         return r;
     *ret = MOVE(c);
     return 0;
-}
-
-int case_find(const char *path, struct strings *out, struct error *error)
-{
-    if (!dir_exists(path)) {
-        strings_add(out, path);
-        return 0;
-    }
-    AUTO_STRINGS entries = { 0 };
-    int r = dir_list(path, &entries, error);
-    for (size_t i = 0; r == 0 && i < entries.count; i++) {
-        const char *entry = entries.items[i];
-        if (dir_exists(entry) || has_suffix(entry, ".cl") || has_suffix(entry, ".program_test"))
-            r = case_find(entry, out, error);
-    }
-    return r;
 }

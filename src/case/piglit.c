@@ -90,7 +90,7 @@ static int read_config_key(const struct reader *r, const struct entry *e, struct
     if (str_eq(e->key, "expect_build_fail"))
         return reader_bool(r, e->value, e->key, &c->expect_build_fail);
     if (str_eq(e->key, "program_binary_file"))
-        return REFUSE(r, "a program binary cannot be checked or reduced; give its source");
+        return REFUSE(r, NO_BINARIES);
     return str_eq(e->key, "program_source_file") ? 0 : UNKNOWN_KEY;
 }
 

@@ -22,11 +22,6 @@ static void split_labelled(const char *value, struct words *ret)
     ret->count = kept;
 }
 
-static bool is_memory(const struct arg *a)
-{
-    return a->kind == ARG_BUFFER || a->kind == ARG_IMAGE || a->kind == ARG_ALIAS;
-}
-
 /* The buffer or image that the next word names; NULL after a refusal. */
 static struct arg *take_memory(const struct reader *r, struct words *w, const struct launch *l)
 {
@@ -34,7 +29,7 @@ static struct arg *take_memory(const struct reader *r, struct words *w, const st
     if (reader_index(r, words_next(w), &index) < 0)
         return NULL;
     struct arg *a = launch_arg(l, index);
-    if (a && is_memory(a))
+    if (a && arg_is_memory(a))
         return a;
     reader_complain(r, "the launch has no buffer or image as argument %u", index);
     return NULL;
@@ -184,15 +179,6 @@ int extension_expect_stdout(struct reader *r, const char *value, struct launch *
     return 0;
 }
 
-/* What has an expectation keeps it: such outputs are compared between drivers anyway. */
-static void compare_arg(struct arg *a)
-{
-    if (!is_memory(a) || a->output != OUTPUT_NONE)
-        return;
-    a->output = OUTPUT_COMPARED;
-    a->out = (struct data){ .type = a->in.type, .count = a->in.count };
-}
-
 /* compare = ( INDEX | "stdout" | "all" )... */
 int extension_compare(struct reader *r, const char *value, struct launch *l)
 {
@@ -201,7 +187,7 @@ int extension_compare(struct reader *r, const char *value, struct launch *l)
     do {
         const bool all = words_accept(&w, "all");
         for (size_t i = 0; all && i < l->n_args; i++)
-            compare_arg(&l->args[i]);
+            arg_compare(&l->args[i]);
         if (all || words_accept(&w, "stdout") || words_accept(&w, "printf")) {
             l->printed = l->printed == OUTPUT_NONE ? OUTPUT_COMPARED : l->printed;
             continue;
@@ -209,7 +195,7 @@ int extension_compare(struct reader *r, const char *value, struct launch *l)
         struct arg *a = take_memory(r, &w, l);
         if (!a)
             return -EINVAL;
-        compare_arg(a);
+        arg_compare(a);
     } while (words_peek(&w));
     return 0;
 }

@@ -4,6 +4,7 @@
 #include "case/case.h"
 
 #define BLANKS " \t\n\r\f\v"
+#define NO_BINARIES "a program binary cannot be checked or reduced; give its source"
 
 struct reader {
     const char *path;

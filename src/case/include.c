@@ -1,0 +1,290 @@
+/*
+ * Each #include is replaced by the file's text, and all conditions stay for the compiler. A file
+ * with a guard is left out only where an earlier copy is sure to have been compiled.
+ */
+#include "case/include.h"
+
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "case/directive.h"
+#include "case/limits.h"
+#include "case/reader.h"
+#include "case/source.h"
+
+struct file {
+    struct file *next;
+    dev_t device;
+    ino_t inode;
+    char *path; /* NULL: the case's own */
+    char *text, *mask;
+    char *guard;
+    bool once;    /* it has #pragma once */
+    bool settled; /* a copy was made outside all conditions */
+    uint32_t copies, open_copies;
+    uint32_t number;
+};
+
+struct includer {
+    const char *case_path;
+    struct strings folders;
+    struct file *files;
+    struct strings undefined; /* macros that an #undef has named */
+    struct source_span *spans;
+    size_t n_spans;
+    struct buf out;
+    uint32_t out_line, depth, n_includes;
+    bool any_left; /* some include stays for the compiler */
+    struct error *error;
+};
+
+static int copy_text(struct includer *inc, const struct file *f, bool conditional);
+
+static void includer_clear(struct includer *inc)
+{
+    while (inc->files) {
+        AUTO_FREE struct file *f = inc->files;
+        inc->files = f->next;
+        free(f->path);
+        free(f->text);
+        free(f->mask);
+        free(f->guard);
+    }
+    strings_free(&inc->folders);
+    strings_free(&inc->undefined);
+    buf_free(&inc->out);
+}
+
+/* One option, which may have blanks within quotes. `value` gets it without the quotes. */
+static const char *skip_option(const char *at, struct buf *value)
+{
+    for (char quote = '\0'; *at && (quote || !strchr(BLANKS, *at)); at++) {
+        if (quote ? *at == quote : *at == '"' || *at == '\'')
+            quote = quote ? '\0' : *at;
+        else
+            buf_addc(value, *at);
+    }
+    return at;
+}
+
+/* Notes the -I folders, and returns the other options. */
+static char *take_folders(struct includer *inc, const char *options)
+{
+    AUTO_FREE char *case_dir = path_dir(inc->case_path);
+    struct buf others = { 0 };
+    for (const char *at = options; *(at += strspn(at, BLANKS));) {
+        AUTO_BUF value = { 0 };
+        const char *begin = at;
+        at = skip_option(at, &value);
+        if (str_eq(value.data, "-I"))
+            at = skip_option(at + strspn(at, BLANKS), &value);
+        if (value.length <= 2 || !str_starts(value.data, "-I")) {
+            buf_addf(&others, "%s%.*s", others.length ? " " : "", (int)(at - begin), begin);
+            continue;
+        }
+        strings_add(&inc->folders, value.data + 2);
+        if (value.data[2] != '/')
+            strings_take(&inc->folders, path_join(case_dir, value.data + 2));
+    }
+    return buf_take(&others);
+}
+
+static const char *path_of(const struct includer *inc, const struct file *f)
+{
+    return f->path ? f->path : inc->case_path;
+}
+
+/* The folder of the including file comes first for "name", and last for <name>. */
+static char *search(const struct includer *inc, const struct file *from, const char *name,
+                    bool quoted, struct stat *ret)
+{
+    AUTO_FREE char *own = path_dir(path_of(inc, from));
+    const size_t count = inc->folders.count;
+    for (size_t i = 0; i <= count; i++) {
+        const char *dir = i == (quoted ? 0 : count) ? own : inc->folders.items[i - quoted];
+        char *path = *name == '/' || str_eq(dir, ".") ? xstrdup(name) : path_join(dir, name);
+        if (stat(path, ret) == 0 && S_ISREG(ret->st_mode))
+            return path;
+        free(path);
+    }
+    return NULL;
+}
+
+/* Takes `path` and `text`. */
+static struct file *add_file(struct includer *inc, char *path, char *text)
+{
+    struct file *f = xcalloc(1, sizeof *f);
+    *f = (struct file){ .next = inc->files, .path = path, .text = text, .mask = source_mask(text) };
+    f->number = f->next ? f->next->number + 1 : 0;
+    inc->files = f;
+    return f;
+}
+
+static int open_file(struct includer *inc, const struct reader *r, const char *path,
+                     const struct stat *st, struct file **ret)
+{
+    for (struct file *f = inc->files; f; f = f->next) {
+        if (f->device == st->st_dev && f->inode == st->st_ino) {
+            *ret = f;
+            return 0;
+        }
+    }
+    char *text;
+    struct error cause;
+    if (text_read(path, CASE_SOURCE_MAX, &text, &cause) < 0)
+        return REFUSE(r, "%s", cause.message);
+    struct file *f = add_file(inc, xstrdup(path), text);
+    f->device = st->st_dev;
+    f->inode = st->st_ino;
+    f->guard = directive_find_guard(f->mask);
+    /* A macro that has been seen before may already be defined, and then guards nothing. */
+    if (f->guard && source_find_word(buf_text(&inc->out), f->guard))
+        free(MOVE(f->guard));
+    for (struct directive d = { .next = f->mask }; *d.next && !f->once;) {
+        d = directive_at(d.next);
+        f->once = directive_is(&d, "pragma", "once");
+    }
+    *ret = f;
+    return 0;
+}
+
+static void emit(struct includer *inc, const char *begin, const char *end)
+{
+    buf_add(&inc->out, begin, (size_t)(end - begin));
+    inc->out_line += text_count_newlines(begin, (size_t)(end - begin));
+}
+
+static void emit_lines(struct includer *inc, const char *lines)
+{
+    emit(inc, lines, lines + strlen(lines));
+}
+
+/* The next line of output is that line of the file. */
+static void start_span(struct includer *inc, const struct file *f, uint32_t line)
+{
+    if (inc->out.length > 0 && inc->out.data[inc->out.length - 1] != '\n')
+        emit_lines(inc, "\n");
+    *PUSH(inc->spans, inc->n_spans) = (struct source_span){ inc->out_line, line, xstrdup(f->path) };
+}
+
+/* Within one source, #pragma once means nothing, so a guard takes its place where one is needed. */
+static int copy_file(struct includer *inc, struct file *f, bool conditional)
+{
+    const bool needs_guard = f->once && (conditional || f->copies > 0);
+    if (needs_guard) {
+        AUTO_FREE char *lines =
+            xasprintf("#ifndef CLBUGD_ONCE_%u\n#define CLBUGD_ONCE_%u\n", f->number, f->number);
+        emit_lines(inc, lines);
+    }
+    start_span(inc, f, 1);
+    f->settled |= !conditional;
+    f->copies++;
+    f->open_copies++;
+    inc->depth++;
+    const int r = copy_text(inc, f, conditional);
+    inc->depth--;
+    f->open_copies--;
+    if (needs_guard)
+        emit_lines(inc, "\n#endif\n");
+    return r;
+}
+
+static int include_file(struct includer *inc, const struct reader *r, struct file *f,
+                        bool conditional)
+{
+    const bool guarded = f->once || (f->guard && !strings_has(&inc->undefined, f->guard));
+    if (guarded && (f->settled || f->open_copies > 0))
+        return 0;
+    if (f->open_copies >= 2) {
+        if (!conditional)
+            return REFUSE(r, "%s includes itself, and no guard ends the cycle", f->path);
+        emit_lines(inc, "#error \"a file includes itself too deeply\"\n");
+        return 0;
+    }
+    if (inc->depth == CASE_INCLUDE_DEPTH_MAX)
+        return REFUSE(r, "includes nest deeper than the limit of %d", CASE_INCLUDE_DEPTH_MAX);
+    if (++inc->n_includes > CASE_INCLUDES_MAX)
+        return REFUSE(r, "more includes than the limit of %d", CASE_INCLUDES_MAX);
+    if (inc->out.length + strlen(f->text) > CASE_SOURCE_MAX)
+        return REFUSE(r, "with its includes, the source is larger than the limit of %zu MiB",
+                      CASE_SOURCE_MAX / MIB);
+    return copy_file(inc, f, conditional);
+}
+
+/* Emits the line at `line` in the mask, with the file that it includes if that is found. */
+static int copy_include(struct includer *inc, const struct reader *r, const struct file *from,
+                        const char *line, bool conditional)
+{
+    const struct directive d = directive_at(line);
+    const char *text = from->text, *opener = text + (d.operand - from->mask);
+    const char *line_end = text + (d.next - from->mask);
+    const bool quoted = *opener == '"';
+    const size_t length = quoted || *opener == '<' ? strcspn(opener + 1, "\">\n") : 0;
+    AUTO_FREE char *name = xmemdup(opener + (length > 0), length);
+    struct stat st;
+    AUTO_FREE char *path = length > 0 && opener[1 + length] == (quoted ? '"' : '>')
+                               ? search(inc, from, name, quoted, &st)
+                               : NULL;
+    if (!path) {
+        inc->any_left = true;
+        emit(inc, text + (line - from->mask), line_end);
+        return 0;
+    }
+
+    /* A comment may end before the directive, and another start after it. */
+    emit(inc, text + (line - from->mask), text + (d.hash - from->mask));
+    struct file *f = NULL;
+    if (open_file(inc, r, path, &st, &f) < 0 || include_file(inc, r, f, conditional) < 0)
+        return -EINVAL;
+    start_span(inc, from, r->line);
+    emit(inc, opener + length + 2, line_end);
+    return 0;
+}
+
+static int copy_text(struct includer *inc, const struct file *f, bool conditional)
+{
+    struct reader r = { .path = path_of(inc, f), .line = 1, .error = inc->error };
+    int depth = f->guard ? -1 : 0;
+    for (const char *line = f->mask; *line;) {
+        const struct directive d = directive_at(line);
+        const char *begin = f->text + (line - f->mask), *end = begin + (d.next - line);
+        depth += directive_nesting(&d);
+        if (str_eq(d.name, "undef"))
+            strings_take(&inc->undefined, xmemdup(d.operand, source_word_length(d.operand)));
+        if (str_eq(d.name, "include")) {
+            if (copy_include(inc, &r, f, line, conditional || depth > 0) < 0)
+                return -EINVAL;
+        } else if (f->once && directive_is(&d, "pragma", "once")) {
+            emit(inc, begin, begin + (d.hash - line));
+            emit(inc, begin + (d.operand - line) + strlen("once"), end);
+        } else {
+            emit(inc, begin, end);
+        }
+        r.line += text_count_newlines(line, (size_t)(d.next - line));
+        line = d.next;
+    }
+    return 0;
+}
+
+int case_copy_includes(struct kernel_case *c, const char *path, struct error *error)
+{
+    AUTO(includer_clear)
+    struct includer inc = { .case_path = path, .out_line = 1, .error = error };
+    AUTO_FREE char *other_options = take_folders(&inc, c->options);
+    const char *source_path;
+    case_locate(c, 1, &source_path);
+    const struct file *top = add_file(&inc, xstrdup(source_path), xstrdup(c->source));
+    if (source_path)
+        start_span(&inc, top, 1);
+    const int r = copy_text(&inc, top, false);
+
+    case_set_source(c, buf_take(&inc.out));
+    c->spans = inc.spans;
+    c->n_spans = inc.n_spans;
+    if (!inc.any_left && inc.folders.count > 0) {
+        free(c->options);
+        c->options = MOVE(other_options);
+    }
+    return r;
+}
