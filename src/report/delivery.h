@@ -4,9 +4,11 @@
  */
 #pragma once
 
+#include "base/buf.h"
+#include "base/json.h"
 #include "report/tracker.h"
+#include "store/store.h"
 
-struct store;
 struct delivery;
 
 /*
@@ -32,3 +34,15 @@ int delivery_try_all(struct delivery *d, struct error *error);
  * `bugctl approve` and `bugctl outbox retry` make messages due. With nothing due it is one query.
  */
 int delivery_send_due(struct delivery *d, uint32_t *ret_wait_ms, struct error *error);
+
+/* These two need no lock, and change no database. */
+
+/*
+ * What the tracker would be sent next about the bug, or was sent last, without contacting it:
+ * {"tracker", "type", "event", "requests": [{"method", "url", "headers", "body"}]}.
+ * -ENOENT if the bug has not been opened.
+ */
+int delivery_preview(struct store *store, const struct tracker_config *tracker, int64_t bug_id,
+                     json_t **ret, struct error *error);
+/* Tries the tracker's settings, and says in `done` what that showed. */
+int delivery_test(const struct tracker_config *tracker, struct buf *done, struct error *error);

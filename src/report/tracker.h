@@ -15,7 +15,7 @@ struct tracker_config {
     char *ca_file;          /* NULL: the system's certificates */
     struct strings drivers; /* empty: all */
     struct strings labels;
-    uint32_t daily_cap;  /* new bugs in 24 hours; 0: the default */
+    uint32_t daily_cap;  /* opened and regressed bugs in 24 hours; 0: the default */
     uint32_t timeout_s;  /* of one request; 0: the default */
     bool skips_approval; /* added and captured cases go out without `bugctl approve` */
 };
@@ -27,3 +27,6 @@ int tracker_config_set(struct tracker_config *t, const char *key, const char *va
 int tracker_config_check(const struct tracker_config *t, struct error *error);
 /* Frees what it holds, `name` too. */
 void tracker_config_clear(struct tracker_config *t);
+
+/* The caller frees *ret, which is NULL if the tracker has no secret. */
+int tracker_read_secret(const struct tracker_config *t, char **ret, struct error *error);

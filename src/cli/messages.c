@@ -1,0 +1,71 @@
+/* bugctl only marks messages as due. The daemon sends them, since it alone may read the secrets. */
+#include "cli/messages.h"
+
+#include "base/log.h"
+#include "cli/table.h"
+
+int cli_tracker(const struct cli *cli, const char *name, const struct tracker_config **ret,
+                struct error *error)
+{
+    AUTO_BUF names = { 0 };
+    for (size_t i = 0; i < cli->config->n_trackers; i++) {
+        const struct tracker_config *t = &cli->config->trackers[i];
+        if (str_eq(t->name, name)) {
+            *ret = t;
+            return 0;
+        }
+        buf_join(&names, ", ", t->name);
+    }
+    if (names.length == 0)
+        return FAIL(error, ENOENT, "no tracker is configured: add a [tracker %s] section", name);
+    return FAIL(error, ENOENT, "no tracker is named '%s'; %s has %s", name, cli->config->path,
+                names.data);
+}
+
+static void add_row(struct table *table, const json_t *m)
+{
+    const char *next = json_get_text(m, "next_attempt");
+    const char *detail = json_get_text(m, json_get_text(m, "url") ? "url" : "detail");
+    table_add(table, "%" JSON_INTEGER_FORMAT, json_integer_value(json_object_get(m, "id")));
+    table_add(table, "%" JSON_INTEGER_FORMAT, json_integer_value(json_object_get(m, "bug")));
+    table_add(table, "%s", json_get_text(m, "tracker"));
+    table_add(table, "%s", json_get_text(m, "event"));
+    table_add(table, "%s", json_get_text(m, "state"));
+    table_add(table, "%" JSON_INTEGER_FORMAT, json_integer_value(json_object_get(m, "attempts")));
+    table_add(table, "%s", next ? next : "-");
+    table_add(table, "%s", detail ? detail : "");
+}
+
+int cli_print_messages(const struct cli *cli, struct store *store,
+                       const struct outbox_filter *filter, struct error *error)
+{
+    json_auto_t *messages = NULL;
+    const int r = outbox_list(store, filter, &messages, error);
+    if (r < 0)
+        return r;
+    if (cli->json) {
+        cli_print_json(json_pack("{sO}", "outbox", messages));
+    } else if (json_array_size(messages) == 0) {
+        cli_print("No messages.\n");
+    } else {
+        AUTO_TABLE table = { 0 };
+        table_start(&table, "ID BUG TRACKER EVENT STATE ATTEMPTS DUE DETAIL");
+        for (size_t i = 0; i < json_array_size(messages); i++)
+            add_row(&table, json_array_get(messages, i));
+        table_print(&table);
+    }
+    return EXIT_WELL;
+}
+
+int cli_retry_messages(const struct cli *cli, struct store *store,
+                       const struct outbox_filter *filter, struct error *error)
+{
+    const int count = outbox_retry(store, filter, error);
+    if (count < 0)
+        return count;
+    if (count == 0)
+        log_info("no message is waiting or can be sent again");
+    else if (!store_daemon_runs(store))
+        log_info("no daemon is running: nothing goes out until clbugd runs");
+    return cli_print_messages(cli, store, filter, error);
+}

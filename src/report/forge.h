@@ -1,0 +1,44 @@
+/* What GitHub, GitLab and Gitea have in common, and the words in which their APIs differ. */
+#pragma once
+
+#include "report/service.h"
+
+struct forge {
+    const char *default_url;   /* may be NULL */
+    const char *projects_path; /* from the root of the API: "/repos/" */
+    /* The root of the API, given the server's. The caller frees it. */
+    char *(*api_root)(const char *site);
+    bool escapes_project;
+    const char *authorization; /* the header, up to the token */
+    const char *headers[3];    /* ends in NULL */
+    /* Queries that end in "page=". Issues come newest first, and comments oldest first. */
+    const char *list_issues, *list_comments;
+    const char *comments; /* below an issue */
+    const char *number_key, *body_key, *url_key, *has_issues_key;
+    const char *change_method, *change_key, *close, *reopen;
+    size_t body_limit; /* in bytes */
+    /* The labels as a new issue takes them, and those that the project lacks. NULL: the names. */
+    int (*labels)(struct client *c, const char *project_url, json_t **ret, struct strings *unknown,
+                  struct error *error);
+};
+
+/* The project's address in the API, which the caller frees. NULL if the settings name none. */
+char *forge_project_url(const struct tracker_config *t);
+
+/*
+ * Calls `take` with each page of a list, until that returns true or the list ends. `url` ends in
+ * "page=".
+ */
+int forge_pages(struct client *c, const char *url, uint32_t max_pages,
+                bool (*take)(void *context, const json_t *page), void *context,
+                struct error *error);
+
+/* For struct tracker_type. */
+int forge_send(struct client *c, const struct notice *notice, struct receipt *receipt,
+               struct error *error);
+int forge_test(struct client *c, struct buf *done, struct error *error);
+
+/* For filing.c: adds the headers, and returns the labels for a new issue. */
+void forge_authorize(struct client *c);
+int forge_labels(struct client *c, const char *project_url, json_t **ret, struct strings *unknown,
+                 struct error *error);
