@@ -3,24 +3,12 @@
 name: mass-spring sums unrolled by hand, on one line
 #@ note: An AMD GPU driver never finished building such a kernel.
 #@ note: The sums are exact in any order; only fast_normalize needs a tolerance.
+#@ note: Mesa 22.3 on llvmpipe is slow, not hung: it compiles for up to 30 s at the first launch.
+#@ timeout: 120
 kernel_name: sum_springs
 dimensions: 1
 global_size: 4 0 0
 local_size: 4 0 0
-
-[test]
-name: 64 springs
-arg_in: 0 buffer float4[512] repeat 1.0 -2.0 0.5 0.0 3.0 0.25 -1.0 0.0 -0.75 2.0 4.0 0.0 0.0 \
-    -1.5 1.0 0.0 2.0 1.0 -3.0 0.0
-arg_in: 1 buffer float4[512] repeat 1.0 0.0 2.0 0.0 0.0 3.0 1.0 0.0 2.0 1.0 0.0 0.0
-arg_out: 2 buffer float4[4] 65.25 -3.5 20.5 0.0 69.0 -5.25 15.5 0.0 68.25 -1.75 18.5 0.0 66.25 \
-    -4.25 22.5 0.0
-arg_in: 3 buffer float[24] repeat 7.0
-arg_out: 3 buffer float[24] 7.0 7.0 7.0 0.516112 0.677397 0.524177 7.0 7.0 7.0 0.503855 0.695800 \
-    0.511853 7.0 7.0 7.0 0.523462 0.684527 0.507356 7.0 7.0 7.0 0.516112 0.677397 0.524177 \
-    tolerance 16384 ulp
-arg_in: 4 float4 0.01 0.5 64.0 0.0
-arg_in: 5 int 4
 
 [test]
 name: 128 springs

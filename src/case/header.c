@@ -47,7 +47,6 @@ static void add_extension(struct splitter *s, char *text)
     value = str_trim(value + (*value == ':' || *value == '='));
     add_entry(s->section ? s->section : &s->header->config,
               (struct entry){ key, xstrdup(value), s->next_line - 1, true });
-    s->header->has_extensions = true;
 }
 
 /* Appends the next line without its comment and continuations. */

@@ -20,7 +20,6 @@ struct header {
     struct section *tests;
     size_t n_tests;
     char *source; /* of [program source], after enough newlines to keep its line numbers */
-    bool has_extensions;
 };
 
 /* `text` starts at the reader's line. The caller frees `out` even after a failure. */

@@ -1,6 +1,7 @@
 /* Finds the header and the source, and reads the keys that concern the whole case. */
 #include "case/piglit.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <regex.h>
 
@@ -11,7 +12,7 @@
 
 #define UNKNOWN_KEY 1
 #define TIME_LIMIT_MAX_MS 86400000.0
-#define REGEX_MAX 256
+#define REGEX_SIZE_MAX 20000
 
 static int read_version(const struct reader *r, const struct entry *e, uint32_t *ret)
 {
@@ -22,14 +23,27 @@ static int read_version(const struct reader *r, const struct entry *e, uint32_t 
     return 0;
 }
 
+/* regcomp spells out every repetition, so its cost is bounded by their product. */
+static double regex_size(const char *text)
+{
+    double size = (double)strlen(text);
+    for (const char *at = text; (at = strpbrk(at, "+*{")); at++) {
+        const char *bound = at + 1 + strspn(at + 1, "0123456789");
+        const bool has_upper = *at == '{' && *bound == ',' && isdigit((unsigned char)bound[1]);
+        size *= 2 + (*at == '{' ? (double)strtoull(has_upper ? bound + 1 : at + 1, NULL, 10) : 0);
+    }
+    return size;
+}
+
 static int read_regex(const struct reader *r, const struct entry *e, char **text)
 {
     if (entry_text(r, e, text) < 0)
         return -EINVAL;
+    if (regex_size(*text) > REGEX_SIZE_MAX)
+        return REFUSE(r, "%s is too complex; use fewer repetitions", e->key);
     regex_t regex;
-    if (strlen(*text) > REGEX_MAX || regcomp(&regex, *text, REG_EXTENDED | REG_NOSUB) != 0)
-        return REFUSE(r, "%s must be an extended regular expression of at most %d characters",
-                      e->key, REGEX_MAX);
+    if (regcomp(&regex, *text, REG_EXTENDED | REG_NOSUB) != 0)
+        return REFUSE(r, "%s is not an extended regular expression", e->key);
     regfree(&regex);
     return 0;
 }
@@ -124,15 +138,27 @@ static int read_section(struct reader *r, const struct section *s, bool in_confi
     return 0;
 }
 
-/* Next to `#@` lines, any made-up extension of these forms is meant as a guard. */
-static void drop_skip_guard(const struct header *h, struct kernel_case *c)
+static bool has_local_or_alias(const struct kernel_case *c)
+{
+    for (size_t i = 0; i < c->n_launches; i++)
+        for (size_t j = 0; j < c->launches[i].n_args; j++)
+            if (c->launches[i].args[j].kind == ARG_LOCAL ||
+                c->launches[i].args[j].kind == ARG_ALIAS)
+                return true;
+    return false;
+}
+
+/* In a case that may need a guard, any plainly made-up extension is meant as one. */
+static void drop_skip_guard(struct kernel_case *c)
 {
     AUTO_WORDS w = { 0 };
     AUTO_BUF kept = { 0 };
     words_split(c->platform_extensions ? c->platform_extensions : "", BLANKS, &w);
+    const bool may_need_guard = has_local_or_alias(c);
     for (const char *name; (name = words_next(&w));) {
         const bool made_up = str_starts(name, "cl_x_") || strstr(name, "clbugd");
-        if (!str_eq(name, PIGLIT_SKIP_GUARD) && !(made_up && h->has_extensions))
+        if (!str_has_word(PIGLIT_SKIP_GUARD " cl_x_clbugd cl_x_ours", name) &&
+            !(made_up && may_need_guard))
             buf_join(&kept, " ", name);
     }
     free(c->platform_extensions);
@@ -146,7 +172,6 @@ static int read_keys(struct reader *r, const struct header *h, struct kernel_cas
     for (size_t i = 0; i < h->n_tests; i++)
         if (read_section(r, &h->tests[i], false, c) < 0)
             return -EINVAL;
-    drop_skip_guard(h, c);
     c->clc_version_min = MAX(c->clc_version_min, 10);
 
     r->line = h->config.line;
@@ -154,21 +179,20 @@ static int read_keys(struct reader *r, const struct header *h, struct kernel_cas
         return REFUSE(r, "clc_version_max is below clc_version_min");
     if (c->expect_build_fail && h->n_tests > 0)
         return REFUSE(r, "a case with expect_build_fail cannot have a [test]");
-    return read_launches(r, h, c);
-}
-
-static bool holds(const char *begin, const char *end, const char *part)
-{
-    return memmem(begin, (size_t)(end - begin), part, strlen(part)) != NULL;
+    if (read_launches(r, h, c) < 0)
+        return -EINVAL;
+    drop_skip_guard(c);
+    return 0;
 }
 
 /* Doxygen's comments open the same way as a header, and banners may even close the same way. */
 static bool is_header(const char *begin, const char *end)
 {
-    if (holds(begin, end, "[config]") || holds(begin, end, "[test]"))
+    AUTO_FREE char *body = xmemdup(begin + 3, (size_t)(end - begin) - 3);
+    const char *first = body + strspn(body, BLANKS);
+    if (str_starts(first, "[config]") || strstr(body, "\n[config]") || strstr(body, "\n[test]"))
         return true;
-    return end - begin >= 6 && str_starts(end - 3, "!*/") &&
-           (holds(begin, end, ":") || holds(begin, end, "["));
+    return str_ends(body, "!*/") && strpbrk(body, ":[");
 }
 
 /* The first header comment from `text` on, or NULL. */
@@ -212,6 +236,12 @@ int piglit_read_source(struct reader *r, const char *text, struct kernel_case *c
         return -EINVAL;
     if (h.source)
         return REFUSE(r, "[program source] belongs in a .program_test file");
+    const char *second = find_header(end, &end);
+    if (second && str_starts(end - 3, "!*/") &&
+        str_starts(second + 3 + strspn(second + 3, BLANKS), "[")) {
+        r->line = source_line(text, second);
+        return REFUSE(r, "a second header; put all sections in the first");
+    }
     return read_keys(r, &h, c);
 }
 

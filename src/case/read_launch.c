@@ -87,7 +87,8 @@ static int read_global_offset(struct reader *r, const char *value, struct launch
 static int read_seed(struct reader *r, const char *value, struct launch *l)
 {
     (void)l;
-    return reader_number(r, value, "the seed", UINT64_MAX, &r->seed);
+    AUTO_FREE char *word = xmemdup(value, strcspn(value, "#"));
+    return reader_number(r, str_trim(word), "the seed", UINT64_MAX, &r->seed);
 }
 
 static const struct launch_key {
