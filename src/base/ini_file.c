@@ -6,6 +6,7 @@
 
 #include "config.h"
 
+#include <ctype.h>
 #include <ini.h>
 
 #include "base/str.h"
@@ -39,6 +40,18 @@ static char *without_comment(char *line)
     return str_trim(line);
 }
 
+int ini_file_unquote(char *value, struct error *error)
+{
+    if (value[0] != '"' && value[0] != '\'')
+        return 0;
+    const size_t length = strlen(value);
+    if (strchr(value + 1, value[0]) != value + length - 1)
+        return FAIL(error, EINVAL, "quotes must go around the whole value, and hide no comment");
+    memmove(value, value + 1, length - 2);
+    value[length - 2] = '\0';
+    return 0;
+}
+
 static int on_key(void *context, const char *section, const char *key, const char *value)
 {
     struct ini_entry *entry = context;
@@ -65,7 +78,9 @@ static int parse_key(const char *line, struct ini_entry *entry, struct error *er
         return FAIL(error, EINVAL, "the line is longer than %zu bytes", ini_file_longest_line());
     if (ini_parse_string(line, on_key, entry) != 0 || !entry->key)
         return FAIL(error, EINVAL, "expected 'key = value' or '[section]'");
-    return 0;
+    for (char *c = entry->key; *c; c++)
+        *c = (char)tolower((unsigned char)*c);
+    return ini_file_unquote(entry->value, error);
 }
 
 int ini_file_read(const char *path, struct ini_file *file, struct error *error)

@@ -1,6 +1,7 @@
 /*
  * Files of "[section]" and "key = value" lines. Indentation means nothing, a value ends with its
- * line, and '#' or ';' starts a comment at the start of a line or after a blank.
+ * line, and '#' or ';' starts a comment at the start of a line or after a blank. Keys come out in
+ * lower case, and values without their quotes.
  */
 #pragma once
 
@@ -19,6 +20,8 @@ struct ini_file {
     size_t n_entries;
 };
 
+/* In place. For a value inside a value. */
+int ini_file_unquote(char *value, struct error *error);
 /* In bytes, without its comment. A longer line is refused. */
 size_t ini_file_longest_line(void);
 /* `file` starts as zero, and is to be freed even after a failure. */

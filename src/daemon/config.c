@@ -46,7 +46,9 @@ static int read_setting(const char *value, void *field, struct error *error)
     const size_t length = strspn(value, NAME_CHARACTERS);
     if (length == 0 || value[length] != '=')
         return FAIL(error, EINVAL, "expected NAME=VALUE, with no blank before the '='");
-    return read_item(value, field, error);
+    AUTO_FREE char *setting = xstrdup(value);
+    const int r = ini_file_unquote(setting + length + 1, error);
+    return r < 0 ? r : read_item(setting, field, error);
 }
 
 static int read_bool(const char *value, void *field, struct error *error)

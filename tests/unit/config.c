@@ -116,6 +116,16 @@ static void indented_lines_repeated_keys_and_empty_sections(void **state)
     assert_false(c->drivers[2].disabled);
 }
 
+static void quotes_and_capitals(void **state)
+{
+    (void)state;
+    AUTO_CONFIG *c =
+        load("[driver a]\nDevice = \"A GPU\" # mine\nenv = 'A=x y'\nENV = B=\"-x -y\"\n"
+             "env = C=-DS=\"s\"");
+    assert_string_equal(c->drivers[0].device, "A GPU");
+    assert_list(&c->drivers[0].env, "A=x y|B=-x -y|C=-DS=\"s\"");
+}
+
 static void the_daemon_section(void **state)
 {
     (void)state;
@@ -190,6 +200,8 @@ static void mistakes_have_file_line_and_cause(void **state)
         { "[daemon]\njobs = # none", "c.conf:2: 'jobs' has no value" },
         { "[daemon]\nintervall = 1", "c.conf:2: unknown key 'intervall'; did you mean 'interval'" },
         { "[driver a]\nlibrary = x", "c.conf:2: unknown key 'library'; this section has device," },
+        { "[driver a]\ndevice = \"GPU #1\"", "c.conf:2: quotes must go around the whole value" },
+        { "[driver a]\ndevice = '", "c.conf:2: quotes must go around the whole value" },
         { "[daemon]\njobs = -1", "c.conf:2: jobs: '-1' is not a number" },
         { "[daemon]\ninterval = 0s", "c.conf:2: interval: must be at least 1s" },
         { "[daemon]\ninterval = soon", "c.conf:2: interval: 'soon' is not a duration" },
@@ -264,14 +276,18 @@ static void the_users_state_directory(void **state)
 static void the_file_secrets_and_state_are_hidden_from_workers(void **state)
 {
     (void)state;
-    config_free(load("[tracker t]\ntype = github\nproject = a/b\nsecret_file = /opt/token"));
-    free(state_dir("/opt/state"));
+    put("etc/token", "t");
+    put("state/database", "");
+    config_free(load("[tracker t]\ntype = github\nproject = a/b\nsecret_file = token"));
+    free(state_dir("state"));
 
     AUTO_STRINGS hidden = { 0 };
     confine_hidden(&hidden);
-    assert_true(strings_has(&hidden, "etc/c.conf"));
-    assert_true(strings_has(&hidden, "/opt/token"));
-    assert_true(strings_has(&hidden, "/opt/state"));
+    static const char *const names[] = { "etc/c.conf", "etc/token", "state" };
+    for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+        AUTO_FREE char *path = path_join(home, names[i]);
+        assert_true(strings_has(&hidden, path));
+    }
 }
 
 #define IN_HOME(test) cmocka_unit_test_setup_teardown(test, enter_new_home, remove_home)
@@ -281,6 +297,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_HOME(drivers_and_trackers_with_trailing_comments),
         IN_HOME(indented_lines_repeated_keys_and_empty_sections),
+        IN_HOME(quotes_and_capitals),
         IN_HOME(the_daemon_section),
         IN_HOME(relative_paths_start_at_the_file),
         IN_HOME(a_long_line_is_whole_or_refused),
