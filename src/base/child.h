@@ -48,7 +48,8 @@ struct patience {
  * Both fail with -ETIMEDOUT; -ECANCELED on `cancel` or a stop request; -EPIPE if the child has
  * ended or hung up; -ENOMEM if it has taken half of the machine's memory. Receiving also fails with
  * -EBADMSG on what is no frame or is longer than `limit`, replaces *f, and may be tried again after
- * -ETIMEDOUT. After any other failure, the child is good only for the questions below.
+ * -ETIMEDOUT or -ECANCELED. After any other failure, the child is good only for the questions
+ * below.
  */
 int child_send(struct child *c, uint32_t type, const void *payload, size_t length,
                struct patience patience);

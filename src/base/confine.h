@@ -12,6 +12,10 @@
 #define CONFINE_OFF_VARIABLE "CLBUGD_UNCONFINED"
 /* More files and folders to read, separated by colons. */
 #define CONFINE_READABLE_VARIABLE "CLBUGD_READABLE"
+/* The end of a message about a driver that confinement breaks. */
+#define CONFINE_ADVICE                                                         \
+    "only when confined: name what it must read in " CONFINE_READABLE_VARIABLE \
+    ", or set " CONFINE_OFF_VARIABLE "=1"
 
 /* Whether the kernel has Landlock. */
 bool confine_available(void);

@@ -33,7 +33,13 @@ struct driver {
     char *platform_extensions, *device_extensions, *device_features;
     uint64_t max_group_size, max_item_sizes[3], local_memory, constant_memory, max_allocation;
     bool float_denormals;
+    struct strings env; /* NAME=VALUE: what shows its device, and what its section sets */
+    bool checker;
 };
+
+void driver_free(struct driver *d);
+/* The first version number in `text`: 12 for "OpenCL C 1.2 PoCL". 0 if there is none. */
+uint32_t driver_version_in(const char *text);
 
 /* Why the driver cannot take the case at all, by its header's demands; NULL if it can. Caller
  * frees. */
@@ -45,6 +51,6 @@ uint32_t driver_language(const struct driver *d, const struct kernel_case *c);
 char *driver_options(const struct driver *d, const struct kernel_case *c);
 /*
  * {"name", "platform", "device", "version", "platform_version", "device_version", "llvm", "stack",
- *  "hardware", "library", "build"}
+ *  "hardware", "library", "build", "env"}
  */
 json_t *driver_json(const struct driver *d);

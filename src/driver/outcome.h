@@ -74,6 +74,8 @@ struct execution {
     uint32_t build_ms, total_ms; /* without the worker's start */
 };
 
+void launch_result_clear(struct launch_result *r);
+void stack_frame_clear(struct stack_frame *f);
 void execution_free(struct execution *e);
 DEFINE_CLEANUP(struct execution, execution_free)
 #define AUTO_EXECUTION AUTO(execution_freep) struct execution

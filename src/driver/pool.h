@@ -45,6 +45,7 @@ struct job {
     const char *request; /* for the checker; may be NULL */
     bool fresh;          /* in a worker that has run nothing yet */
     bool build_only;
+    bool unguarded;       /* plain buffers with no guard zones, as piglit's runner makes them */
     bool big_stack;       /* in a worker of its own whose threads have 64 times the usual stack */
     uint32_t deadline_ms; /* for the build, and again for each launch; 0: DEADLINE_DEFAULT_MS */
     const atomic_bool *cancel; /* may be NULL */
@@ -60,7 +61,10 @@ int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
 
 /* Starts workers in the background until `count` are idle or starting, so no job waits for one. */
 void pool_warm(struct pool *pool, const struct driver *d, uint32_t count);
-/* Runs a trivial kernel in a fresh worker. If that fails, suspends the driver and says why. */
+/*
+ * Runs a trivial kernel in a fresh worker. If that fails, suspends the driver and says why. The
+ * suspension ends when a probe passes; pool_run makes one now and then, at growing intervals.
+ */
 int pool_probe(struct pool *pool, const struct driver *d, struct error *error);
 /* Ends the idle workers, so that nothing holds memory or a device. */
 void pool_rest(struct pool *pool);

@@ -1,0 +1,60 @@
+/* bugctl drivers: what is installed and configured, by the names that --driver takes. */
+#include "base/log.h"
+#include "cli/cli.h"
+#include "cli/table.h"
+
+static void print_json(const struct pool *pool)
+{
+    json_t *drivers = json_array();
+    for (size_t i = 0; i < pool_count(pool); i++)
+        json_array_append_new(drivers, driver_json(pool_driver(pool, i)));
+    const struct driver *checker = pool_checker(pool, NULL);
+    cli_print_json(json_pack("{so so so}", "drivers", drivers, "checker",
+                             checker ? driver_json(checker) : json_null(), "failures",
+                             json_texts(pool_failures(pool))));
+}
+
+static void print_table(const struct pool *pool)
+{
+    AUTO_TABLE table = { 0 };
+    table_start(&table, "NAME VERSION BUILD PLATFORM DEVICE");
+    for (size_t i = 0; i < pool_count(pool); i++) {
+        const struct driver *d = pool_driver(pool, i);
+        table_add(&table, "%s", d->name);
+        table_add(&table, "%s", d->version);
+        table_add(&table, "%.8s", d->build.hex);
+        table_add(&table, "%s", d->platform);
+        table_add(&table, "%s", d->device);
+    }
+    if (pool_count(pool) > 0)
+        table_print(&table);
+}
+
+static int run_drivers(const struct cli *cli, struct error *error)
+{
+    AUTO(pool_freep) struct pool *pool = NULL;
+    const int r = pool_open(cli->config->drivers, cli->config->n_drivers, &pool, error);
+    if (r < 0)
+        return r;
+    if (cli->json)
+        print_json(pool);
+    else
+        print_table(pool);
+
+    const struct strings *failures = pool_failures(pool);
+    for (size_t i = 0; i < failures->count; i++)
+        log_warning("%s", failures->items[i]);
+    if (pool_count(pool) == 0)
+        log_warning("no OpenCL driver was found: install one (Debian: pocl-opencl-icd)");
+    const char *why;
+    if (!pool_checker(pool, &why))
+        log_warning("kernels cannot be checked for validity: %s", why);
+    return EXIT_WELL;
+}
+
+const struct command command_drivers = {
+    .name = "drivers",
+    .operands = "",
+    .summary = "list the OpenCL drivers of this machine",
+    .run = run_drivers,
+};

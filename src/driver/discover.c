@@ -1,0 +1,342 @@
+/*
+ * A driver is named after its platform, which is known only once its library is loaded. But a
+ * section such as [driver pocl] must take effect before that: it may be there because the library
+ * hangs. So a section claims the first library whose file name looks like its own. Any other
+ * section without an `icd`, such as [driver nvidia-2], changes its driver in a second round.
+ */
+#include "driver/discover.h"
+
+#include "base/log.h"
+#include "base/paths.h"
+#include "checker/protocol.h"
+#include "driver/attempt.h"
+#include "driver/family.h"
+#include "driver/icd.h"
+
+#define INSTALL_OCLGRIND "install Oclgrind (Debian: oclgrind)"
+
+struct search {
+    const struct driver_config *sections;
+    size_t n_sections;
+    struct strings claimed; /* names of the sections that the first round deals with */
+    char *oclgrind;         /* a registered Oclgrind, if there is one */
+    struct discovery *found;
+};
+
+static const struct driver_config *section_named(const struct search *s, const char *name)
+{
+    for (size_t i = 0; i < s->n_sections; i++)
+        if (str_eq(s->sections[i].name, name))
+            return &s->sections[i];
+    return NULL;
+}
+
+static struct crew **crew_named(const struct discovery *found, const char *name)
+{
+    for (size_t i = 0; i < found->n_crews; i++)
+        if (str_eq(found->crews[i]->driver->name, name))
+            return &found->crews[i];
+    return NULL;
+}
+
+static void note_failure(struct discovery *found, const char *name, const char *why)
+{
+    strings_take(&found->failures, xasprintf("%s: %s", name, why));
+}
+
+static void plan_library(struct search *s, const char *library, bool speculative,
+                         struct attempts *plan)
+{
+    const struct family *family = family_of_library(library);
+    if (family && str_eq(family->name, "oclgrind") && !s->oclgrind)
+        s->oclgrind = xstrdup(library);
+    const struct driver_config *section = family ? section_named(s, family->name) : NULL;
+    if (section && strings_has(&s->claimed, section->name))
+        section = NULL;
+    if (section)
+        strings_add(&s->claimed, section->name);
+    if (!section || (!section->disabled && !section->icd))
+        attempts_add(plan, library, section)->speculative = speculative && !section;
+}
+
+static bool family_is_among(const char *library, const struct strings *others)
+{
+    for (size_t i = 0; i < others->count; i++)
+        if (family_of_library(others->items[i]) == family_of_library(library))
+            return true;
+    return false;
+}
+
+static void plan_installed(struct search *s, struct attempts *plan)
+{
+    AUTO(icds_clear) struct icds icds = { 0 };
+    icds_find(&icds, &s->found->watch);
+    for (size_t i = 0; i < icds.failures.count; i++)
+        strings_add(&s->found->failures, icds.failures.items[i]);
+    for (size_t i = 0; i < icds.registered.count; i++)
+        plan_library(s, icds.registered.items[i], false, plan);
+    for (size_t i = 0; i < icds.unregistered.count; i++)
+        if (!family_is_among(icds.unregistered.items[i], &icds.registered))
+            plan_library(s, icds.unregistered.items[i], true, plan);
+}
+
+static void plan_configured(struct search *s, struct attempts *plan)
+{
+    for (size_t i = 0; i < s->n_sections; i++) {
+        const struct driver_config *section = &s->sections[i];
+        if (section->disabled)
+            strings_add(&s->found->disabled, section->name);
+        if (!section->icd || section->disabled || str_eq(section->name, CHECKER_NAME))
+            continue;
+        strings_add(&s->claimed, section->name);
+        struct error error;
+        AUTO_FREE char *library = NULL;
+        if (icd_resolve(section->icd, &s->found->watch, &library, &error) < 0)
+            note_failure(s->found, section->name, error.message);
+        else
+            attempts_add(plan, library, section);
+    }
+}
+
+static int plan_checker(struct search *s, struct attempts *plan, struct error *error)
+{
+    const struct driver_config *section = section_named(s, CHECKER_NAME);
+    strings_add(&s->claimed, CHECKER_NAME);
+    if (section && section->disabled)
+        return FAIL(error, ENODEV, "the checker is disabled in the configuration");
+    AUTO_FREE char *plugin = NULL;
+    if (paths_helper(CHECKER_PLUGIN, &plugin, NULL) < 0)
+        return FAIL(error, ENOENT,
+                    "the checker's plugin, " CHECKER_PLUGIN ", is missing: install Oclgrind with "
+                    "its headers (Debian: oclgrind, liboclgrind-dev), and build clbugd again");
+
+    AUTO_FREE char *library = NULL;
+    if (section && section->icd) {
+        const int r = icd_resolve(section->icd, &s->found->watch, &library, error);
+        if (r < 0)
+            return r;
+    } else {
+        library = s->oclgrind ? xstrdup(s->oclgrind) : icd_oclgrind(&s->found->watch);
+    }
+    attempts_add(plan, library, section)->route.plugin = MOVE(plugin);
+    return 0;
+}
+
+static char *unused_name(const struct search *s, const char *base)
+{
+    char *name = xstrdup(base);
+    for (unsigned n = 2; strings_has(&s->claimed, name) || crew_named(s->found, name); n++) {
+        free(name);
+        name = xasprintf("%s-%u", base, n);
+    }
+    return name;
+}
+
+/* Takes `name`, and from the attempt its device `index`, with the worker if it is on that device.
+ */
+static struct crew *enlist(struct discovery *found, struct attempt *a, size_t index, char *name)
+{
+    struct driver *d = MOVE(a->hello.drivers[index]);
+    free(d->name);
+    d->name = name;
+    for (size_t i = 0; i < a->route.env.count; i++)
+        strings_add(&d->env, a->route.env.items[i]);
+    for (size_t i = 0; a->section && i < a->section->switches.count; i++)
+        if (!strings_has(&d->switches, a->section->switches.items[i]))
+            strings_add(&d->switches, a->section->switches.items[i]);
+    for (size_t i = 0; i < d->libraries.count; i++) {
+        const char *line = d->libraries.items[i];
+        AUTO_FREE char *path = xmemdup(line, (size_t)(strrchr(line, ' ') - line));
+        watch_path(&found->watch, path);
+    }
+    free(a->route.device);
+    a->route.device = xasprintf("%zu", index);
+    return crew_new(d, &a->route, index == a->hello.opened ? MOVE(a->worker) : NULL);
+}
+
+static bool has_loaded(const struct driver *d, const char *path)
+{
+    for (size_t i = 0; i < d->libraries.count; i++)
+        if (str_starts(d->libraries.items[i], path))
+            return true;
+    return false;
+}
+
+static void adopt_checker(struct discovery *found, struct attempt *a)
+{
+    if (a->status < 0) {
+        found->no_checker = xasprintf("the checker cannot start: %s: %s; " INSTALL_OCLGRIND,
+                                      a->route.library, a->error.message);
+    } else if (!has_loaded(a->hello.drivers[a->hello.opened], a->route.plugin)) {
+        found->no_checker = xasprintf("%s does not load the checker's plugin, %s: it must be the "
+                                      "Oclgrind that clbugd was built with",
+                                      a->route.library, a->route.plugin);
+    } else {
+        found->checker = enlist(found, a, a->hello.opened, xstrdup(CHECKER_NAME));
+        found->checker->driver->checker = true;
+    }
+}
+
+static void adopt_failure(struct discovery *found, const struct attempt *a)
+{
+    const struct family *family = family_of_library(a->route.library);
+    const char *name = a->section ? a->section->name : family ? family->name : "a driver";
+    AUTO_FREE char *why = strstr(a->error.message, a->route.library)
+                              ? xstrdup(a->error.message)
+                              : xasprintf("%s: %s", a->route.library, a->error.message);
+    /* A GPU's driver on a machine without that GPU is nothing to warn of. */
+    if ((a->speculative && a->status == -ENOENT) || (!a->section && a->status == -ENXIO))
+        log_debug("%s: %s", name, why);
+    else
+        note_failure(found, name, why);
+}
+
+/* Two registrations may lead to one library. */
+static bool is_repeat(const struct attempt *a, struct strings *libraries)
+{
+    const char *library = a->hello.drivers[0]->library;
+    if (strings_has(libraries, library))
+        return true;
+    strings_add(libraries, library);
+    return false;
+}
+
+static void add_crew(struct discovery *found, struct crew *crew)
+{
+    *PUSH(found->crews, found->n_crews) = crew;
+}
+
+/* Of a library's devices, the GPUs get the plain names. */
+static void adopt_devices(struct search *s, struct attempt *a)
+{
+    bool named = !a->section;
+    if (a->section && (a->section->icd || a->section->device)) {
+        add_crew(s->found, enlist(s->found, a, a->hello.opened, xstrdup(a->section->name)));
+        return;
+    }
+    for (int hardware = 1; hardware >= 0; hardware--) {
+        for (size_t i = 0; i < a->hello.n_drivers; i++) {
+            const struct driver *d = a->hello.drivers[i];
+            if (!d || d->hardware != hardware)
+                continue;
+            char *name = named ? unused_name(s, d->name) : xstrdup(a->section->name);
+            named = true;
+            add_crew(s->found, enlist(s->found, a, i, name));
+        }
+    }
+}
+
+static void adopt_all(struct search *s, struct attempts *plan)
+{
+    AUTO_STRINGS installed = { 0 };
+    for (size_t i = 0; i < plan->count; i++) {
+        struct attempt *a = &plan->items[i];
+        if (a->route.plugin)
+            adopt_checker(s->found, a);
+        else if (a->status < 0)
+            adopt_failure(s->found, a);
+        else if ((a->section && a->section->icd) || !is_repeat(a, &installed))
+            adopt_devices(s, a);
+    }
+}
+
+static void dismiss(struct discovery *found, struct crew **crew)
+{
+    crew_free(*crew);
+    found->n_crews--;
+    memmove(crew, crew + 1, (size_t)(found->crews + found->n_crews - crew) * sizeof *crew);
+}
+
+static void plan_changes(struct search *s, struct attempts *plan)
+{
+    for (size_t i = 0; i < s->n_sections; i++) {
+        const struct driver_config *section = &s->sections[i];
+        if (strings_has(&s->claimed, section->name))
+            continue;
+        struct crew **crew = crew_named(s->found, section->name);
+        if (!crew && !section->disabled)
+            note_failure(s->found, section->name,
+                         "no such driver was found; to add one, give its section an `icd`");
+        if (!crew)
+            continue;
+        if (!section->disabled) {
+            struct attempt *a = attempts_add(plan, (*crew)->route.library, section);
+            if (!a->route.device)
+                a->route.device = xstrdup((*crew)->route.device);
+        }
+        dismiss(s->found, crew);
+    }
+}
+
+static void adopt_changes(struct discovery *found, struct attempts *plan)
+{
+    for (size_t i = 0; i < plan->count; i++) {
+        struct attempt *a = &plan->items[i];
+        if (a->status < 0)
+            adopt_failure(found, a);
+        else
+            add_crew(found, enlist(found, a, a->hello.opened, xstrdup(a->section->name)));
+    }
+}
+
+static size_t family_rank(const struct driver *d)
+{
+    const struct family *family = family_of_platform(d->platform);
+    return family ? (size_t)(family - families) : SIZE_MAX;
+}
+
+static int compare_crews(const void *left, const void *right)
+{
+    const struct driver *a = (*(struct crew *const *)left)->driver;
+    const struct driver *b = (*(struct crew *const *)right)->driver;
+    if (a->hardware != b->hardware)
+        return a->hardware ? -1 : 1;
+    if (family_rank(a) != family_rank(b))
+        return family_rank(a) < family_rank(b) ? -1 : 1;
+    return strverscmp(a->name, b->name);
+}
+
+static int run_rounds(struct search *s, struct error *error)
+{
+    AUTO_ATTEMPTS plan = { 0 };
+    plan_installed(s, &plan);
+    plan_configured(s, &plan);
+    struct error why;
+    if (plan_checker(s, &plan, &why) < 0)
+        s->found->no_checker = xstrdup(why.message);
+    int r = attempts_run(&plan, error);
+    if (r < 0)
+        return r;
+    adopt_all(s, &plan);
+
+    attempts_free(&plan);
+    plan_changes(s, &plan);
+    r = attempts_run(&plan, error);
+    if (r == 0)
+        adopt_changes(s->found, &plan);
+    return r;
+}
+
+int discover(const struct driver_config *configs, size_t n_configs, struct discovery *found,
+             struct error *error)
+{
+    struct search s = { .sections = configs, .n_sections = n_configs, .found = found };
+    const int r = run_rounds(&s, error);
+    strings_free(&s.claimed);
+    free(s.oclgrind);
+    if (found->n_crews > 0)
+        qsort(found->crews, found->n_crews, sizeof *found->crews, compare_crews);
+    return r;
+}
+
+void discovery_clear(struct discovery *found)
+{
+    for (size_t i = 0; i < found->n_crews; i++)
+        crew_free(found->crews[i]);
+    free(found->crews);
+    crew_free(found->checker);
+    free(found->no_checker);
+    strings_free(&found->failures);
+    strings_free(&found->disabled);
+    watch_clear(&found->watch);
+}

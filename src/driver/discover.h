@@ -1,0 +1,22 @@
+/* Finds the drivers and the checker, and gives each its name. */
+#pragma once
+
+#include "driver/crew.h"
+#include "driver/watch.h"
+
+#define CHECKER_NAME "checker"
+
+struct discovery {
+    struct crew **crews; /* in the order of listing */
+    size_t n_crews;
+    struct crew *checker;    /* may be NULL */
+    char *no_checker;        /* why it is */
+    struct strings failures; /* "NAME: why" */
+    struct strings disabled;
+    struct watch watch;
+};
+
+/* Fails if it is stopped, or if no worker can be started. Clear *found in any case. */
+int discover(const struct driver_config *configs, size_t n_configs, struct discovery *found,
+             struct error *error);
+void discovery_clear(struct discovery *found);

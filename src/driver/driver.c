@@ -1,0 +1,154 @@
+/* What a driver can take, and the options that it gets: both as piglit's runner decides them. */
+#include "driver/driver.h"
+
+#include <ctype.h>
+#include <regex.h>
+
+#define STD_OPTION "-cl-std"
+/* piglit's runner asks for no newer language of its own accord. */
+#define USUAL_LANGUAGE_MAX 20
+/* Oclgrind owns up to 1.2, but has the headers and builtins of this version. */
+#define CHECKER_LANGUAGE_MAX 20
+
+void driver_free(struct driver *d)
+{
+    if (!d)
+        return;
+    char *const texts[] = { d->name,
+                            d->platform,
+                            d->device,
+                            d->version,
+                            d->platform_version,
+                            d->device_version,
+                            d->llvm_version,
+                            d->stack,
+                            d->library,
+                            d->platform_extensions,
+                            d->device_extensions,
+                            d->device_features };
+    for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+        free(texts[i]);
+    strings_free(&d->libraries);
+    strings_free(&d->switches);
+    strings_free(&d->env);
+    free(d);
+}
+
+uint32_t driver_version_in(const char *text)
+{
+    for (const char *c = text; *c; c++)
+        if (isdigit((unsigned char)c[0]) && c[1] == '.' && isdigit((unsigned char)c[2]))
+            return (uint32_t)(c[0] - '0') * 10 + (uint32_t)(c[2] - '0');
+    return 0;
+}
+
+/* 0 if the options name none. */
+static uint32_t requested_language(const struct kernel_case *c)
+{
+    const char *option = strstr(c->options, STD_OPTION "=CL");
+    AUTO_FREE char *word = option ? xmemdup(option, strcspn(option, " \t")) : NULL;
+    return word ? driver_version_in(word) : 0;
+}
+
+static bool has_language(const struct driver *d, uint32_t version)
+{
+    /* An OpenCL 3.0 device takes 3.0 on request, whatever language it names. */
+    return version <= MAX(d->clc_version, d->checker ? CHECKER_LANGUAGE_MAX : 0) ||
+           (version == 30 && driver_version_in(d->device_version) >= 30);
+}
+
+uint32_t driver_language(const struct driver *d, const struct kernel_case *c)
+{
+    const uint32_t requested = requested_language(c);
+    if (requested)
+        return requested;
+    uint32_t version = MIN(d->clc_version, USUAL_LANGUAGE_MAX);
+    if (c->clc_version_min > version && has_language(d, c->clc_version_min))
+        version = c->clc_version_min;
+    return c->clc_version_max ? MIN(version, c->clc_version_max) : version;
+}
+
+char *driver_options(const struct driver *d, const struct kernel_case *c)
+{
+    const uint32_t version = driver_language(d, c);
+    if (version <= 10 || strstr(c->options, STD_OPTION))
+        return xstrdup(c->options);
+    return xasprintf("%s%s" STD_OPTION "=CL%u.%u", c->options, c->options[0] ? " " : "",
+                     version / 10, version % 10);
+}
+
+/* A pattern that is not valid shuts nothing out. */
+static char *name_refusal(const char *what, const char *name, const char *pattern)
+{
+    regex_t regex;
+    if (!pattern || regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return NULL;
+    const bool matches = regexec(&regex, name, 0, NULL, 0) == 0;
+    regfree(&regex);
+    return matches ? NULL : xasprintf("the case is for a %s that matches %s", what, pattern);
+}
+
+static char *list_refusal(const char *what, const char *has, const char *prefix, const char *needs)
+{
+    AUTO_STRINGS names = { 0 };
+    strings_split(&names, needs, " \t");
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_FREE char *name =
+            xasprintf("%s%s", str_starts(names.items[i], prefix) ? "" : prefix, names.items[i]);
+        if (!str_has_word(has, name))
+            return xasprintf("the %s lacks %s", what, name);
+    }
+    return NULL;
+}
+
+static char *language_refusal(const struct driver *d, const struct kernel_case *c)
+{
+    uint32_t needed = c->clc_version_min;
+    if (has_language(d, needed) && !c->expect_build_fail)
+        needed = requested_language(c);
+    if (has_language(d, needed))
+        return NULL;
+    return xasprintf("the case needs OpenCL C %u.%u, and the device has %u.%u", needed / 10,
+                     needed % 10, d->clc_version / 10, d->clc_version % 10);
+}
+
+char *driver_refusal(const struct driver *d, const struct kernel_case *c)
+{
+    char *why = language_refusal(d, c);
+    /* A case that is meant for one platform must still be valid. */
+    if (!why && !d->checker)
+        why = name_refusal("platform", d->platform, c->platform_regex);
+    if (!why && !d->checker)
+        why = name_refusal("device", d->device, c->device_regex);
+    if (!why)
+        why = list_refusal("platform", d->platform_extensions, "", c->platform_extensions);
+    if (!why)
+        why = list_refusal("device", d->device_extensions, "", c->device_extensions);
+    if (!why)
+        why = list_refusal("device", d->device_features, "__opencl_c_", c->device_features);
+    if (!why && c->needs_images && !d->images)
+        why = xstrdup("the device has no images");
+    return why;
+}
+
+json_t *driver_json(const struct driver *d)
+{
+    const char *const texts[][2] = {
+        { "name", d->name },
+        { "platform", d->platform },
+        { "device", d->device },
+        { "version", d->version },
+        { "platform_version", d->platform_version },
+        { "device_version", d->device_version },
+        { "llvm", d->llvm_version },
+        { "stack", d->stack },
+        { "library", d->library },
+        { "build", d->build.hex },
+    };
+    json_t *object = json_object();
+    for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+        json_object_set_new(object, texts[i][0], json_text(texts[i][1]));
+    json_object_set_new(object, "hardware", json_boolean(d->hardware));
+    json_object_set_new(object, "env", json_texts(&d->env));
+    return object;
+}

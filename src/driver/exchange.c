@@ -1,0 +1,172 @@
+#include "driver/exchange.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "checker/protocol.h"
+#include "driver/replies.h"
+#include "driver/stack.h"
+
+#define MAX_FINDINGS_BYTES (64u << 20)
+
+static void put_arg(struct buf *out, const struct arg *a)
+{
+    const struct wire_arg wire = {
+        .size = a->size,
+        .alias_offset = a->kind == ARG_ALIAS ? a->alias_offset : 0,
+        .index = a->index,
+        .kind = a->kind,
+        .is_output = replies_reads_back(a),
+        .alias_index = a->alias_index,
+        .image = a->image,
+        .normalized = a->sampler.normalized,
+        .addressing = a->sampler.addressing,
+        .filter = a->sampler.filter,
+        .has_input = a->in.bytes != NULL,
+    };
+    buf_add(out, &wire, sizeof wire);
+    frame_put_bytes(out, a->in.bytes, a->in.bytes ? data_size(&a->in) : 0);
+}
+
+static void put_launch(struct buf *out, const struct launch *l)
+{
+    struct wire_launch wire = { .dimensions = l->dimensions,
+                                .has_local = l->has_local,
+                                .has_offset = l->has_offset,
+                                .n_args = (uint32_t)l->n_args };
+    memcpy(wire.global, l->global, sizeof wire.global);
+    memcpy(wire.local, l->local, sizeof wire.local);
+    if (l->has_offset)
+        memcpy(wire.offset, l->offset, sizeof wire.offset);
+    buf_add(out, &wire, sizeof wire);
+    frame_put_text(out, l->kernel);
+    for (size_t i = 0; i < l->n_args; i++)
+        put_arg(out, &l->args[i]);
+}
+
+static void put_job(struct buf *out, const struct driver *d, const struct job *job,
+                    size_t n_launches)
+{
+    /* The checker must see true bounds, and what is uninitialised. */
+    const struct wire_job wire = { .n_launches = (uint32_t)n_launches,
+                                   .guards = !d->checker && !job->unguarded,
+                                   .fill = !d->checker };
+    buf_add(out, &wire, sizeof wire);
+    frame_put_text(out, job->source ? job->source : job->c->source);
+    AUTO_FREE char *usual = driver_options(d, job->c);
+    AUTO_BUF options = { 0 };
+    buf_adds(&options, usual);
+    if (job->options)
+        buf_join(&options, " ", job->options);
+    frame_put_text(out, options.data);
+    for (size_t i = 0; i < n_launches; i++)
+        put_launch(out, &job->c->launches[i]);
+}
+
+/* The worker owns the folder that the checker's files are in, so no link there is followed. */
+static int write_request(const struct worker *w, const char *request, struct error *error)
+{
+    AUTO_FREE char *path = path_join(child_scratch(w->child), CHECKER_REQUEST_FILE);
+    unlink(path);
+    AUTO(fd_close) int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    const int r = fd < 0 ? -errno : request ? fd_write(fd, request, strlen(request)) : 0;
+    return r < 0 ? FAIL(error, -r, "%s: cannot write: %s", path, strerror(-r)) : 0;
+}
+
+/* Also after a crash or a hang: what was found until then still holds. */
+static char *take_findings(const struct worker *w)
+{
+    AUTO_FREE char *path = path_join(child_scratch(w->child), CHECKER_FINDINGS_FILE);
+    AUTO(fd_close) int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    unlink(path);
+    struct stat st;
+    if (fd < 0 || fstat(fd, &st) < 0 || !S_ISREG(st.st_mode))
+        return xstrdup("");
+    const size_t size = MIN((size_t)st.st_size, MAX_FINDINGS_BYTES);
+    AUTO_FREE char *bytes = xcalloc(size, 1);
+    const ssize_t n = read(fd, bytes, size);
+    return str_utf8(bytes, n < 0 ? 0 : (size_t)n);
+}
+
+/* Turns the reason that the replies stopped into the execution's failure. */
+static void explain_silence(struct worker *w, int r, uint32_t deadline_ms, struct replies *replies)
+{
+    struct child_end end;
+    if (r == -ETIMEDOUT) {
+        stack_sample(w->child, replies->e);
+        replies_hung(replies, xasprintf("no answer within %g s", deadline_ms / 1000.0));
+    } else if (r == -ENOMEM) {
+        replies->e->out_of_memory = true;
+        replies_crashed(replies, xstrdup("took more than half of the machine's memory"));
+    } else if (r == -EPIPE && child_ended(w->child, &end)) {
+        replies_ended(replies, end);
+    } else {
+        replies_crashed(replies, xstrdup("the worker's reply was corrupted"));
+    }
+}
+
+static int converse(struct worker *w, const struct buf *request, struct patience patience,
+                    struct replies *replies)
+{
+    const uint64_t started = clock_ms();
+    int r = child_send(w->child, WIRE_JOB, request->data, request->length, patience);
+    while (r == 0 && !replies->over) {
+        AUTO_FRAME f = { 0 };
+        r = child_receive(w->child, replies_limit(replies), patience, &f);
+        replies->e->total_ms = (uint32_t)(clock_ms() - started);
+        if (!replies->built)
+            replies->e->build_ms = replies->e->total_ms;
+        if (r == 0)
+            r = replies_accept(replies, &f);
+    }
+    return r;
+}
+
+int exchange_run(struct worker *w, const struct driver *d, const struct job *job,
+                 struct execution **ret, struct error *error)
+{
+    int r = d->checker ? write_request(w, job->request, error) : 0;
+    if (r < 0)
+        return r;
+    AUTO_EXECUTION *e = xcalloc(1, sizeof *e);
+    struct replies replies = { .launches = job->c->launches,
+                               .n_launches = job->build_only ? 0 : job->c->n_launches,
+                               .e = e };
+    AUTO_BUF request = { 0 };
+    put_job(&request, d, job, replies.n_launches);
+    free(child_take_log(w->child));
+
+    const uint32_t deadline_ms = job->deadline_ms ? job->deadline_ms : DEADLINE_DEFAULT_MS;
+    r = converse(w, &request, (struct patience){ deadline_ms, job->cancel }, &replies);
+    if (r == -ECANCELED)
+        return FAIL(error, ECANCELED, "stopped");
+    if (r < 0)
+        explain_silence(w, r, deadline_ms, &replies);
+    replies_finish(&replies, child_take_log(w->child));
+    if (d->checker)
+        e->findings = take_findings(w);
+    *ret = MOVE(e);
+    return 0;
+}
+
+bool exchange_left_worker_sound(const struct execution *e)
+{
+    for (size_t i = 0; i < e->n_launches; i++)
+        if (e->launches[i].guard_hit)
+            return false;
+    /* Oclgrind drops a launch in the middle, and returns success. */
+    return (!outcome_is_failure(e->outcome) || e->outcome == OUTCOME_BUILD_ERROR) &&
+           !strstr(e->log, "FATAL ERROR");
+}
+
+struct execution *exchange_skipped(char *why)
+{
+    struct execution *e = xcalloc(1, sizeof *e);
+    *e = (struct execution){
+        .outcome = OUTCOME_SKIP, .detail = why, .build_log = xstrdup(""), .log = xstrdup("")
+    };
+    return e;
+}

@@ -1,0 +1,137 @@
+/* The pool is what discovery found: a crew of workers for each driver. */
+#include "driver/pool.h"
+
+#include "base/stop.h"
+#include "driver/discover.h"
+#include "driver/exchange.h"
+#include "driver/probe.h"
+
+struct pool {
+    struct discovery found;
+};
+
+int pool_open(const struct driver_config *configs, size_t n_configs, struct pool **ret,
+              struct error *error)
+{
+    AUTO(pool_freep) struct pool *pool = xcalloc(1, sizeof *pool);
+    const int r = discover(configs, n_configs, &pool->found, error);
+    if (r == 0)
+        *ret = MOVE(pool);
+    return r;
+}
+
+void pool_free(struct pool *pool)
+{
+    if (!pool)
+        return;
+    discovery_clear(&pool->found);
+    free(pool);
+    child_settle();
+}
+
+size_t pool_count(const struct pool *pool)
+{
+    return pool->found.n_crews;
+}
+
+const struct driver *pool_driver(const struct pool *pool, size_t i)
+{
+    return pool->found.crews[i]->driver;
+}
+
+int pool_find(const struct pool *pool, const char *name, const struct driver **ret,
+              struct error *error)
+{
+    AUTO_BUF names = { 0 };
+    for (size_t i = 0; i < pool_count(pool); i++) {
+        if (str_eq(pool_driver(pool, i)->name, name)) {
+            *ret = pool_driver(pool, i);
+            return 0;
+        }
+        buf_join(&names, ", ", pool_driver(pool, i)->name);
+    }
+    AUTO_FREE char *label = xasprintf("%s: ", name);
+    for (size_t i = 0; i < pool->found.failures.count; i++)
+        if (str_starts(pool->found.failures.items[i], label))
+            return FAIL(error, ENODEV, "cannot load driver %s", pool->found.failures.items[i]);
+    if (strings_has(&pool->found.disabled, name))
+        return FAIL(error, ENODEV, "driver %s is disabled in the configuration", name);
+    return FAIL(error, ENODEV, "no driver is named '%s'; this machine has %s", name,
+                names.length > 0 ? names.data : "none");
+}
+
+const struct driver *pool_checker(const struct pool *pool, const char **ret_why)
+{
+    if (ret_why)
+        *ret_why = pool->found.no_checker;
+    return pool->found.checker ? pool->found.checker->driver : NULL;
+}
+
+const struct strings *pool_failures(const struct pool *pool)
+{
+    return &pool->found.failures;
+}
+
+bool pool_outdated(const struct pool *pool)
+{
+    return watch_changed(&pool->found.watch);
+}
+
+static struct crew *crew_of(const struct pool *pool, const struct driver *d)
+{
+    for (size_t i = 0; i < pool->found.n_crews; i++)
+        if (pool->found.crews[i]->driver == d)
+            return pool->found.crews[i];
+    return pool->found.checker;
+}
+
+static int admit(struct crew *crew, const struct job *job, struct error *error)
+{
+    if (stop_requested() || (job->cancel && atomic_load(job->cancel)))
+        return FAIL(error, ECANCELED, "stopped");
+    const enum readiness readiness = crew_readiness(crew, error);
+    if (readiness == CREW_NEEDS_PROBE)
+        return probe_health(crew, error);
+    return readiness == CREW_RESTING ? -ENODEV : 0;
+}
+
+int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
+             struct execution **ret, struct error *error)
+{
+    char *refusal = driver_refusal(d, job->c);
+    if (refusal) {
+        *ret = exchange_skipped(refusal);
+        if (d->checker)
+            (*ret)->findings = xstrdup("");
+        return 0;
+    }
+    struct crew *crew = crew_of(pool, d);
+    AUTO_EXECUTION *e = NULL;
+    int r = admit(crew, job, error);
+    if (r == 0)
+        r = crew_run(crew, job, false, &e, error);
+    if (r == 0)
+        r = probe_confinement(crew, e, error);
+    if (r == 0)
+        *ret = MOVE(e);
+    return r;
+}
+
+void pool_warm(struct pool *pool, const struct driver *d, uint32_t count)
+{
+    crew_warm(crew_of(pool, d), count);
+}
+
+int pool_probe(struct pool *pool, const struct driver *d, struct error *error)
+{
+    return probe_health(crew_of(pool, d), error);
+}
+
+void pool_rest(struct pool *pool)
+{
+    for (size_t i = 0; i < pool->found.n_crews; i++)
+        crew_rest(pool->found.crews[i]);
+    if (pool->found.checker)
+        crew_rest(pool->found.checker);
+    child_settle();
+}

@@ -1,0 +1,86 @@
+#include "driver/probe.h"
+
+#include "base/confine.h"
+
+#define ANSWER 42
+/* So many, that a driver which fails at random is not taken for one that confinement breaks. */
+#define CONFINEMENT_ROUNDS 5
+
+static struct arg probe_arg = { .kind = ARG_BUFFER,
+                                .size = sizeof(int32_t),
+                                .output = OUTPUT_COMPARED };
+static struct launch probe_launch = {
+    .kernel = "probe", .dimensions = 1, .global = { 1, 1, 1 }, .args = &probe_arg, .n_args = 1
+};
+static const struct kernel_case probe_case = {
+    .name = "probe",
+    .source = "kernel void probe(global int *answer) { *answer = get_global_size(0) + 41; }\n",
+    .options = "",
+    .launches = &probe_launch,
+    .n_launches = 1,
+};
+
+/* -EIO if the driver ran it and failed. */
+static int run_probe(struct crew *crew, bool fresh, bool unconfined, struct error *error)
+{
+    const struct job job = { .c = &probe_case,
+                             .options = crew->driver->checker ? "-cl-opt-disable" : NULL,
+                             .fresh = fresh };
+    AUTO_EXECUTION *e = NULL;
+    const int r = crew_run(crew, &job, unconfined, &e, error);
+    if (r < 0)
+        return r;
+    if (e->outcome != OUTCOME_PASS)
+        return FAIL(error, EIO, "%s: %s", outcome_name(e->outcome), e->detail);
+    const int32_t answer = ANSWER;
+    if (memcmp(e->launches[0].outputs[0].bytes, &answer, sizeof answer) != 0)
+        return FAIL(error, EIO, "wrong result");
+    return 0;
+}
+
+int probe_health(struct crew *crew, struct error *error)
+{
+    struct error why;
+    const int r = run_probe(crew, true, false, &why);
+    if (r == -ECANCELED)
+        return FAIL(error, ECANCELED, "stopped");
+    if (r < 0)
+        error_set(&why, "%s is suspended, as it fails on a trivial kernel: %s", crew->driver->name,
+                  why.message);
+    crew_suspend(crew, r < 0 ? why.message : NULL);
+    return r < 0 ? FAIL(error, ENODEV, "%s", why.message) : 0;
+}
+
+/* Returns 1 if the trivial kernel fails whenever it is confined, and only then. */
+static int confinement_breaks(struct crew *crew, struct error *why)
+{
+    for (int round = 0; round < CONFINEMENT_ROUNDS; round++) {
+        int r = run_probe(crew, false, false, why);
+        if (r != -EIO)
+            return r;
+        r = run_probe(crew, true, true, NULL);
+        if (r < 0)
+            return r == -ECANCELED ? r : 0;
+    }
+    return 1;
+}
+
+int probe_confinement(struct crew *crew, const struct execution *e, struct error *error)
+{
+    if (e->outcome == OUTCOME_PASS && e->n_launches > 0)
+        crew->vouched = true;
+    /* What is denied fails at once, so a hang has another cause. */
+    if (crew->vouched || !outcome_is_failure(e->outcome) || e->outcome == OUTCOME_HANG ||
+        !confine_wanted())
+        return 0;
+
+    struct error why;
+    const int r = confinement_breaks(crew, &why);
+    crew->vouched = r == 0;
+    if (r <= 0)
+        return r < 0 ? FAIL(error, -r, "%s", why.message) : 0;
+    error_set(&why, "%s fails on a trivial kernel (%s), but " CONFINE_ADVICE, crew->driver->name,
+              why.message);
+    crew_suspend(crew, why.message);
+    return FAIL(error, ENODEV, "%s", why.message);
+}

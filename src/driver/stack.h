@@ -1,0 +1,14 @@
+/* The stack of a crash or a hang, and what comes with it: the call, and whether it overflowed. */
+#pragma once
+
+#include "base/child.h"
+#include "driver/outcome.h"
+
+/* Reads a STACK frame into an execution that has none. -EBADMSG if it is malformed. */
+int stack_read(struct frame *f, struct execution *e);
+void stack_forget(struct execution *e);
+/*
+ * Samples a hung worker's busy thread a few times, and keeps the frames that the samples share: the
+ * innermost of them holds the loop. Leaves no frames if the worker does not answer.
+ */
+void stack_sample(struct child *worker, struct execution *e);

@@ -1,0 +1,97 @@
+/*
+ * What the pool and a worker say to each other, in frames (base/frame.h).
+ *
+ *     clbugd-worker LIBRARY DEVICE
+ *
+ * The worker opens the device, and says HELLO or REFUSAL. To each JOB it answers BUILT, a LAUNCH
+ * for each launch, and DONE; FAILED ends that series early. At any moment it may send a STACK, and
+ * when the driver is about to end the process, ENDING.
+ */
+#pragma once
+
+#include <signal.h>
+
+#include "case/case.h"
+
+#define WORKER_PROGRAM "clbugd-worker"
+#define WIRE_VERSION 1
+/* Makes the thread that gets it send a STACK, and carry on. */
+#define WIRE_SAMPLE_SIGNAL SIGVTALRM
+#define WIRE_MAX_PRINTED (16u << 20)
+#define WIRE_MAX_BUILD_LOG (1u << 20)
+#define WIRE_MAX_FRAMES 64
+
+enum wire_type {
+    /*
+     * WIRE_VERSION; the library's path; a count, and the path and build id of each library loaded;
+     * the index of the open device; a count, and a wire_device and its texts for each device
+     */
+    WIRE_HELLO = 1,
+    WIRE_REFUSAL, /* a wire_refusal; why */
+    /* wire_job; source; options; for each launch: wire_launch, kernel, and each wire_arg and input
+     */
+    WIRE_JOB,
+    WIRE_BUILT,  /* the build log */
+    WIRE_LAUNCH, /* wire_result; why it was skipped; if it was not: what it printed, each output */
+    WIRE_DONE,
+    WIRE_FAILED, /* the error code; the call; the build log */
+    WIRE_STACK,  /* wire_stack, without its unused frames */
+    WIRE_ENDING, /* struct child_end */
+};
+
+enum wire_refusal { REFUSAL_BROKEN, REFUSAL_NO_LIBRARY, REFUSAL_NO_DEVICE };
+
+enum wire_text {
+    TEXT_PLATFORM,
+    TEXT_PLATFORM_VERSION,
+    TEXT_PLATFORM_EXTENSIONS,
+    TEXT_DEVICE,
+    TEXT_DEVICE_VERSION,
+    TEXT_DEVICE_EXTENSIONS,
+    TEXT_DRIVER_VERSION,
+    TEXT_LANGUAGE_VERSION,
+    TEXT_FEATURES,
+    N_TEXTS,
+};
+
+/* The structures have no padding, and no member that some bit patterns would be invalid for. */
+
+struct wire_device {
+    uint64_t max_group_size, max_item_sizes[3], local_memory, constant_memory, max_allocation;
+    uint32_t address_bits, is_cpu, images, float_denormals;
+};
+
+struct wire_job {
+    uint32_t n_launches;
+    uint32_t guards; /* put guard zones around buffers */
+    uint32_t fill;   /* put UNWRITTEN_BYTE where the case gives no input */
+};
+
+struct wire_launch {
+    uint64_t global[3], local[3], offset[3];
+    uint32_t dimensions, has_local, has_offset, n_args;
+};
+
+struct wire_arg {
+    uint64_t size, alias_offset;
+    uint32_t index, kind, is_output, alias_index;
+    struct image image;
+    uint32_t normalized, addressing, filter, has_input;
+};
+
+struct wire_result {
+    int64_t guard_offset;
+    uint32_t guard_hit, guard_index, run_ms, printed_too_much;
+};
+
+/* An empty name is an unknown one. */
+struct wire_frame {
+    uint64_t offset;
+    char module[128], function[1024];
+};
+
+struct wire_stack {
+    char call[60];
+    uint32_t overflow;
+    struct wire_frame frames[WIRE_MAX_FRAMES];
+};

@@ -1,0 +1,179 @@
+#include "driver/worker.h"
+
+#include <unistd.h>
+
+#include "base/usage.h"
+#include "driver/family.h"
+#include "driver/text.h"
+#include "driver/wire.h"
+
+#define START_MS 30000
+#define MAX_HELLO_BYTES (1u << 20)
+#define BIG_STACK_BYTES (64 * (UINT64_C(8) << 20))
+/* Drivers leak, into memory and into the scratch folder. */
+#define MAX_JOBS 2000
+#define MAX_GROWTH_BYTES (UINT64_C(256) << 20)
+
+/* With a cache, a retest would run stale code. The folders of those that insist go to scratch. */
+#define NO_CACHES                                                                              \
+    "POCL_KERNEL_CACHE=0 POCL_CACHE_DIR MESA_SHADER_CACHE_DISABLE=true MESA_SHADER_CACHE_DIR " \
+    "CUDA_CACHE_DISABLE=1 CUDA_CACHE_PATH NEO_CACHE_PERSISTENT=0 NEO_CACHE_DIR cl_cache_dir "  \
+    "AMD_COMGR_CACHE=0 AMD_COMGR_CACHE_DIR"
+/* A layer is not the driver, and Rust's own backtrace would take a second. */
+#define PLAIN_DRIVER "OPENCL_LAYERS OCL_ICD_DEFAULT_PLATFORM RUST_BACKTRACE=0"
+/* Its limits are raised so that it can check whatever another driver takes. */
+#define CHECKER_SETTINGS                                                              \
+    "OCLGRIND_NUM_THREADS=1 OCLGRIND_MAX_ERRORS=2000000000 OCLGRIND_MAX_WGSIZE=8192 " \
+    "OCLGRIND_LOCAL_MEM_SIZE=16777216 OCLGRIND_CONSTANT_MEM_SIZE=134217728 "          \
+    "OCLGRIND_GLOBAL_MEM_SIZE=1073741824"
+
+void route_copy(struct route *to, const struct route *from)
+{
+    *to = (struct route){ .library = xstrdup(from->library),
+                          .device = xstrdup(from->device),
+                          .plugin = xstrdup(from->plugin) };
+    for (size_t i = 0; i < from->env.count; i++)
+        strings_add(&to->env, from->env.items[i]);
+}
+
+void route_clear(struct route *r)
+{
+    free(r->library);
+    free(r->device);
+    strings_free(&r->env);
+    free(r->plugin);
+    *r = (struct route){ 0 };
+}
+
+static void remove_oclgrind_settings(struct strings *env)
+{
+    for (char **setting = environ; *setting; setting++)
+        if (str_starts(*setting, "OCLGRIND_") && !str_starts(*setting, "OCLGRIND_PCH_DIR="))
+            strings_take(env, xmemdup(*setting, strcspn(*setting, "=")));
+}
+
+/* Later settings win: first defaults, then the user's section, then what must hold. */
+static void list_settings(const struct route *route, struct variant variant, struct strings *env)
+{
+    remove_oclgrind_settings(env);
+    strings_split(env, PLAIN_DRIVER, " ");
+    for (const struct family *f = families; f->name; f++)
+        if (f->shows)
+            strings_take(env, family_showing(f));
+    for (size_t i = 0; i < route->env.count; i++)
+        strings_add(env, route->env.items[i]);
+    if (variant.env)
+        strings_add(env, variant.env);
+
+    strings_split(env, NO_CACHES, " ");
+    /* ocl-icd loads what the first names. Khronos's loader finds no folder there, and so loads only
+     * what the second names. */
+    strings_take(env, xasprintf("OCL_ICD_VENDORS=%s", route->library));
+    strings_take(env, xasprintf("OCL_ICD_FILENAMES=%s", route->library));
+    /* Rust's threads do not follow the process's limit. */
+    if (variant.big_stack)
+        strings_take(env, xasprintf("RUST_MIN_STACK=%llu", (unsigned long long)BIG_STACK_BYTES));
+    if (route->plugin) {
+        strings_split(env, CHECKER_SETTINGS, " ");
+        strings_take(env, xasprintf("OCLGRIND_PLUGINS=%s", route->plugin));
+    }
+}
+
+/* A path in the driver's section is part of the driver: a layer, say, or a folder of modules. */
+static void list_readable(const struct route *route, struct strings *paths)
+{
+    strings_add(paths, route->library);
+    if (route->plugin)
+        strings_add(paths, route->plugin);
+    for (size_t i = 0; i < route->env.count; i++) {
+        const char *value = strstr(route->env.items[i], "=/");
+        if (value)
+            strings_split(paths, value + 1, ":");
+    }
+}
+
+int worker_start(const struct route *route, struct variant variant, struct worker **ret,
+                 struct error *error)
+{
+    AUTO_STRINGS args = { 0 };
+    AUTO_STRINGS env = { 0 };
+    AUTO_STRINGS readable = { 0 };
+    strings_add(&args, route->library);
+    strings_add(&args, route->device ? route->device : "0");
+    list_settings(route, variant, &env);
+    list_readable(route, &readable);
+    const struct child_spec spec = {
+        .helper = WORKER_PROGRAM,
+        .args = &args,
+        .env = &env,
+        .readable = &readable,
+        .devices = !route->plugin,
+        .unconfined = variant.unconfined,
+        .stack_bytes = variant.big_stack ? BIG_STACK_BYTES : 0,
+    };
+    AUTO_WORKER *w = xcalloc(1, sizeof *w);
+    const int r = child_start(&spec, &w->child, error);
+    if (r == 0)
+        *ret = MOVE(w);
+    return r;
+}
+
+void worker_free(struct worker *w)
+{
+    if (w)
+        child_free(w->child);
+    free(w);
+}
+
+static int refused(struct frame *f, struct error *error)
+{
+    const uint32_t refusal = frame_get_u32(f);
+    AUTO_FREE char *why = text_line(frame_get_text(f));
+    const int code = refusal == REFUSAL_NO_LIBRARY  ? ENOENT
+                     : refusal == REFUSAL_NO_DEVICE ? ENXIO
+                                                    : ENODEV;
+    return FAIL(error, code, "%s", why);
+}
+
+static int failed_to_load(struct worker *w, int r, struct error *error)
+{
+    struct child_end end;
+    if (r == -ECANCELED)
+        return FAIL(error, ECANCELED, "stopped");
+    if (r == -ETIMEDOUT)
+        return FAIL(error, ETIMEDOUT, "it did not load within %d s", START_MS / 1000);
+    if (r != -EPIPE || !child_ended(w->child, &end))
+        return FAIL(error, ENODEV,
+                    "its worker's answer makes no sense; if clbugd has just been "
+                    "upgraded, restart it");
+    AUTO_FREE char *how = child_end_text(end);
+    AUTO_FREE char *log = child_take_log(w->child);
+    AUTO_FREE char *line = text_telling_line(log, NULL);
+    return FAIL(error, ENODEV, "%s while loading%s%s", how, line[0] ? ": " : "", line);
+}
+
+int worker_greet(struct worker *w, const atomic_bool *cancel, struct hello *hello,
+                 struct error *error)
+{
+    AUTO_FRAME f = { 0 };
+    int r = 0;
+    /* A crash is followed by the worker's end, which says enough here. */
+    for (int left = 8; r == 0 && left > 0 && (!f.type || f.type >= WIRE_STACK); left--)
+        r = child_receive(w->child, MAX_HELLO_BYTES, (struct patience){ START_MS, cancel }, &f);
+    if (r == 0 && f.type == WIRE_REFUSAL)
+        return refused(&f, error);
+    if (r == 0)
+        r = hello_parse(&f, hello);
+    if (r < 0)
+        return failed_to_load(w, r, error);
+    w->greeted = true;
+    return 0;
+}
+
+bool worker_still_fit(struct worker *w)
+{
+    const uint64_t resident = usage_resident_bytes(child_pid(w->child));
+    if (w->jobs++ == 0)
+        w->settled_bytes = MIN(resident, 2 * MAX_GROWTH_BYTES);
+    return w->jobs < MAX_JOBS && resident < w->settled_bytes + MAX_GROWTH_BYTES;
+}
