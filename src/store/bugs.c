@@ -151,7 +151,8 @@ int bugs_list(struct store *store, const struct filter *filter, json_t **ret, st
     buf_adds(&query, "SELECT b.id, b.driver, b.outcome, b.status, b.title, b.hits, b.phase,"
                      " bad.version, b.first_seen AS \"first_seen:time\","
                      " b.last_seen AS \"last_seen:time\", fix.version AS fixed_in, b.duplicate_of,"
-                     " b.needs_approval AS \"needs_approval:bool\", b.retested, b.note"
+                     " b.needs_approval AS \"needs_approval:bool\", b.retested, b.note,"
+                     " b.status = 'new' AND NOT b.stalled AS \"pending:bool\""
                      " FROM bugs b JOIN builds bad ON bad.id = b.first_bad"
                      " LEFT JOIN builds fix ON fix.id = b.fixed_in WHERE true");
     if (!filter->id && !(filter->statuses && strings_has(filter->statuses, "duplicate")))

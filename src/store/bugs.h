@@ -53,8 +53,8 @@ DEFINE_CLEANUP(struct bug, bug_free)
 
 /*
  * {"bugs": [{"id", "driver", "outcome", "status", "title", "hits", "phase", "version",
- *  "first_seen", "last_seen", "fixed_in", "duplicate_of", "needs_approval", "retested", "note"}]},
- * by id. Those that turned out to be duplicates before they were opened appear only if the filter
- * names that status.
+ *  "first_seen", "last_seen", "fixed_in", "duplicate_of", "needs_approval", "retested", "note",
+ * "pending"}]}, by id. Those that turned out to be duplicates before they were opened appear only
+ * if the filter names that status.
  */
 int bugs_list(struct store *store, const struct filter *filter, json_t **ret, struct error *error);

@@ -38,7 +38,7 @@ static void take_pending(void *context, const struct sql_cursor *row)
     p->original = sql_column_int(row, column++);
     p->driver = xstrdup(sql_column_text(row, column++));
     p->title = xstrdup(sql_column_text(row, column++));
-    outcome_parse(sql_column_text(row, column++), &p->outcome);
+    p->run_phase_hang = sql_column_int(row, column++);
     p->runs = (uint32_t)sql_column_int(row, column++);
     p->failures = (uint32_t)sql_column_int(row, column++);
     p->duration_ms = (uint32_t)sql_column_int(row, column++);
@@ -53,7 +53,8 @@ int pending_load(struct store *store, int64_t bug, struct pending **ret, struct 
     p->bug = bug;
     const int r =
         sql_each(store,
-                 SQL("SELECT r.id, r.original_id, b.driver, b.title, b.outcome, r.runs,"
+                 SQL("SELECT r.id, r.original_id, b.driver, b.title,"
+                     " b.outcome = 'hang' AND b.phase = 'run', r.runs,"
                      " r.failures, r.duration_ms, b.attempts, r.partial, r.tokens" NEW_BUGS
                      " WHERE b.id = ? AND b.status = 'new'",
                      SQL_INT(bug)),
@@ -63,13 +64,13 @@ int pending_load(struct store *store, int64_t bug, struct pending **ret, struct 
     return r;
 }
 
-bool pending_key_is_known(struct store *store, const struct pending *p, const char *key)
+bool pending_key_is_known(struct store *store, const char *driver, const char *key)
 {
     /* If the question fails, "no" only costs the reducer some work. */
     return sql_number(store, SQL("SELECT 1 FROM keys k JOIN bugs m ON m.id = k.bug_id"
                                  " JOIN bugs b ON b.id = coalesce(m.duplicate_of, m.id)"
                                  " WHERE k.driver = ? AND k.key = ? AND b.status <> 'new'",
-                                 SQL_TEXT(p->driver), SQL_TEXT(key)));
+                                 SQL_TEXT(driver), SQL_TEXT(key)));
 }
 
 int pending_save(struct store *store, const struct pending *p, const char *partial, uint32_t tokens,

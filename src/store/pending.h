@@ -7,7 +7,7 @@
 struct pending {
     int64_t bug, reproducer, original;
     char *driver, *title;
-    enum outcome outcome;
+    bool run_phase_hang;
     uint32_t runs, failures, duration_ms;
     uint32_t attempts; /* reductions in a row that ended in an error */
     char *partial;     /* the best case of a reduction that did not end; or NULL */
@@ -23,8 +23,8 @@ int pending_bugs(struct store *store, const struct strings *drivers, struct ids 
                  struct error *error);
 /* Returns 1; or 0 if the bug is no longer new. */
 int pending_load(struct store *store, int64_t bug, struct pending **ret, struct error *error);
-/* Whether another bug of the driver, past its own reduction, has this key. */
-bool pending_key_is_known(struct store *store, const struct pending *p, const char *key);
+/* Whether a bug of the driver, past its own reduction, has this key. */
+bool pending_key_is_known(struct store *store, const char *driver, const char *key);
 
 /* Saves where a reduction can resume. NULL: from the original. */
 int pending_save(struct store *store, const struct pending *p, const char *partial, uint32_t tokens,

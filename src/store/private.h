@@ -7,6 +7,9 @@
 #include "store/filter.h"
 #include "store/sql.h"
 
+#define STATUS_WORDS "new open regressed fixed duplicate ignored"
+#define FAILED_VERDICT_WORDS "driver-bug invalid-kernel inconclusive"
+
 struct store {
     sqlite3 *db;
     char *dir, *path;

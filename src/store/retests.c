@@ -60,13 +60,16 @@ static void take_rate(void *context, const struct sql_cursor *row)
     }
 }
 
-/* One lucky measurement can overstate a rate; all the runs on bad builds together seldom do. */
-static void lower_rate(struct store *store, int64_t bug, struct retest_case *c)
+/*
+ * One lucky measurement can overstate a rate; all the runs on bad builds together seldom do. A
+ * reduced case has few of its own, so the original's count for it too.
+ */
+static void lower_rate(struct store *store, int64_t bug, int64_t case_id, struct retest_case *c)
 {
     sql_each(store,
              SQL("SELECT sum(runs), sum(failures) FROM outcomes WHERE case_id = ?2"
                  " AND build_id IN (SELECT build_id FROM bad_builds WHERE bug_id IN " MEMBERS ")",
-                 SQL_INT(bug), SQL_INT(c->case_id)),
+                 SQL_INT(bug), SQL_INT(case_id)),
              take_rate, c, NULL);
 }
 
@@ -85,7 +88,8 @@ static void plan_cases(struct store *store, struct retest_plan *plan)
     sql_each(store, SQL("SELECT original_id, 0, true, runs, failures" OWN_AND_CHOSEN, bug),
              take_case, plan, NULL);
     for (size_t i = 0; i < plan->n_cases; i++)
-        lower_rate(store, plan->bug, &plan->cases[i]);
+        for (size_t from = 0; from < plan->n_cases; from++)
+            lower_rate(store, plan->bug, plan->cases[from].case_id, &plan->cases[i]);
     sql_each(store,
              SQL("SELECT case_id, 0, false, 1, 1 FROM hits JOIN cases ON id = case_id"
                  " WHERE bug_id IN " MEMBERS " AND text IS NOT NULL ORDER BY at DESC LIMIT ?2",

@@ -1,6 +1,7 @@
 #include "store/status.h"
 
-#include "store/sql.h"
+#include "store/outbox.h"
+#include "store/private.h"
 
 enum { SWEEPS_KEPT = 1000 };
 
@@ -85,7 +86,7 @@ static void add_findings(struct store *store, json_t *status)
 {
     json_object_set_new(
         status, "bugs",
-        counts_of(store, "new open regressed fixed duplicate ignored",
+        counts_of(store, STATUS_WORDS,
                   "SELECT status, count(*) FROM bugs WHERE NOT absorbed GROUP BY status"));
     json_object_set_new(
         status, "awaiting_approval",
@@ -93,7 +94,7 @@ static void add_findings(struct store *store, json_t *status)
                                            " AND status IN ('open', 'regressed')"))));
     json_object_set_new(
         status, "verdicts",
-        counts_of(store, "driver-bug invalid-kernel inconclusive",
+        counts_of(store, FAILED_VERDICT_WORDS,
                   "SELECT o.verdict, count(*) FROM outcomes o WHERE o.verdict <> 'ok'"
                   " AND EXISTS (SELECT 1 FROM latest WHERE outcome_id = o.id"
                   "  AND build_id IN (SELECT build_id FROM drivers WHERE present)) GROUP BY 1"));
@@ -110,6 +111,9 @@ int status_load(struct store *store, json_t **ret, struct error *error)
     AUTO_TRANSACTION t = sql_begin_read(store);
     add_progress(store, status);
     add_findings(store, status);
+    json_t *outbox = json_null();
+    outbox_counts(store, &outbox, NULL);
+    json_object_set_new(status, "outbox", outbox);
     const int r = sql_commit(&t, error);
     if (r < 0)
         return r;

@@ -66,10 +66,28 @@ static int find_or_create(struct store *store, enum store_mode mode, struct erro
     return MIN(fd, 0);
 }
 
+/*
+ * Another program, such as the sqlite3 shell, removes the WAL when it is the last to close. One who
+ * cannot make a new one then reads the file as it is: no WAL also means no writer.
+ */
+static char *database_uri(const struct store *store)
+{
+    AUTO_FREE char *wal = xasprintf("%s-wal", store->path);
+    const bool frozen = access(wal, F_OK) < 0 && access(store->dir, W_OK) < 0;
+    AUTO_BUF uri = { 0 };
+    buf_adds(&uri, store->path[0] == '/' ? "file://" : "file:");
+    for (const char *c = store->path; *c; c++)
+        buf_addf(&uri, strchr("%?#", *c) ? "%%%02X" : "%c", *c);
+    buf_adds(&uri, frozen ? "?immutable=1" : "");
+    return buf_take(&uri);
+}
+
 static int connect_database(struct store *store, struct error *error)
 {
     /* Without the right to write, SQLite falls back to reading. */
-    if (sqlite3_open_v2(store->path, &store->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+    AUTO_FREE char *uri = database_uri(store);
+    if (sqlite3_open_v2(uri, &store->db,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI,
                         NULL) != SQLITE_OK)
         return sql_failure(store, error);
     /* One who may only read cannot create the WAL, so it has to stay. */

@@ -1,0 +1,84 @@
+/* A file that will not load is reported, and the others are still added. */
+#include "base/log.h"
+#include "base/stop.h"
+#include "cli/cli.h"
+#include "store/cases.h"
+
+struct adding {
+    const struct cli *cli;
+    struct store *store; /* opened for the first case that loads */
+    json_t *added, *errors;
+};
+
+static void adding_clear(struct adding *a)
+{
+    store_free(a->store);
+    json_decref(a->added);
+    json_decref(a->errors);
+}
+
+static void refuse(struct adding *a, const char *path, const char *message)
+{
+    log_error("%s", message);
+    json_array_append_new(
+        a->errors, json_pack("{s:o, s:o}", "case", json_text(path), "error", json_text(message)));
+}
+
+static int add_file(struct adding *a, const char *path, struct error *error)
+{
+    AUTO_CASE *c = NULL;
+    if (case_load(path, &c, error) < 0) {
+        refuse(a, path, error->message);
+        return 0;
+    }
+    int64_t id = 0;
+    int r = a->store ? 0 : store_open(a->cli->state_dir, STORE_CREATE, &a->store, error);
+    if (r >= 0)
+        r = cases_add(a->store, c, &id, error);
+    if (r < 0)
+        return r;
+    json_array_append_new(a->added, json_pack("{s:o, s:I, s:b}", "case", json_text(path), "id",
+                                              (json_int_t)id, "new", r));
+    if (!a->cli->json)
+        cli_print("%s %s\n", r ? "added" : "already added:", path);
+    return 0;
+}
+
+static int add_operand(struct adding *a, const char *path, struct error *error)
+{
+    AUTO_STRINGS files = { 0 };
+    int r = case_find(path, &files, error);
+    if (r >= 0 && !files.count)
+        r = FAIL(error, ENOENT, "%s holds no case", path);
+    if (r < 0) {
+        refuse(a, path, error->message);
+        return 0;
+    }
+    for (size_t i = 0; r >= 0 && i < files.count && !stop_requested(); i++)
+        r = add_file(a, files.items[i], error);
+    return r;
+}
+
+static int run(const struct cli *cli, struct error *error)
+{
+    AUTO(adding_clear) struct adding a = { cli, NULL, json_array(), json_array() };
+    for (size_t i = 0; i < cli->operands.count; i++) {
+        const int r = add_operand(&a, cli->operands.items[i], error);
+        if (r < 0)
+            return r;
+    }
+    if (cli->json)
+        cli_print_json(json_pack("{s:O, s:O}", "added", a.added, "errors", a.errors));
+    else if (a.store && !store_daemon_runs(a.store))
+        log_info("no daemon is running; `clbugd --once` runs the added cases");
+    return json_array_size(a.errors) ? EXIT_USAGE : EXIT_WELL;
+}
+
+const struct command command_add = {
+    .name = "add",
+    .operands = "FILE|DIR...",
+    .min_operands = 1,
+    .max_operands = UINT32_MAX,
+    .summary = "store cases, for every sweep to run",
+    .run = run,
+};

@@ -1,0 +1,23 @@
+#include "cli/bug_table.h"
+#include "store/triage.h"
+
+static int change(const struct cli *cli, struct store *store, const struct ids *bugs, size_t i,
+                  struct error *error)
+{
+    (void)cli;
+    return triage_approve(store, bugs->items[i], error);
+}
+
+static int run(const struct cli *cli, struct error *error)
+{
+    return bug_table_change(cli, change, "needs no approval", error);
+}
+
+const struct command command_approve = {
+    .name = "approve",
+    .operands = "ID...",
+    .min_operands = 1,
+    .max_operands = UINT32_MAX,
+    .summary = "let the reports of bugs from added cases leave this machine",
+    .run = run,
+};

@@ -1,0 +1,23 @@
+/* Bugs in brief, as `bugctl list` and the commands that change a bug print them. */
+#pragma once
+
+#include "cli/cli.h"
+#include "store/store.h"
+
+/* `bugs` is the array of bugs_list. */
+void bug_table_print(const json_t *bugs);
+/* The rows of these bugs, as an array. */
+int bug_table_rows(struct store *store, const struct ids *bugs, json_t **ret, struct error *error);
+/* Prints those rows as the command's result: {"bugs": rows}, or a table. */
+void bug_table_answer(const struct cli *cli, json_t *rows);
+
+/* Reads the operands as ids of bugs that exist. */
+int bug_table_operands(const struct cli *cli, struct store *store, struct ids *out,
+                       struct error *error);
+
+/* Returns 1, or 0 if there was nothing to change. */
+typedef int bug_change_fn(const struct cli *cli, struct store *store, const struct ids *bugs,
+                          size_t i, struct error *error);
+/* Runs a whole command that changes each bug it names. `unchanged` follows "bug 3". */
+int bug_table_change(const struct cli *cli, bug_change_fn *change, const char *unchanged,
+                     struct error *error);

@@ -1,0 +1,132 @@
+/*
+ * A running daemon does the retest, because its drivers are the ones that the bugs are about, and
+ * the caller may see others or none. Without a daemon it runs here.
+ */
+#include "daemon/retest.h"
+
+#include <unistd.h>
+
+#include "base/log.h"
+#include "base/stop.h"
+#include "cli/bug_table.h"
+#include "store/bugs.h"
+#include "store/retests.h"
+
+enum { POLL_US = 200000 };
+
+static int choose_bugs(const struct cli *cli, struct store *store, struct ids *out,
+                       struct error *error)
+{
+    if (cli->operands.count)
+        return bug_table_operands(cli, store, out, error);
+    AUTO_STRINGS statuses = { 0 };
+    strings_split(&statuses, "new open regressed fixed", " ");
+    const struct filter filter = { .drivers = cli_values(cli, "driver"), .statuses = &statuses };
+    json_auto_t *list = NULL;
+    const int r = bugs_list(store, &filter, &list, error);
+    size_t i;
+    const json_t *bug;
+    json_array_foreach (json_object_get(list, "bugs"), i, bug)
+        *PUSH(out->items, out->count) = json_integer_value(json_object_get(bug, "id"));
+    return r;
+}
+
+/* Returns 1 once the daemon has done them all; 0 if it has gone. */
+static int ask_daemon(struct store *store, const struct ids *bugs, struct error *error)
+{
+    int r = 0;
+    for (size_t i = 0; r >= 0 && i < bugs->count; i++)
+        r = retests_ask(store, bugs->items[i], error);
+    if (r >= 0)
+        log_info("waiting for the daemon, which first ends the case or reduction in hand");
+    while (r >= 0 && !stop_requested()) {
+        AUTO_IDS asked = { 0 };
+        r = retests_asked(store, &asked, error);
+        if (r >= 0 && (!asked.count || !store_daemon_runs(store)))
+            return !asked.count;
+        usleep(POLL_US);
+    }
+    return r < 0 ? r : FAIL(error, ECANCELED, "stopped");
+}
+
+static int retest(const struct cli *cli, struct store *store, const struct ids *bugs,
+                  struct error *error)
+{
+    int r = store_daemon_runs(store) ? ask_daemon(store, bugs, error) : 0;
+    if (r != 0)
+        return r;
+    AUTO_RIG *rig = NULL;
+    r = rig_open(store, cli->config, (struct rig_owner){ 0 }, &rig, error);
+    return r < 0 ? r : retest_on_request(rig, bugs, error);
+}
+
+/* A duplicate is retested as the bug that it points to. */
+static int resolve_duplicates(struct store *store, struct ids *bugs, struct error *error)
+{
+    for (size_t i = 0; i < bugs->count; i++) {
+        AUTO_BUG *bug = NULL;
+        const int r = bug_load(store, bugs->items[i], &bug, error);
+        if (r < 0)
+            return r;
+        if (bug->duplicate_of)
+            bugs->items[i] = bug->duplicate_of;
+    }
+    return 0;
+}
+
+static int show_results(const struct cli *cli, json_t *rows)
+{
+    int status = EXIT_WELL;
+    size_t i;
+    const json_t *bug;
+    bug_table_answer(cli, rows);
+    json_array_foreach (rows, i, bug) {
+        const char *result = json_get_text(bug, "retested"), *note = json_get_text(bug, "note");
+        if (!str_eq(result, "passes"))
+            status = EXIT_FOUND;
+        if (!cli->json && result)
+            cli_print("%sbug %lld: %s%s%s\n", i ? "" : "\n",
+                      json_integer_value(json_object_get(bug, "id")), result, note ? "; " : "",
+                      note ? note : "");
+    }
+    return status;
+}
+
+static int run(const struct cli *cli, struct error *error)
+{
+    if (cli->operands.count && cli_has(cli, "driver"))
+        return FAIL(error, EINVAL, "name bugs or give --driver, not both");
+    AUTO_STORE *store = NULL;
+    int r = store_open(cli->state_dir, STORE_WRITE, &store, error);
+    if (r >= 0 && cli_has(cli, "suspects") && (r = cases_clear_suspects(store, error)) >= 0)
+        log_info("the next sweep runs the suspect cases again: %d of them", r);
+
+    AUTO_IDS bugs = { 0 };
+    if (r >= 0 && (cli->operands.count || cli_has(cli, "driver") || !cli_has(cli, "suspects")))
+        r = choose_bugs(cli, store, &bugs, error);
+    if (r >= 0)
+        r = resolve_duplicates(store, &bugs, error);
+    if (r >= 0 && bugs.count)
+        r = retest(cli, store, &bugs, error);
+    json_auto_t *rows = NULL;
+    if (r >= 0)
+        r = bug_table_rows(store, &bugs, &rows, error);
+    if (r >= 0 && !bugs.count && !cli_has(cli, "suspects"))
+        log_info("there is no bug to retest");
+    return r < 0 ? r : show_results(cli, rows);
+}
+
+static const struct flag flags[] = {
+    { "driver", 0, "NAME", "all the bugs of this driver; may be repeated" },
+    { "suspects", 0, NULL, "let the cases that ran when the machine went down run again" },
+    { 0 },
+};
+
+const struct command command_retest = {
+    .name = "retest",
+    .operands = "[ID...]",
+    .max_operands = UINT32_MAX,
+    .summary = "run the cases of some or all bugs again",
+    .flags = flags,
+    .run = run,
+};
