@@ -20,8 +20,8 @@ enum {
 
 static bool is_reduced(const struct bug *bug)
 {
-    /* While a reduction goes on, the evidence is still that of the original. */
-    return bug->reduced && bug->summary && bug->status != BUG_NEW;
+    /* Until a reduction has ended, the evidence is still that of the original. */
+    return bug->reduced && bug->summary;
 }
 
 const char *report_case_text(const struct bug *bug)

@@ -129,7 +129,8 @@ int outbox_preview(struct store *store, int64_t bug_id, const char *tracker, str
                     SQL("SELECT o.id, ifnull(o.uid, 'unqueued'), ?2, 0, 0, " EVENT_COLUMNS
                         " FROM events e LEFT JOIN builds d ON d.id = e.build_id LEFT JOIN outbox o"
                         " ON o.bug_id = e.bug_id AND o.tracker = ?2 AND o.event_id = e.id"
-                        " WHERE e.bug_id = ?1 AND e.kind IN " TOLD
+                        " WHERE e.bug_id = ?1 AND e.kind IN " TOLD " AND e.id >= ("
+                        "  SELECT min(id) FROM events WHERE bug_id = ?1 AND kind = 'opened')"
                         " ORDER BY iif(o.state = 'pending', e.id, NULL) NULLS LAST, e.id DESC"
                         " LIMIT 1",
                         SQL_INT(bug_id), SQL_TEXT(tracker)),

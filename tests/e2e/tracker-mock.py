@@ -175,6 +175,8 @@ class Handler(BaseHTTPRequestHandler):
         """Returns the status, the document and further headers."""
         if fault == "hang":
             return 0, None, {}
+        if fault == "stale":
+            return 200, [], {}
         if fault == "echo":
             return 403, {"message": " ".join([self.path, *self.headers.values()[::-1]])}, {}
         if fault == "exhausted":
