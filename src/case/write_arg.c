@@ -131,7 +131,9 @@ static struct data exact_input(struct data d)
     if (!scalar_is_float(d.type.scalar))
         return d;
     const struct census census = take_census(&d);
-    if (census.odd_nan || (d.type.scalar == SCALAR_HALF && census.subnormal))
+    /* piglit converts only ordinary numbers to half rightly. */
+    const bool unusual = census.subnormal || census.extreme || census.nan;
+    if (census.odd_nan || (d.type.scalar == SCALAR_HALF && unusual))
         d.type.scalar = scalar_unsigned(d.type.scalar);
     return d;
 }

@@ -32,6 +32,7 @@ static void piglit_gets_what_it_reads_rightly_or_skips(void **state)
         { LAUNCH("arg_out: 0 buffer float[1] 1 tolerance 0.5"), "tolerance 4194304 ulp\n", false },
         { LAUNCH("arg_out: 0 buffer int[1] 0"), "\narg_in: 0 buffer int[1] repeat 0x4d\n", false },
         { LAUNCH("arg_in: 0 half 0.1"), "\narg_in: 0 half 0.0999755859375\n", false },
+        { LAUNCH("arg_in: 0 half inf"), "\narg_in: 0 ushort 31744\n", false },
         { LAUNCH("arg_in: 0 half 6e-8"), "\narg_in: 0 ushort 1\n", false },
         { LAUNCH("arg_in: 0 uchar[8] repeat 0"), "\narg_in: 0 uint2 0 0\n", false },
         { LAUNCH("arg_in: 0 int[3] 1 2 3"), "#@ arg_in: 0 int[3] 1 2 3\n", true },
