@@ -1,5 +1,6 @@
 #include "cli/table.h"
 
+#include <limits.h>
 #include <locale.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -60,18 +61,28 @@ struct span {
     size_t bytes, columns;
 };
 
+static struct span first_character(const char *text)
+{
+    static const struct span one_byte = { 1, 1 };
+    if ((unsigned char)*text < 0x80)
+        return one_byte;
+    wchar_t c;
+    const size_t left = strnlen(text, MB_LEN_MAX);
+    const size_t bytes = mbrtowc(&c, text, left, &(mbstate_t){ 0 });
+    if (bytes > left)
+        return one_byte;
+    return (struct span){ bytes, wcwidth(c) < 0 ? 1 : (size_t)wcwidth(c) };
+}
+
 static struct span measure(const char *text, size_t max_columns)
 {
     struct span span = { 0 };
-    for (const size_t length = strlen(text); span.bytes < length;) {
-        wchar_t c;
-        const size_t n = mbrtowc(&c, text + span.bytes, length - span.bytes, &(mbstate_t){ 0 });
-        const bool known = n <= length && wcwidth(c) >= 0;
-        const size_t columns = known ? (size_t)wcwidth(c) : 1;
-        if (span.columns + columns > max_columns)
+    while (text[span.bytes]) {
+        const struct span next = first_character(text + span.bytes);
+        if (span.columns + next.columns > max_columns)
             break;
-        span.bytes += n <= length ? n : 1;
-        span.columns += columns;
+        span.bytes += next.bytes;
+        span.columns += next.columns;
     }
     return span;
 }
