@@ -222,6 +222,7 @@ static void match_brackets(struct tokens *t)
 {
     struct open_brackets code = { .top = NO_TOKEN }, directive = { .top = NO_TOKEN };
     for (uint32_t i = 0; i < t->count; i++) {
+        t->items[i].partner = NO_TOKEN;
         if (t->items[i].line_start)
             abandon_brackets(t, &directive);
         match_bracket(t, t->items[i].directive ? &directive : &code, i);
@@ -246,6 +247,16 @@ void tokens_lex(const char *text, struct tokens *ret)
     } while (items[count - 1].kind != TOKEN_END);
     *ret = (struct tokens){ .text = text, .items = items, .count = (uint32_t)count - 1 };
     match_brackets(ret);
+}
+
+void tokens_skip(struct tokens *t, const struct text_range *ranges, size_t count)
+{
+    for (size_t r = 0; r < count; r++)
+        for (uint32_t i = tokens_from(t, ranges[r].begin);
+             i < t->count && t->items[i].begin < ranges[r].end; i++)
+            t->items[i].directive = true;
+    if (count > 0)
+        match_brackets(t);
 }
 
 void tokens_free(struct tokens *t)

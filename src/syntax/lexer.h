@@ -29,6 +29,14 @@ struct tokens {
 };
 
 void tokens_lex(const char *text, struct tokens *ret);
+
+/* Byte offsets; `end` is not included. */
+struct text_range {
+    uint32_t begin, end;
+};
+
+/* Makes the tokens in the ranges count as directives, and matches the other brackets anew. */
+void tokens_skip(struct tokens *t, const struct text_range *ranges, size_t count);
 void tokens_free(struct tokens *t);
 #define AUTO_TOKENS AUTO(tokens_free) struct tokens
 

@@ -204,17 +204,16 @@ enum role *roles_guess(const struct tokens *t)
     return g.roles;
 }
 
-bool token_would_glue(const struct tokens *t, uint32_t i)
+bool would_glue(enum token_kind left, char left_last, enum token_kind right, char right_first)
 {
-    const struct token *left = &t->items[i - 1], *right = &t->items[i];
-    const char pair[] = { t->text[left->end - 1], t->text[right->begin], '\0' };
-    if (left->kind == TOKEN_NUMBER)
-        return right->kind != TOKEN_PUNCT || pair[1] == '.' ||
-               (strchr("eEpP", pair[0]) && strchr("+-", pair[1]));
-    if (left->kind == TOKEN_WORD)
-        return right->kind != TOKEN_PUNCT && pair[1] != '.';
-    if (right->kind == TOKEN_NUMBER)
-        return pair[0] == '.';
+    if (left == TOKEN_NUMBER)
+        return right != TOKEN_PUNCT || right_first == '.' ||
+               (strchr("eEpP", left_last) && strchr("+-", right_first));
+    if (left == TOKEN_WORD)
+        return right != TOKEN_PUNCT && right_first != '.';
+    if (right == TOKEN_NUMBER)
+        return left_last == '.';
+    const char pair[] = { left_last, right_first, '\0' };
     return strstr("++ -- -> && || << >> <= >= == != += -= *= /= %= &= |= ^= ## .. // /* <: :> <% "
                   "%> %: ??",
                   pair);
@@ -241,5 +240,7 @@ static bool wants_blank(const struct tokens *t, const enum role *roles, uint32_t
 
 bool roles_blank_before(const struct tokens *t, const enum role *roles, uint32_t i)
 {
-    return wants_blank(t, roles, i) || token_would_glue(t, i);
+    const struct token *left = &t->items[i - 1], *right = &t->items[i];
+    return wants_blank(t, roles, i) ||
+           would_glue(left->kind, t->text[left->end - 1], right->kind, t->text[right->begin]);
 }

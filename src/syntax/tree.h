@@ -1,11 +1,16 @@
 /*
  * The typed tree of a source, as libclang sees it. Nodes cover whole tokens. Implicit conversions
- * are not nodes: see `converted`. Nodes from a macro's body all cover the macro's use.
+ * are not nodes: see `converted`. Nodes from a macro's body all cover the macro's use, and so do
+ * those from its arguments; as_TYPE is no macro here. Only there can two siblings share tokens.
+ * Tokens that a conditional skips count as directives. Array sizes and attributes have no nodes.
  */
 #pragma once
 
 #include "case/value.h"
 #include "syntax/lexer.h"
+
+/* No tree is deeper, so a walk may recurse. */
+enum { TREE_MAX_DEPTH = 4096 };
 
 enum type_kind {
     TYPE_VOID,
@@ -27,7 +32,7 @@ struct type {
     struct value_type number;
     const struct type *element; /* of a pointer or array */
     uint64_t length;            /* of an array */
-    const struct node *record;  /* the NODE_RECORD that defines it */
+    const struct node *record;  /* the NODE_RECORD that defines it; NULL if there is none */
     uint64_t size;              /* in bytes; 0 if it has none */
     enum address_space space;
     bool is_const, is_volatile;
@@ -38,10 +43,10 @@ struct type {
 /* Children come in source order. `at` is the token named after the colon. */
 enum node_kind {
     NODE_FILE,
-    NODE_FUNCTION,   /* PARAMETER..., [body]: name */
+    NODE_FUNCTION,   /* PARAMETER..., [body]: name. A prototype covers its semicolon */
     NODE_PARAMETER,  /* : name, or NO_TOKEN */
     NODE_VARIABLE,   /* [init]: name. Covers its declarator and initialiser; the first of a */
-                     /* declaration also covers the specifiers */
+                     /* declaration also covers the specifiers, back to any RECORD or ENUM */
     NODE_RECORD,     /* FIELD...: struct or union */
     NODE_FIELD,      /* : name. Covers as a variable does */
     NODE_ENUM,       /* ENUMERATOR...: enum */
@@ -122,6 +127,8 @@ struct tree {
     size_t n_nodes;
     struct diagnostic *diagnostics;
     size_t n_diagnostics;
+    struct text_range *skipped; /* by conditionals, in order */
+    size_t n_skipped;
     bool has_errors;
 };
 
