@@ -86,8 +86,8 @@ static void list_readable(const struct route *route, struct strings *paths)
     if (route->plugin)
         strings_add(paths, route->plugin);
     for (size_t i = 0; i < route->env.count; i++) {
-        const char *value = strstr(route->env.items[i], "=/");
-        if (value)
+        const char *value = strchr(route->env.items[i], '=');
+        if (value && value[1] == '/')
             strings_split(paths, value + 1, ":");
     }
 }
