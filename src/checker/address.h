@@ -1,0 +1,10 @@
+/* Pointer arithmetic, and the ways in which a pointer's number can reach a result. */
+#pragma once
+
+#include "checker/run.h"
+
+/* NULL if the instruction needs no such check. */
+check_fn *address_check_for(const struct site *site);
+check_fn address_check_printf;
+/* The number that the kernel sees for an address: another under `perturb`. */
+uint64_t address_as_seen(struct run *run, enum space space, uint64_t address);

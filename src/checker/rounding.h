@@ -1,0 +1,9 @@
+/* Float operations whose result OpenCL lets differ between drivers. */
+#pragma once
+
+#include "checker/run.h"
+
+/* NULL if the instruction neither takes nor computes floats. */
+const struct inexact *rounding_for(const struct site *site);
+/* Says `depends rounding` if this result could be another, and under `wobble` makes it one. */
+void rounding_follow(struct run *run, struct site *site, struct lanes result);
