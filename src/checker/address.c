@@ -13,14 +13,13 @@
 /* Mirrors an object's number into a range that real ones do not reach. */
 #define NUMBER_MIRROR 0x7fff
 #define MIRRORED_MIN 0x4000
+#define DISPLACEMENT_MASK 0xffff
 
 static uint64_t displacement(struct run *run, enum space space, uint64_t address)
 {
-    const struct object *object = run->item || space == SPACE_GLOBAL || space == SPACE_CONSTANT
-                                      ? memory_object(run, space, address)
-                                      : NULL;
-    const uint64_t odd = (hash_add(0, address_number(space, address)) & 0xfffc) | 1 |
-                         (address_number(space, address) & 1) << 1;
+    const bool reachable = run->item || space == SPACE_GLOBAL || space == SPACE_CONSTANT;
+    const struct object *object = reachable ? memory_object(run, space, address) : NULL;
+    const uint64_t odd = (hash_add(0, address_number(space, address)) & DISPLACEMENT_MASK) | 1;
     return odd * (object ? object->alignment : BUFFER_ALIGNMENT);
 }
 
@@ -38,14 +37,18 @@ uint64_t address_as_seen(struct run *run, enum space space, uint64_t address)
     return mirror(space, address) + displacement(run, space, address);
 }
 
+static uint64_t real_address(struct run *run, enum space space, uint64_t seen)
+{
+    const uint64_t number = address_number(space, seen);
+    if (!run->request.perturb || number < MIRRORED_MIN || number >= NUMBER_MIRROR)
+        return seen;
+    const uint64_t address = mirror(space, seen);
+    return address - displacement(run, space, address);
+}
+
 static void check_made_pointer(struct run *run, struct site *site, struct lanes result)
 {
-    const enum space space = site->result.space;
-    const uint64_t seen = lane_unsigned(result, 0), number = address_number(space, seen);
-    if (!run->request.perturb || number < MIRRORED_MIN || number >= NUMBER_MIRROR)
-        return;
-    const uint64_t address = mirror(space, seen);
-    lane_set_word(result, address - displacement(run, space, address));
+    lane_set_word(result, real_address(run, site->result.space, lane_unsigned(result, 0)));
 }
 
 static void check_loaded_pointer(struct run *run, struct site *site, struct lanes result)
@@ -74,11 +77,17 @@ static void check_loaded_number(struct run *run, struct site *site, struct lanes
     }
 }
 
+static bool is_pointer_to_number(LLVMValueRef value)
+{
+    return LLVMIsAPtrToIntInst(value) ||
+           (LLVMIsAConstantExpr(value) && LLVMGetConstOpcode(value) == LLVMPtrToInt);
+}
+
 static bool is_difference(LLVMValueRef value)
 {
     return value && LLVMGetInstructionOpcode(value) == LLVMSub &&
-           LLVMIsAPtrToIntInst(LLVMGetOperand(value, 0)) &&
-           LLVMIsAPtrToIntInst(LLVMGetOperand(value, 1));
+           is_pointer_to_number(LLVMGetOperand(value, 0)) &&
+           is_pointer_to_number(LLVMGetOperand(value, 1));
 }
 
 static uint64_t object_number(LLVMValueRef pointer)
@@ -117,6 +126,52 @@ static void check_order(struct run *run, struct site *site, struct lanes result)
         result.data[0] = !result.data[0];
 }
 
+typedef uint64_t translate_fn(struct run *run, enum space space, uint64_t address);
+
+/* Returns whether the constant holds a variable's address. Translates each, given a function. */
+static bool visit_addresses(struct run *run, LLVMValueRef constant, translate_fn *translate)
+{
+    if (LLVMIsAGlobalVariable(constant)) {
+        if (translate) {
+            const struct lanes address = shim_value(constant);
+            const enum space space = LLVMGetPointerAddressSpace(LLVMTypeOf(constant));
+            lane_set_word(address, translate(run, space, lane_unsigned(address, 0)));
+        }
+        return true;
+    }
+    bool found = false;
+    for (int i = 0; LLVMIsAConstantExpr(constant) && i < LLVMGetNumOperands(constant); i++)
+        found |= visit_addresses(run, LLVMGetOperand(constant, i), translate);
+    return found;
+}
+
+static bool visit_folded(struct run *run, const struct site *site, translate_fn *translate)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < site->n_operands; i++)
+        if (site->operands[i].fixed && !site->operands[i].is_pointer)
+            found |= visit_addresses(run, site->operands[i].value, translate);
+    return found;
+}
+
+bool address_is_folded(const struct site *site)
+{
+    return visit_folded(NULL, site, NULL);
+}
+
+void address_prepare_folded(struct run *run, const struct site *site)
+{
+    if (site->op != OP_STORE || !site->target->fixed)
+        visit_folded(run, site, address_as_seen);
+}
+
+void address_check_folded(struct run *run, struct site *site)
+{
+    visit_folded(run, site, real_address);
+    if (!is_difference(site->result.value))
+        find(run, DEPENDS_ADDRESS, site, "the address of a variable is used as a number");
+}
+
 /* Oclgrind has printed the real address already, so the moved one follows the line. */
 void address_check_printf(struct run *run, struct site *site, struct lanes result)
 {
@@ -137,8 +192,9 @@ void address_check_printf(struct run *run, struct site *site, struct lanes resul
             continue;
         find(run, DEPENDS_ADDRESS, site, "a pointer is printed");
         if (run->request.perturb)
-            printf("%#" PRIx64 "\n", address_as_seen(run, argument->space,
-                                                     lane_unsigned(shim_value(argument->value), 0)));
+            printf("%#" PRIx64 "\n",
+                   address_as_seen(run, argument->space,
+                                   lane_unsigned(shim_value(argument->value), 0)));
     }
 }
 

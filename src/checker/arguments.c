@@ -132,7 +132,7 @@ uint32_t arguments_sampler(const struct site *site)
 static void check_inside(struct run *run, struct site *site, uint32_t index, bool normalized,
                          bool with_layer)
 {
-    const struct image_extent extent = shim_image_extent(site->operands[0].value);
+    const struct image_layout extent = shim_image(site->operands[0].value);
     const struct lanes at = operand_value(site, index);
     const bool real = is_real(site->operands[index].value);
     const uint32_t count = extent.axes + (with_layer && extent.size[extent.axes] > 0);

@@ -93,8 +93,8 @@ void arithmetic_check_lane(struct run *run, struct site *site)
         return;
     const int64_t lane = lane_signed(shim_value(index->value), 0);
     if (lane < 0 || lane >= site->operands[0].count)
-        find(run, PROBLEM_OUT_OF_BOUNDS, site, "uses lane %" PRId64 " of a vector of %" PRIu32, lane,
-             site->operands[0].count);
+        find(run, PROBLEM_OUT_OF_BOUNDS, site, "uses lane %" PRId64 " of a vector of %" PRIu32,
+             lane, site->operands[0].count);
 }
 
 check_fn *arithmetic_check_for(const struct site *site, const struct request *request)

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
+#include "checker/address.h"
 #include "checker/arithmetic.h"
 #include "checker/diagnostics.h"
 #include "checker/findings.h"
@@ -181,7 +182,8 @@ static void use_operands(struct run *run, struct site *site)
     const uint32_t coordinates = site->result.size ? site->n_operands - 1 : 1;
     for (uint32_t i = 0; i < site->n_operands; i++) {
         const struct operand *operand = &site->operands[i];
-        const uint32_t count = is_image && i == coordinates ? MIN(operand->count, 3) : operand->count;
+        const uint32_t count =
+            is_image && i == coordinates ? MIN(operand->count, 3) : operand->count;
         for (uint32_t lane = 0; lane < count; lane++)
             find_use(run, site, lane_shadow(run, operand, lane), "is passed to a builtin");
     }
@@ -230,11 +232,45 @@ static void follow(struct run *run, struct site *site, struct lanes result)
     }
 }
 
+/* `site` has been executed. NULL if that ended the work-item. */
+static struct site *next_site(const struct run *run, struct site *site)
+{
+    if (site->op == OP_BRANCH)
+        return loops_destination(run, site);
+    if (site->op == OP_RETURN)
+        return run->item->site == site ? NULL : run->item->site + 1;
+    struct site *next = site->op == OP_CALL ? site->callee : site + 1;
+    while (next->op == OP_PARAMETER)
+        next++;
+    return next;
+}
+
+/* Oclgrind has no event before an instruction, so that work is done after the one before it. */
+static void look_ahead(struct run *run, struct site *site)
+{
+    if (site->op == OP_BRANCH && !run->request.perturb && !run->request.wobble_seed)
+        return;
+    struct site *next = next_site(run, site);
+    if (!next)
+        return;
+    if (next->folds_address)
+        address_prepare_folded(run, next);
+    /* The result of a phi cannot be asked for yet. */
+    if (site->op == OP_PHI)
+        return;
+    if (next->op == OP_EXTRACT || next->op == OP_INSERT)
+        arithmetic_check_lane(run, next);
+    else if (next->inexact)
+        rounding_prepare(run, next);
+}
+
 bool on_executed(LLVMValueRef instruction, struct lanes result)
 {
     struct run *run = &current;
     struct site *site = arrive(run, instruction);
     run->item->mid_instruction = false;
+    if (site->folds_address)
+        address_check_folded(run, site);
     follow(run, site, result);
     if (site->check)
         site->check(run, site, result);
@@ -243,10 +279,7 @@ bool on_executed(LLVMValueRef instruction, struct lanes result)
     if (site->sample && site->op != OP_CALL)
         trace_value(run, site, result);
 
-    struct site *next = site + 1;
-    if (site->op != OP_RETURN && site->op != OP_BRANCH && site->op != OP_CALL &&
-        site->op != OP_PHI && (next->op == OP_EXTRACT || next->op == OP_INSERT))
-        arithmetic_check_lane(run, next);
+    look_ahead(run, site);
     if (++run->steps > run->request.steps)
         find(run, GAVE_UP, site, "the launch has not ended after %" PRIu64 " steps",
              run->request.steps);

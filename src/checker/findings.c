@@ -147,7 +147,10 @@ void find_use(struct run *run, struct site *site, shadow s, const char *use)
     struct label where = { "" };
     if (site && site->place.line != origin->place.line)
         snprintf(where.text, sizeof where.text, " at line %" PRIu32, site->place.line);
-    if (origin->unset_name)
+    if (origin->op == OP_RETURN)
+        find(run, PROBLEM_MISSING_RETURN, origin,
+             "the function ends without a value, and its result %s%s", use, where.text);
+    else if (origin->unset_name)
         find(run, PROBLEM_UNINITIALISED, origin, "an uninitialised value read from '%s' %s%s",
              origin->unset_name, use, where.text);
     else

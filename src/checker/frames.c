@@ -1,6 +1,7 @@
 #include "checker/frames.h"
 
 #include <inttypes.h>
+#include <llvm-c/Target.h>
 
 #include "base/str.h"
 #include "checker/findings.h"
@@ -41,7 +42,8 @@ static struct object *name_object(struct run *run, LLVMValueRef pointer)
         return NULL;
     const struct lanes address = shim_value(pointer);
     const enum space space = LLVMGetPointerAddressSpace(type);
-    struct object *object = address.data ? memory_object(run, space, lane_unsigned(address, 0)) : NULL;
+    struct object *object =
+        address.data ? memory_object(run, space, lane_unsigned(address, 0)) : NULL;
     if (!object || object->name)
         return NULL;
 
@@ -66,6 +68,8 @@ static void name_shared_objects(struct run *run)
             continue;
         object->type = NULL;
         object->sealed = LLVMIsGlobalConstant(g);
+        if (object->space == SPACE_GLOBAL && object->blank)
+            find(run, GAVE_UP, NULL, "Oclgrind cannot initialise %s", object_label(object).text);
         object->alignment = MAX(LLVMGetAlignment(g), 1);
     }
 }
@@ -131,13 +135,40 @@ static void pass_struct(struct run *run, struct site *call, uint32_t index)
     const struct site *parameter = &call->callee[index];
     const uint64_t address = address_of(parameter);
     const size_t size = add_to_frame(run, parameter, address)->size;
-    const struct span from = memory_reach(run, call, &call->operands[index], SPACE_PRIVATE,
-                                          lane_unsigned(operand_value(call, index), 0), size, "reads");
+    const struct span from =
+        memory_reach(run, call, &call->operands[index], SPACE_PRIVATE,
+                     lane_unsigned(operand_value(call, index), 0), size, "reads");
     if (!from.object)
         return;
     const shadow *shadows = object_shadows(from.object) + from.offset;
     memcpy(object_shadows(memory_object(run, SPACE_PRIVATE, address)), shadows,
            size * sizeof *shadows);
+}
+
+/* A struct is returned into memory of the caller's, which a loop may have used before. */
+static void expect_struct(struct run *run, struct site *call)
+{
+    const struct operand *pointer = &call->operands[0];
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(run->program.kernel));
+    const size_t size = LLVMABISizeOfType(layout, LLVMGetElementType(LLVMTypeOf(pointer->value)));
+    const struct span span = memory_reach(run, call, pointer, pointer->space,
+                                          lane_unsigned(operand_value(call, 0), 0), size, "writes");
+    if (!span.object)
+        return;
+    struct frame *frame = item_frame(run->item);
+    frame->result = object_shadows(span.object) + span.offset;
+    frame->result_size = size;
+    shadow_fill(frame->result, size, shadow_make(SHADOW_UNSET, 0));
+}
+
+/* If nothing was written there, whoever uses it will name this return. */
+static void return_struct(const struct run *run, const struct site *site, const struct frame *frame)
+{
+    for (size_t i = 0; i < frame->result_size; i++)
+        if (shadow_kind(frame->result[i]) != SHADOW_UNSET)
+            return;
+    shadow_fill(frame->result, frame->result_size,
+                shadow_make(SHADOW_READ, site_index(&run->program, site)));
 }
 
 void frames_call(struct run *run, struct site *site)
@@ -155,6 +186,8 @@ void frames_call(struct run *run, struct site *site)
             pass_struct(run, site, i);
             continue;
         }
+        if (i == 0 && argument->is_pointer && has_attribute(parameter, i, "sret"))
+            expect_struct(run, site);
         /* Compilers take it that a scalar argument has a value. */
         if (argument->count == 1)
             find_use(run, site, whole_shadow(run, argument), "is passed to a function");
@@ -184,6 +217,8 @@ void frames_return(struct run *run, struct site *site)
         return;
     if (site->n_operands > 0)
         return_value(run, site, frame);
+    else
+        return_struct(run, site, frame);
 
     for (uint32_t number = frame->objects; number != 0;) {
         struct object *object = &item->objects.items[number];

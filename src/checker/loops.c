@@ -9,7 +9,21 @@
 
 static struct site *successor(const struct program *program, const struct site *branch, uint32_t i)
 {
-    return program_find(program, LLVMGetFirstInstruction(LLVMGetSuccessor(branch->result.value, i)));
+    return program_find(program,
+                        LLVMGetFirstInstruction(LLVMGetSuccessor(branch->result.value, i)));
+}
+
+struct site *loops_destination(const struct run *run, const struct site *branch)
+{
+    LLVMValueRef instruction = branch->result.value;
+    const uint64_t value = branch->n_operands ? lane_unsigned(operand_value(branch, 0), 0) : 1;
+    if (branch->opcode == LLVMBr)
+        return successor(&run->program, branch, value == 0);
+    /* A switch's operands come in pairs of value and block; the first block is the default. */
+    for (uint32_t i = 1; i < LLVMGetNumSuccessors(instruction); i++)
+        if (LLVMConstIntGetZExtValue(LLVMGetOperand(instruction, 2 * i)) == value)
+            return successor(&run->program, branch, i);
+    return successor(&run->program, branch, 0);
 }
 
 static bool is_trapped(const struct program *program, const struct site *last)
@@ -93,7 +107,8 @@ static void check_progress(struct run *run, struct site *branch, const struct si
     }
     const uint64_t turns = ++seen->turns;
     if ((turns & (turns - 1)) == 0)
-        *seen = (struct checkpoint){ site, run->item->barrier, run->state, run->outside_reads, turns };
+        *seen =
+            (struct checkpoint){ site, run->item->barrier, run->state, run->outside_reads, turns };
 }
 
 void loops_enter_block(struct run *run, struct site *branch, const struct site *site)

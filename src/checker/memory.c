@@ -70,8 +70,9 @@ static bool check_extent(struct run *run, struct site *site, const struct object
 {
     if (offset >= 0 && size <= object->size && (size_t)offset <= object->size - size)
         return true;
-    find(run, PROBLEM_OUT_OF_BOUNDS, site, "%s %zu bytes at offset %" PRId64 " of %s, which has %zu",
-         verb, size, offset, object_label(object).text, object->size);
+    find(run, PROBLEM_OUT_OF_BOUNDS, site,
+         "%s %zu bytes at offset %" PRId64 " of %s, which has %zu", verb, size, offset,
+         object_label(object).text, object->size);
     return false;
 }
 
@@ -251,7 +252,7 @@ static void mark_output(struct run *run, struct site *site, struct span span, sh
             span.object->pointer_store = site;
     }
     const bool is_copy = site->op == OP_COPY || !run->item;
-    if (undefined == 0 || (undefined == span.size && !is_copy))
+    if (undefined == 0 || (!is_copy && (undefined == span.size || site->operands[0].count == 1)))
         return;
     for (size_t i = 0; i < span.size; i++) {
         if (shadow_kind(bytes[i]) == SHADOW_READ)

@@ -43,7 +43,8 @@ void object_forget_launch(struct object *object)
     for (size_t i = 0; i < ACCESS_KINDS; i++)
         free(MOVE(object->accesses[i]));
     for (size_t i = 0; object->marked && i < object->size; i++)
-        object->shadows[i] = shadow_undefined(object->shadows[i]) ? shadow_make(SHADOW_UNSET, 0) : 0;
+        object->shadows[i] =
+            shadow_undefined(object->shadows[i]) ? shadow_make(SHADOW_UNSET, 0) : 0;
     object->marked = false;
     object->name = NULL;
     object->type = NULL;

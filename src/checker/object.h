@@ -17,9 +17,9 @@ struct object {
     size_t size;
     enum space space;
     uint32_t alignment;
-    const char *name;  /* may be NULL */
-    LLVMTypeRef type;  /* what a kernel's parameter says that it holds; may be NULL */
-    shadow *shadows;   /* NULL while all are `blank` */
+    const char *name; /* may be NULL */
+    LLVMTypeRef type; /* what a kernel's parameter says that it holds; may be NULL */
+    shadow *shadows;  /* NULL while all are `blank` */
     shadow blank;
     bool is_const;
     bool sealed; /* const, and its initialiser is over */

@@ -113,8 +113,8 @@ static void add_function(struct program *program, LLVMValueRef function, struct 
  */
 static shadow shadow_of_constant(const struct site *site, uint32_t index, LLVMValueRef constant)
 {
-    if (LLVMIsPoison(constant) && site->opcode != LLVMShuffleVector)
-        return shadow_make(SHADOW_FOLDED, index);
+    if (LLVMIsPoison(constant))
+        return shadow_make(site->opcode == LLVMShuffleVector ? SHADOW_READ : SHADOW_FOLDED, index);
     return LLVMIsUndef(constant) ? shadow_make(SHADOW_UNSET, 0) : 0;
 }
 
@@ -132,8 +132,9 @@ static void decode_constant(struct site *site, uint32_t index, struct operand *o
     shadow *fixed = xcalloc(bytes + 1, sizeof *fixed);
     for (uint32_t i = 0; i < operand->count; i++) {
         const shadow s =
-            is_address ? shadow_pointer(operand->space, 0)
-                       : shadow_of_constant(site, index, is_mixed ? LLVMGetOperand(value, i) : value);
+            is_address
+                ? shadow_pointer(operand->space, 0)
+                : shadow_of_constant(site, index, is_mixed ? LLVMGetOperand(value, i) : value);
         shadow_fill(fixed + (size_t)i * operand->size, operand->size, s);
     }
     operand->fixed = fixed;
@@ -259,6 +260,7 @@ static void decode_instruction(const struct program *program, struct site *site,
     if (!site->check)
         site->check = arithmetic_check_for(site, request);
     site->inexact = rounding_for(site);
+    site->folds_address = address_is_folded(site);
 }
 
 void program_decode(struct program *program, LLVMValueRef kernel, const struct request *request)

@@ -80,6 +80,7 @@ struct site {
     bool reads_variable; /* a load of a whole scalar, by its name */
     bool reads_return;   /* the load of what the function returns */
     bool has_folded;     /* a scalar operand is a constant without a value */
+    bool folds_address;  /* a constant operand is a number made from an address */
     struct site *callee; /* its first parameter */
     struct declaration declared;
     const struct site *storage; /* of that variable; NULL if that is no alloca */

@@ -56,7 +56,8 @@ static void spoil_cross(const struct run *run, const struct site *site)
     for (uint32_t lane = 0; lane < 3; lane++)
         for (uint32_t i = 0; i < 2; i++)
             for (uint32_t step = 1; step < 3; step++)
-                spoil_lane(run, site, lane, lane_shadow(run, &site->operands[i], (lane + step) % 3));
+                spoil_lane(run, site, lane,
+                           lane_shadow(run, &site->operands[i], (lane + step) % 3));
 }
 
 /* A byte of zeros settles an `and`, and one of ones an `or`. */
@@ -120,7 +121,8 @@ static void follow_select(const struct run *run, const struct site *site)
     const struct lanes value = shim_value(condition->value);
     for (uint32_t lane = 0; lane < site->result.count; lane++) {
         const int64_t c = lane_signed(value, lane);
-        copy_lane(run, site, lane, (is_builtin && value.count > 1 ? c < 0 : c != 0) ? yes : no, lane);
+        copy_lane(run, site, lane, (is_builtin && value.count > 1 ? c < 0 : c != 0) ? yes : no,
+                  lane);
         spoil_lane(run, site, lane, lane_shadow(run, condition, lane));
     }
 }

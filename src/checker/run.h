@@ -21,6 +21,8 @@ struct frame {
     struct site *call; /* NULL for the kernel */
     uint32_t objects;  /* the number of its first object, or 0 */
     bool fell_off;     /* it is returning without a value */
+    shadow *result;    /* of the struct that it returns, if any */
+    size_t result_size;
     struct checkpoint checkpoint;
 };
 
@@ -67,6 +69,7 @@ struct run {
     uint32_t last_serial;
     uint64_t state;         /* a hash of all memory */
     uint64_t outside_reads; /* atomic and volatile: what another work-item could change */
+    bool rounds;            /* `depends rounding` has been said */
     uint64_t wobbles;
 
     /* Between the events of one instruction. */

@@ -157,6 +157,11 @@ class Checker : public Plugin
 
 std::unique_ptr<Checker> checker;
 
+void do_nothing(WorkItem *, const llvm::CallInst *, const std::string &, const std::string &,
+                TypedValue &, void *)
+{
+}
+
 bool is_const(const llvm::DIType *type)
 {
     if (const auto *array = llvm::dyn_cast_or_null<llvm::DICompositeType>(type))
@@ -186,20 +191,22 @@ uint8_t *shim_buffer(space space, uint64_t address, size_t *ret_size)
     return memory->getBuffer(address)->data;
 }
 
-image_extent shim_image_extent(LLVMValueRef image)
+image_layout shim_image(LLVMValueRef image)
 {
-    const cl_image_desc &d = (*reinterpret_cast<const Image **>(shim_value(image).data))->desc;
+    const Image *object = *reinterpret_cast<const Image **>(shim_value(image).data);
+    const cl_image_desc &d = object->desc;
+    const bool normalised = object->format.image_channel_data_type <= CL_UNORM_INT_101010;
     switch (d.image_type) {
     case CL_MEM_OBJECT_IMAGE3D:
-        return { 3, { d.image_width, d.image_height, d.image_depth } };
+        return { normalised, 3, { d.image_width, d.image_height, d.image_depth } };
     case CL_MEM_OBJECT_IMAGE2D:
-        return { 2, { d.image_width, d.image_height } };
+        return { normalised, 2, { d.image_width, d.image_height } };
     case CL_MEM_OBJECT_IMAGE2D_ARRAY:
-        return { 2, { d.image_width, d.image_height, d.image_array_size } };
+        return { normalised, 2, { d.image_width, d.image_height, d.image_array_size } };
     case CL_MEM_OBJECT_IMAGE1D_ARRAY:
-        return { 1, { d.image_width, d.image_array_size } };
+        return { normalised, 1, { d.image_width, d.image_array_size } };
     default:
-        return { 1, { d.image_width } };
+        return { normalised, 1, { d.image_width } };
     }
 }
 
@@ -238,10 +245,13 @@ bool shim_in_block(LLVMValueRef instruction, LLVMMetadataRef block)
 // Oclgrind keeps the declarations of variables in a program only for its debugger. It has already
 // decided not to start that debugger when it loads us, so the switch now has no other effect.
 static const char KEEP_DECLARATIONS[] = "OCLGRIND_INTERACTIVE";
+// Labels are kept with them, and Oclgrind does not know those.
+static const char LABEL[] = "llvm.dbg.label";
 
 extern "C" __attribute__((visibility("default"))) void initializePlugins(Context *context)
 {
     setenv(KEEP_DECLARATIONS, "1", 1);
+    workItemBuiltins[LABEL] = BuiltinFunction(do_nothing, nullptr);
     checker.reset(new Checker(context));
     context->registerPlugin(checker.get());
 }
@@ -250,5 +260,6 @@ extern "C" __attribute__((visibility("default"))) void releasePlugins(Context *c
 {
     context->unregisterPlugin(checker.get());
     checker.reset();
+    workItemBuiltins.erase(LABEL);
     unsetenv(KEEP_DECLARATIONS);
 }

@@ -31,7 +31,8 @@ struct declaration {
     bool is_const, is_parameter;
 };
 
-struct image_extent {
+struct image_layout {
+    bool normalised;  /* its channels are integers that stand for fractions */
     uint32_t axes;    /* the coordinates that are not an array's index */
     uint64_t size[4]; /* along each coordinate, that index included */
 };
@@ -59,7 +60,7 @@ void on_diagnostic(LLVMValueRef instruction, const char *message);
 struct lanes shim_value(LLVMValueRef value);
 /* The private or local buffer that starts at `address`; NULL if there is none. */
 uint8_t *shim_buffer(enum space space, uint64_t address, size_t *ret_size);
-struct image_extent shim_image_extent(LLVMValueRef image);
+struct image_layout shim_image(LLVMValueRef image);
 
 /* Questions about the program that LLVM's C interface does not answer. */
 struct lanes shim_shape(LLVMValueRef value);
