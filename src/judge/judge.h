@@ -18,7 +18,12 @@ struct judge_options {
     const struct strings *under_test; /* names; NULL or empty: all. The others are references */
     const struct strings *left_out;   /* not run at all, such as those known to hang; may be NULL */
     uint32_t min_runs;                /* a pass counts only after this many runs; 0 is 1 */
-    uint32_t jobs;                    /* drivers run at once; 0 is 1 */
+    /*
+     * For a failure that was seen just now: one run in a fresh worker confirms it, and its rate is
+     * not measured.
+     */
+    bool confirming;
+    uint32_t jobs; /* drivers run at once; 0 is 1 */
 };
 
 /* One driver under test on one case. */
@@ -30,7 +35,9 @@ struct result {
     char *detail; /* one line, never NULL; if inconclusive, why and what would settle it */
     uint32_t runs, failures; /* intermittent if they differ and neither is 0 */
     uint32_t duration_ms;    /* of one run */
-    /* The rest is set for a driver bug only. */
+    uint32_t line;           /* of an invalid kernel's first problem, in the user's file; or 0 */
+    /* The rest is set for a failure only. */
+    struct strings references; /* drivers that got it right, one for each compiler stack */
     char *title;     /* "rusticl: crash in ..."; for a wrong result, provisional until reduced */
     char *signature; /* names the cause; NULL if only a reduction can tell, as for a wrong result */
     /*

@@ -1,0 +1,94 @@
+/* bugctl check: whether a case is free of undefined behaviour. It runs on no driver but the
+ * checker. */
+#include "cli/cli.h"
+#include "judge/validity.h"
+
+static const char *severity_name(enum severity severity)
+{
+    static const char *const names[] = { "error", "warning", "note" };
+    return names[severity];
+}
+
+static void print_json(const char *path, const struct kernel_case *c, const struct validity *v)
+{
+    json_t *problems = json_array();
+    for (enum severity s = SEVERITY_UNDEFINED; s <= SEVERITY_NOTE; s++) {
+        for (const struct problem *p = v->problems; p && p < v->problems + v->n_problems; p++) {
+            const char *file = NULL;
+            const uint32_t line = p->line ? case_locate(c, p->line, &file) : 0;
+            if (p->severity == s)
+                json_array_append_new(
+                    problems, json_pack("{so so so ss so}", "kind", json_text(p->kind), "line",
+                                        line ? json_integer(line) : json_null(), "message",
+                                        json_text(p->message), "severity", severity_name(s), "file",
+                                        json_text(file ? file : path)));
+        }
+    }
+    const bool unchecked = v->state == VALIDITY_UNCHECKED;
+    cli_print_json(json_pack(
+        "{so so so}", "valid", unchecked ? json_null() : json_boolean(v->state == VALIDITY_VALID),
+        "problems", problems, "reason", json_text(unchecked ? v->why_unchecked : NULL)));
+}
+
+static void print_source_line(const char *source, uint32_t line)
+{
+    for (; line > 1 && strchr(source, '\n'); line--)
+        source = strchr(source, '\n') + 1;
+    source += strspn(source, " \t");
+    const size_t length = strcspn(source, "\n");
+    cli_print("    %.*s%s\n", (int)MIN(length, 96), source, length > 96 ? "..." : "");
+}
+
+static void print_text(const char *path, const struct kernel_case *c, const struct validity *v)
+{
+    for (const struct problem *p = v->problems; p && p < v->problems + v->n_problems; p++) {
+        const char *file = NULL;
+        const uint32_t line = p->line ? case_locate(c, p->line, &file) : 0;
+        cli_print(line ? "%s:%u" : "%s", file ? file : path, line);
+        cli_print(": %s: %s: %s\n", severity_name(p->severity), p->kind, p->message);
+        if (line)
+            print_source_line(c->source, p->line);
+    }
+    if (v->state == VALIDITY_UNCHECKED)
+        cli_print("%s: could not check: %s\n", path, v->why_unchecked);
+    else if (v->state == VALIDITY_INVALID)
+        cli_print("%s: invalid\n", path);
+    else
+        cli_print("%s: valid%s\n", path,
+                  c->n_launches > 0 ? "" : ", as source; the case has no launch to check");
+}
+
+static int check_case(const struct cli *cli, struct error *error)
+{
+    const char *path = cli->operands.items[0];
+    AUTO_CASE *c = NULL;
+    AUTO_LAB *lab = NULL;
+    AUTO_VALIDITY *v = NULL;
+    struct check_options options = { .steps = STEPS_THOROUGH };
+    int r = cli_number(cli, "steps", 1, UINT64_MAX / 2, &options.steps, error);
+    if (r == 0)
+        r = case_load(path, &c, error);
+    if (r == 0)
+        r = cli_open_lab(cli, &lab, error);
+    if (r == 0)
+        r = validity_check_source(lab, c, &v, error);
+    if (r == 0)
+        r = validity_check_launches(lab, c, &options, v, error);
+    if (r < 0)
+        return r;
+
+    if (cli->json)
+        print_json(path, c, v);
+    else
+        print_text(path, c, v);
+    return v->state == VALIDITY_VALID ? EXIT_WELL : EXIT_FOUND;
+}
+
+static const struct flag flags[] = {
+    { "steps", 0, "N", "give up after this many instructions in one launch (default: 20000000)" },
+    { 0 },
+};
+
+const struct command command_check = {
+    "check", "FILE", 1, 1, "look for undefined behaviour in a case", flags, check_case,
+};

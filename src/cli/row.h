@@ -1,0 +1,23 @@
+/* One line of `bugctl run`: a case file on a driver. */
+#pragma once
+
+#include "judge/judge.h"
+
+enum change {
+    CHANGE_NONE,      /* as in the baseline, or there is none */
+    CHANGE_REGRESSED, /* a new failure, a different one, or a pass that is now skipped */
+    CHANGE_FIXED,
+};
+
+struct row {
+    const char *path;
+    const struct result *result;
+    enum change change;
+    bool known; /* the baseline has this failure */
+};
+
+/* A failure or an invalid kernel. */
+bool result_is_bad(const struct result *r);
+/* Whether it makes the run fail. */
+bool row_fails(const struct row *row);
+json_t *row_json(const struct row *row);

@@ -1,0 +1,202 @@
+#include "judge/evidence.h"
+
+#include <inttypes.h>
+
+#include "judge/signature.h"
+
+#define WINDOW 16
+#define QUOTE_MAX 60
+
+const char *witness_name(const struct hearing *h, const struct witness *w)
+{
+    return w == hearing_checker(h) ? w->driver->stack : w->driver->name;
+}
+
+static char *component_text(const struct arg *arg, const uint8_t *contents, size_t component)
+{
+    struct buf out = { 0 };
+    scalar_write(arg->out.type.scalar, contents + data_offset(&arg->out, component), &out);
+    return buf_take(&out);
+}
+
+/* The first line of `text` that `other` lacks. */
+static char *line_not_in(const char *text, const char *other)
+{
+    AUTO_STRINGS lines = { 0 };
+    AUTO_STRINGS others = { 0 };
+    strings_split(&lines, text, "\n");
+    strings_split(&others, other, "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (!strings_has(&others, lines.items[i]))
+            return xasprintf("\"%.*s%s\"", QUOTE_MAX, lines.items[i],
+                             strlen(lines.items[i]) > QUOTE_MAX ? "..." : "");
+    return xasprintf("%zu lines", lines.count);
+}
+
+static void describe_values(const struct mismatch *m, struct buf *out)
+{
+    const struct arg *arg = m->place->arg;
+    const uint32_t width = arg->out.type.width;
+    AUTO_FREE char *want = component_text(arg, m->want, m->first);
+    AUTO_FREE char *got = component_text(arg, m->got, m->first);
+    buf_addf(out, "argument %u, element %zu", arg->index, m->first / width);
+    if (width > 1)
+        buf_addf(out, ".s%zx", m->first % width);
+    if (m->kind == MISMATCH_UNWRITTEN)
+        buf_addf(out, ": never written: expected %s, still %s", want, got);
+    else
+        buf_addf(out, ": expected %s, got %s", want, got);
+    buf_addf(out, " (%zu of %zu differ)", m->differing, data_components(&arg->out));
+}
+
+static void describe_mismatch(const struct execution *e, const struct mismatch *m, struct buf *out)
+{
+    if (m->kind == MISMATCH_ACCEPTED) {
+        buf_adds(out, "built source that the case says must be refused");
+    } else if (m->kind == MISMATCH_GUARD) {
+        const struct launch_result *r = &e->launches[m->launch];
+        buf_addf(out, "wrote outside argument %u, into its guard zone at byte %" PRId64,
+                 r->guard_index, r->guard_offset);
+    } else if (m->kind == MISMATCH_MATCHED) {
+        buf_addf(out, "argument %u has the values that the case says it must not",
+                 m->place->arg->index);
+    } else if (m->kind == MISMATCH_PRINTF) {
+        AUTO_FREE char *want = line_not_in((const char *)m->want, (const char *)m->got);
+        AUTO_FREE char *got = line_not_in((const char *)m->got, (const char *)m->want);
+        buf_addf(out, "printf: expected %s, got %s", want, got);
+    } else {
+        describe_values(m, out);
+    }
+}
+
+char *evidence_detail(const struct hearing *h, const struct execution *e, const struct mismatch *m)
+{
+    struct buf out = { 0 };
+    const size_t launch = m->kind != MISMATCH_NONE ? m->launch : e->n_launches;
+    if (h->c->n_launches > 1 && launch < h->c->n_launches && e->phase != PHASE_BUILD) {
+        const char *name = h->c->launches[launch].name;
+        buf_addf(&out, "launch %zu%s%s%s: ", launch + 1, name ? " (" : "", name ? name : "",
+                 name ? ")" : "");
+    }
+    if (m->kind != MISMATCH_NONE) {
+        describe_mismatch(e, m, &out);
+    } else {
+        AUTO_FREE char *summary = signature_summary(e);
+        const bool says_more = !str_eq(summary, e->detail) && e->outcome != OUTCOME_BUILD_ERROR;
+        buf_addf(&out, "%s%s%s", says_more ? e->detail : "", says_more ? ": " : "", summary);
+    }
+    return buf_take(&out);
+}
+
+static json_t *component_json(const struct arg *arg, const uint8_t *contents, size_t component)
+{
+    AUTO_FREE char *text = component_text(arg, contents, component);
+    return json_text(text);
+}
+
+static json_t *window_json(const struct hearing *h, const struct mismatch *m)
+{
+    const struct arg *arg = m->place->arg;
+    const size_t start = m->first - m->first % WINDOW;
+    json_t *want = json_array(), *got = json_array(), *differs = json_array();
+    for (size_t i = start; i < MIN(start + WINDOW, data_components(&arg->out)); i++) {
+        json_array_append_new(want, component_json(arg, m->want, i));
+        json_array_append_new(got, component_json(arg, m->got, i));
+        json_array_append_new(differs, json_boolean(mismatch_at(h, m, i)));
+    }
+    return json_pack("{sI so so so}", "start", (json_int_t)start, "expected", want, "actual", got,
+                     "differs", differs);
+}
+
+static json_t *values_json(const struct hearing *h, const struct mismatch *m)
+{
+    const struct arg *arg = m->place->arg;
+    AUTO_BUF type = { 0 };
+    value_type_write(arg->out.type, &type);
+    return json_pack("{ss sI ss sI sI sI so so so}", "kind",
+                     m->kind == MISMATCH_UNWRITTEN ? "unwritten" : "value", "argument",
+                     (json_int_t)arg->index, "type", buf_text(&type), "element",
+                     (json_int_t)m->first, "differing", (json_int_t)m->differing, "total",
+                     (json_int_t)data_components(&arg->out), "expected",
+                     component_json(arg, m->want, m->first), "actual",
+                     component_json(arg, m->got, m->first), "window", window_json(h, m));
+}
+
+static json_t *mismatch_json(const struct hearing *h, const struct execution *e,
+                             const struct mismatch *m)
+{
+    json_t *json;
+    if (m->kind == MISMATCH_VALUE || m->kind == MISMATCH_UNWRITTEN)
+        json = values_json(h, m);
+    else if (m->kind == MISMATCH_PRINTF)
+        json =
+            json_pack("{ss so so}", "kind", "printf", "expected", json_text((const char *)m->want),
+                      "actual", json_text((const char *)m->got));
+    else if (m->kind == MISMATCH_GUARD)
+        json = json_pack("{ss sI}", "kind", "guard", "argument",
+                         (json_int_t)e->launches[m->launch].guard_index);
+    else
+        return json_null();
+    json_object_set_new(json, "launch", json_integer((json_int_t)m->launch));
+    return json;
+}
+
+static json_t *other_json(const struct hearing *h, const struct witness *w)
+{
+    struct mismatch m;
+    const enum outcome outcome = w->execution ? vote_on(h, w->execution, &m) : OUTCOME_SKIP;
+    AUTO_FREE char *detail = NULL;
+    if (outcome_is_failure(outcome))
+        detail = evidence_detail(h, w->execution, &m);
+    else if (outcome == OUTCOME_SKIP)
+        detail = xstrdup(w->execution ? w->execution->detail : w->absent);
+    else
+        detail = xstrdup(w == hearing_checker(h) ? "with -cl-opt-disable" : "");
+    return json_pack("{so so ss so}", "driver", json_text(witness_name(h, w)), "version",
+                     json_text(w->driver->version), "outcome", outcome_name(outcome), "detail",
+                     json_text(detail));
+}
+
+static json_t *checks_json(const struct hearing *h, const struct witness *w)
+{
+    json_t *checks = json_array();
+    if (h->validity->compiles)
+        json_array_append_new(checks, json_string("clang accepts the source"));
+    if (h->validity->state == VALIDITY_VALID && h->validity->execution)
+        json_array_append_new(
+            checks, json_string("run on Oclgrind with checks for bounds, alignment, uninitialised "
+                                "values, races, barrier divergence, signed overflow, division, "
+                                "conversions, builtin arguments and dead pointers: nothing found"));
+    if (h->options->provenance == CASE_VERIFIED)
+        json_array_append_new(checks, json_string("a shipped case, verified in advance"));
+    if (w->failures > 1 || h->options->confirming)
+        json_array_append_new(checks, json_string("repeated in a fresh process"));
+    return checks;
+}
+
+json_t *evidence_json(const struct hearing *h, const struct witness *w, const struct mismatch *m,
+                      const struct result *result)
+{
+    const struct execution *e = w->execution;
+    json_t *backtrace = json_array(), *others = json_array();
+    for (size_t i = 0; i < e->n_frames; i++) {
+        AUTO_FREE char *frame = frame_describe(&e->frames[i]);
+        json_array_append_new(backtrace, json_text(frame));
+    }
+    for (const struct witness *o = h->witnesses; o < h->witnesses + h->n_witnesses; o++)
+        if (o != w && (o->execution || o->absent))
+            json_array_append_new(others, other_json(h, o));
+    json_t *votes = json_texts(&result->references);
+    if (m->place && place_kind(m->place) == OUTPUT_EXPECTED)
+        json_array_insert_new(votes, 0, json_string("the written expectation"));
+
+    AUTO_FREE char *options = driver_options(w->driver, h->c);
+    return json_pack(
+        "{ss so so sI sI so so so so so so so so so so}", "outcome", outcome_name(result->outcome),
+        "phase", json_text(phase_name(result->phase)), "detail", json_text(result->detail), "runs",
+        (json_int_t)result->runs, "failures", (json_int_t)result->failures, "options",
+        json_text(options), "mismatch", mismatch_json(h, e, m), "signal",
+        e->signal ? json_integer(e->signal) : json_null(), "api_call", json_text(e->api_call),
+        "backtrace", backtrace, "build_log", json_text(e->build_log), "log", json_text(e->log),
+        "others", others, "votes", votes, "checks", checks_json(h, w));
+}

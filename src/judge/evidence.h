@@ -1,0 +1,11 @@
+/* Puts a failure into words, and into the JSON that a report carries. */
+#pragma once
+
+#include "judge/vote.h"
+
+/* One line. The caller frees it. */
+char *evidence_detail(const struct hearing *h, const struct execution *e, const struct mismatch *m);
+json_t *evidence_json(const struct hearing *h, const struct witness *w, const struct mismatch *m,
+                      const struct result *result);
+/* The checker goes by the name of its stack. */
+const char *witness_name(const struct hearing *h, const struct witness *w);

@@ -1,0 +1,10 @@
+/* Failures that are no fault of the driver. Each gives the reason, for the caller to free, or NULL.
+ */
+#pragma once
+
+#include "judge/vote.h"
+
+/* A missing feature or an exceeded limit, which makes the outcome `skip`. */
+char *excuse_limit(struct hearing *h, const struct witness *w);
+/* Why the failure of a valid case cannot be settled, and what would settle it. */
+char *excuse_doubt(struct hearing *h, const struct witness *w, const struct mismatch *m);

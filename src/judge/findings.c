@@ -1,0 +1,125 @@
+#include "judge/findings.h"
+
+static const char *next_word(char **rest)
+{
+    const char *word = strsep(rest, " ");
+    return word ? word : "";
+}
+
+static bool parse_line(char *line, struct finding *ret)
+{
+    struct finding f = { .word = next_word(&line), .kind = "" };
+    if (str_has_word("problem depends", f.word))
+        f.kind = next_word(&line);
+    if (!str_eq(f.word, "end")) {
+        uint64_t row, column;
+        if (str_to_u64(next_word(&line), UINT32_MAX, &row) < 0 ||
+            str_to_u64(next_word(&line), UINT32_MAX, &column) < 0)
+            return false;
+        f.line = (uint32_t)row;
+        f.column = (uint32_t)column;
+    }
+    f.text = line ? line : "";
+    *ret = f;
+    return true;
+}
+
+void findings_parse(const char *text, struct findings *ret)
+{
+    *ret = (struct findings){ .storage = xstrdup(text) };
+    struct finding f;
+    for (char *rest = ret->storage; rest;)
+        if (parse_line(strsep(&rest, "\n"), &f))
+            *PUSH(ret->items, ret->count) = f;
+}
+
+void findings_free(struct findings *f)
+{
+    free(f->items);
+    free(f->storage);
+    *f = (struct findings){ 0 };
+}
+
+const struct finding *findings_find(const struct findings *f, const char *word, const char *kind)
+{
+    for (size_t i = 0; i < f->count; i++)
+        if (str_eq(f->items[i].word, word) && (!kind || str_eq(f->items[i].kind, kind)))
+            return &f->items[i];
+    return NULL;
+}
+
+size_t findings_count(const struct findings *f, const char *word)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < f->count; i++)
+        count += str_eq(f->items[i].word, word);
+    return count;
+}
+
+static bool is_signed_vector_operation(const struct node *n)
+{
+    return n->type->kind == TYPE_NUMBER && n->type->number.width > 1 &&
+           scalar_is_signed(n->type->number.scalar) && str_has_word("+ - * ++ -- += -= *=", n->op);
+}
+
+static bool is_reinterpretation(const struct node *n)
+{
+    return n->kind == NODE_CALL && !n->declaration && str_starts(n->name, "as_");
+}
+
+void request_describe(const struct tree *tree, struct buf *request)
+{
+    FOR_NODES (n, tree)
+        if (is_signed_vector_operation(n) && n->at != NO_TOKEN)
+            buf_addf(request, "signed %u %u\n", tree->tokens.items[n->at].line,
+                     tree->tokens.items[n->at].column);
+}
+
+static bool macro_hides_signed_operation(const struct tree *tree)
+{
+    FOR_NODES (n, tree)
+        if (is_signed_vector_operation(n))
+            for (const struct node *above = n->parent; above; above = above->parent)
+                if (is_reinterpretation(above))
+                    return true;
+    return false;
+}
+
+/* Debug information puts all that is inside a macro at the macro's name, and as_TYPE is one. */
+char *request_unmask(const struct tree *tree)
+{
+    if (!macro_hides_signed_operation(tree))
+        return NULL;
+    const struct tokens *t = &tree->tokens;
+    AUTO_FREE const char **opens = xcalloc(t->count, sizeof *opens);
+    AUTO_FREE const char **closes = xcalloc(t->count, sizeof *closes);
+    FOR_NODES (n, tree)
+        if (is_reinterpretation(n) && token_is(t, n->first, n->name))
+            opens[n->first] = closes[n->last] = n->name + strlen("as_");
+
+    struct buf out = { 0 };
+    uint32_t copied = 0;
+    for (uint32_t i = 0; i < t->count; i++) {
+        if (!opens[i] && !closes[i])
+            continue;
+        buf_add(&out, t->text + copied, t->items[i].begin - copied);
+        if (opens[i])
+            buf_adds(&out, "__builtin_astype");
+        else
+            buf_addf(&out, ", %s)", closes[i]);
+        copied = t->items[i].end;
+    }
+    buf_adds(&out, t->text + copied);
+    return buf_take(&out);
+}
+
+bool options_relax_math(const char *options)
+{
+    static const char *const relaxing[] = { "-cl-fast-relaxed-math",
+                                            "-cl-unsafe-math-optimizations", "-cl-mad-enable",
+                                            "-cl-finite-math-only", "-cl-no-signed-zeros" };
+    for (size_t i = 0; i < ARRAY_SIZE(relaxing); i++)
+        if (str_has_word(options, relaxing[i]))
+            return true;
+    return false;
+}

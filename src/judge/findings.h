@@ -1,0 +1,35 @@
+/* The judge's side of checker/protocol.h: running the checker and reading its answer. */
+#pragma once
+
+#include "judge/lab.h"
+
+/* One line of the checker's answer. */
+struct finding {
+    const char *word; /* "problem", "depends", ... */
+    const char *kind; /* "" for a word that has none */
+    uint32_t line, column;
+    const char *text; /* the rest of the line */
+};
+
+struct findings {
+    struct finding *items;
+    size_t count;
+    char *storage;
+};
+
+/* `text` may be NULL. Lines that make no sense are passed over. */
+void findings_parse(const char *text, struct findings *ret);
+void findings_free(struct findings *f);
+#define AUTO_FINDINGS AUTO(findings_free) struct findings
+
+/* The first with that word, and with that kind unless it is NULL; or NULL. */
+const struct finding *findings_find(const struct findings *f, const char *word, const char *kind);
+size_t findings_count(const struct findings *f, const char *word);
+
+/* Adds what the checker cannot see in the compiled code: which vector operations are signed. */
+void request_describe(const struct tree *tree, struct buf *request);
+/* The source with as_TYPE spelled without a macro, if one hides a signed operation; else NULL. */
+char *request_unmask(const struct tree *tree);
+
+/* Whether build options let a driver reorder or approximate arithmetic. */
+bool options_relax_math(const char *options);

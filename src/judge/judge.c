@@ -1,0 +1,293 @@
+#include "judge/judge.h"
+
+#include "base/parallel.h"
+#include "judge/evidence.h"
+#include "judge/excuse.h"
+#include "judge/prepare.h"
+#include "judge/repeat.h"
+#include "judge/signature.h"
+
+struct deliberation {
+    struct hearing *h;
+    struct judgement *judgement;
+};
+
+const char *verdict_name(enum verdict verdict)
+{
+    static const char *const names[] = { "ok", "driver-bug", "invalid-kernel", "inconclusive" };
+    return names[verdict];
+}
+
+static void result_clear(struct result *r)
+{
+    free(r->detail);
+    strings_free(&r->references);
+    free(r->title);
+    free(r->signature);
+    json_decref(r->evidence);
+    case_free(r->settled);
+    *r = (struct result){ 0 };
+}
+
+void judgement_free(struct judgement *j)
+{
+    if (!j)
+        return;
+    for (size_t i = 0; i < j->n_results; i++)
+        result_clear(&j->results[i]);
+    free(j->results);
+    free(j);
+}
+
+/* Takes `reason`, and adds it to the detail. */
+static void conclude(struct result *r, enum verdict verdict, char *reason)
+{
+    r->verdict = verdict;
+    if (r->detail && reason) {
+        char *both = xasprintf("%s; %s", r->detail, reason);
+        free(reason);
+        reason = both;
+    }
+    if (reason) {
+        free(r->detail);
+        r->detail = reason;
+    }
+}
+
+static void conclude_invalid(const struct hearing *h, struct result *r)
+{
+    const struct problem *p = validity_find(h->validity, SEVERITY_UNDEFINED);
+    const char *file;
+    r->line = p->line ? case_locate(h->c, p->line, &file) : 0;
+    free(MOVE(r->detail));
+    conclude(r, VERDICT_INVALID_KERNEL, problem_describe(p, h->c));
+}
+
+/* A failure of the build itself needs only source that clang accepts. */
+static bool only_the_source_matters(const struct hearing *h, const struct result *r)
+{
+    for (size_t i = 0; i < h->validity->n_problems; i++)
+        if (str_has_word("compile-error recursion", h->validity->problems[i].kind))
+            return false;
+    return r->phase == PHASE_BUILD && (h->validity->compiles || r->outcome == OUTCOME_WRONG);
+}
+
+static char *why_unchecked(const struct hearing *h)
+{
+    const struct problem *doubt = validity_find(h->validity, SEVERITY_DOUBTFUL);
+    if (doubt)
+        return problem_describe(doubt, h->c);
+    return xasprintf("could not check the kernel: %s",
+                     h->validity->why_unchecked ? h->validity->why_unchecked : "clang refuses it");
+}
+
+/* One work-group, and then one of at most a few items. False if the launches are that small. */
+static bool shrink_launches(struct kernel_case *c, uint64_t most_items)
+{
+    bool changed = false;
+    for (struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++) {
+        for (size_t d = 0; d < 3; d++) {
+            const uint64_t size = MIN(l->has_local ? l->local[d] : l->global[d], most_items);
+            changed |= size != l->global[d];
+            l->global[d] = size;
+            l->local[d] = l->has_local ? size : l->local[d];
+        }
+    }
+    return changed;
+}
+
+/* The checker is too slow for the case, but a smaller launch that fails alike settles it too. */
+static bool judge_smaller(struct hearing *h, const struct witness *w, struct result *r)
+{
+    static const uint64_t most_items[] = { 256, 8, 1 };
+    AUTO_STRINGS name = { 0 };
+    strings_add(&name, w->driver->name);
+    struct judge_options options = *h->options;
+    options.under_test = &name;
+    options.provenance = CASE_DERIVED;
+    AUTO_CASE *smaller = case_copy(h->c);
+    case_forget_expectations(smaller);
+
+    for (size_t i = 0; i < ARRAY_SIZE(most_items); i++) {
+        AUTO_JUDGEMENT *j = NULL;
+        if (!shrink_launches(smaller, most_items[i]))
+            continue;
+        if (judge_case(h->lab, smaller, &options, &j, NULL) < 0)
+            return false;
+        struct result *found = &j->results[0];
+        if (found->verdict != VERDICT_DRIVER_BUG || found->outcome != r->outcome)
+            continue;
+        result_clear(r);
+        *r = *found;
+        *found = (struct result){ 0 };
+        r->settled = r->settled ? r->settled : MOVE(smaller);
+        conclude(r, VERDICT_DRIVER_BUG, xstrdup("checked on a smaller launch"));
+        return true;
+    }
+    return false;
+}
+
+static void blame(struct hearing *h, struct witness *w, const struct mismatch *m, struct result *r)
+{
+    char *doubt = excuse_doubt(h, w, m);
+    if (doubt) {
+        conclude(r, VERDICT_INCONCLUSIVE, doubt);
+        return;
+    }
+    const bool repeated = repeat_failure(h, w);
+    r->runs = w->runs;
+    r->failures = w->failures;
+    if (!repeated)
+        conclude(r, VERDICT_INCONCLUSIVE,
+                 xasprintf("it did not repeat in %u more runs; more runs (--runs) would settle it",
+                           w->runs - 1));
+    else if (w->runs != w->failures)
+        conclude(r, VERDICT_DRIVER_BUG,
+                 xasprintf("intermittent: %u of %u runs (%u%%)", w->failures, w->runs,
+                           (100 * w->failures + w->runs / 2) / w->runs));
+    else
+        conclude(r, VERDICT_DRIVER_BUG, NULL);
+}
+
+static void describe(struct hearing *h, const struct witness *w, const struct mismatch *m,
+                     struct result *r)
+{
+    AUTO_STRINGS stacks = { 0 };
+    for (size_t i = h->n_witnesses; i-- > 0;) {
+        const struct witness *o = &h->witnesses[i];
+        if (o != w && witness_opposes(h, o, m) && !strings_has(&stacks, o->driver->stack)) {
+            strings_add(&stacks, o->driver->stack);
+            strings_add(&r->references, witness_name(h, o));
+        }
+    }
+    AUTO_FREE char *summary = signature_summary(w->execution);
+    const char *what = m->kind == MISMATCH_PRINTF     ? "wrong printf output"
+                       : m->kind == MISMATCH_GUARD    ? "writes outside a buffer"
+                       : m->kind == MISMATCH_ACCEPTED ? "builds what it must refuse"
+                                                      : summary;
+    r->signature = signature_of(w->execution, w->again);
+    r->title = r->signature ? xasprintf("%s: %s", w->driver->name, what)
+                            : xasprintf("%s: %s (%s)", w->driver->name, what, h->c->name);
+    r->evidence = evidence_json(h, w, m, r);
+    r->settled = votes_settle(h);
+}
+
+static void judge_failure(struct hearing *h, struct witness *w, const struct mismatch *m,
+                          struct result *r)
+{
+    const bool invalid = h->validity->state == VALIDITY_INVALID;
+    r->phase = r->outcome != OUTCOME_WRONG    ? w->execution->phase
+               : m->kind == MISMATCH_ACCEPTED ? PHASE_BUILD
+                                              : PHASE_RUN;
+    char *limit = r->outcome == OUTCOME_WRONG ? NULL : excuse_limit(h, w);
+    if (limit) {
+        r->outcome = OUTCOME_SKIP;
+        r->phase = PHASE_NONE;
+        r->failures = 0;
+        conclude(r, VERDICT_OK, limit);
+        if (invalid)
+            conclude_invalid(h, r);
+        return;
+    }
+
+    r->detail = evidence_detail(h, w->execution, m);
+    const bool verified = h->options->provenance == CASE_VERIFIED && !invalid;
+    if (verified || h->validity->state == VALIDITY_VALID || only_the_source_matters(h, r))
+        blame(h, w, m, r);
+    else if (invalid)
+        conclude_invalid(h, r);
+    else if (h->validity->too_slow && !h->options->confirming && judge_smaller(h, w, r))
+        return;
+    else
+        conclude(r, VERDICT_INCONCLUSIVE, why_unchecked(h));
+    describe(h, w, m, r);
+}
+
+static const char *skip_reason(const struct execution *e)
+{
+    return e->outcome == OUTCOME_SKIP || e->n_launches == 0 ? e->detail : e->launches[0].skipped;
+}
+
+static void judge_witness(struct hearing *h, struct witness *w, struct result *r)
+{
+    struct mismatch m = { 0 };
+    *r = (struct result){ .driver = w->driver,
+                          .outcome = w->execution ? vote_on(h, w->execution, &m) : OUTCOME_SKIP,
+                          .runs = w->runs,
+                          .duration_ms = w->execution ? w->execution->total_ms : 0 };
+    if (outcome_is_failure(r->outcome)) {
+        r->failures = w->failures;
+        judge_failure(h, w, &m, r);
+    } else if (h->validity->state == VALIDITY_INVALID) {
+        conclude_invalid(h, r);
+    } else if (!w->execution) {
+        conclude(r, VERDICT_INCONCLUSIVE, xstrdup(w->absent));
+    } else if (r->outcome == OUTCOME_SKIP) {
+        conclude(r, VERDICT_OK, xstrdup(skip_reason(w->execution)));
+    } else if (!votes_are_enough(h)) {
+        conclude(r, VERDICT_INCONCLUSIVE,
+                 xstrdup("no independent driver ran it; a second driver or a written expectation "
+                         "would settle it"));
+    } else {
+        conclude(r, VERDICT_OK, xstrdup(""));
+    }
+}
+
+static void judge_one(void *context, size_t i)
+{
+    struct deliberation *s = context;
+    struct result *r = &s->judgement->results[i];
+    struct witness *w = s->h->witnesses;
+    while (w->driver != r->driver)
+        w++;
+    judge_witness(s->h, w, r);
+}
+
+static bool any_failure(const struct hearing *h, bool in_a_launch)
+{
+    struct mismatch m;
+    for (const struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
+        if (w->under_test && w->execution && outcome_is_failure(vote_on(h, w->execution, &m)) &&
+            !(in_a_launch && w->execution->phase == PHASE_BUILD))
+            return true;
+    return false;
+}
+
+/* The references are called only if there is something for them to settle. */
+static int gather(struct hearing *h, struct error *error)
+{
+    int r = 0;
+    if (!votes_are_enough(h))
+        r = hearing_call_references(h, error);
+    struct mismatch m;
+    for (struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
+        if (w->under_test && w->execution && vote_on(h, w->execution, &m) == OUTCOME_PASS)
+            repeat_pass(h, w);
+    if (r == 0 && any_failure(h, true))
+        r = hearing_check_thoroughly(h, error);
+    if (r == 0 && h->validity->state != VALIDITY_INVALID && any_failure(h, false))
+        r = hearing_call_references(h, error);
+    return r;
+}
+
+int judge_case(struct lab *lab, const struct kernel_case *c, const struct judge_options *options,
+               struct judgement **ret, struct error *error)
+{
+    AUTO(hearing_freep) struct hearing *h = NULL;
+    int r = hearing_open(lab, c, options, &h, error);
+    if (r == 0)
+        r = gather(h, error);
+    if (r < 0)
+        return r;
+
+    AUTO_JUDGEMENT *j = xcalloc(1, sizeof *j);
+    for (size_t i = 0; i < h->n_witnesses; i++)
+        if (h->witnesses[i].under_test)
+            PUSH(j->results, j->n_results)->driver = h->witnesses[i].driver;
+    struct deliberation deliberation = { h, j };
+    parallel_for(j->n_results, MAX(options->jobs, 1), judge_one, &deliberation);
+    if (h->stopped)
+        return FAIL(error, ECANCELED, "stopped");
+    *ret = MOVE(j);
+    return 0;
+}

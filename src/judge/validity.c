@@ -1,0 +1,335 @@
+#include "judge/validity.h"
+
+#include <inttypes.h>
+
+#include "judge/compare.h"
+#include "judge/inspect.h"
+#include "judge/prepare.h"
+
+#define CHECKER_DEADLINE_MS 60000
+
+void validity_free(struct validity *v)
+{
+    if (!v)
+        return;
+    for (size_t i = 0; i < v->n_problems; i++) {
+        free(v->problems[i].kind);
+        free(v->problems[i].message);
+    }
+    free(v->problems);
+    free(v->why_unchecked);
+    tree_free(v->tree);
+    case_free(v->checked);
+    free(v->request);
+    execution_free(v->execution);
+    findings_free(&v->findings);
+    free(v);
+}
+
+void validity_add(struct validity *v, enum severity severity, const char *kind, uint32_t line,
+                  const char *format, ...)
+{
+    AUTO_BUF message = { 0 };
+    va_list args;
+    va_start(args, format);
+    buf_addv(&message, format, args);
+    va_end(args);
+    /* One fault on a line is said once, however many work-items and launches meet it. */
+    for (const struct problem *p = v->problems; p && p < v->problems + v->n_problems; p++)
+        if (p->line == line && p->severity == severity && str_eq(p->kind, kind) &&
+            (severity == SEVERITY_UNDEFINED || str_eq(p->message, buf_text(&message))))
+            return;
+    *PUSH(v->problems, v->n_problems) =
+        (struct problem){ severity, xstrdup(kind), line, buf_take(&message) };
+    if (severity == SEVERITY_UNDEFINED)
+        v->state = VALIDITY_INVALID;
+}
+
+const struct problem *validity_find(const struct validity *v, enum severity severity)
+{
+    for (size_t i = 0; i < v->n_problems; i++)
+        if (v->problems[i].severity == severity)
+            return &v->problems[i];
+    return NULL;
+}
+
+char *problem_describe(const struct problem *p, const struct kernel_case *c)
+{
+    if (p->line == 0)
+        return xasprintf("%s: %s", p->kind, p->message);
+    const char *file;
+    const uint32_t line = case_locate(c, p->line, &file);
+    return xasprintf("line %u%s%s: %s: %s", line, file ? " of " : "", file ? file : "", p->kind,
+                     p->message);
+}
+
+/* Takes `why`. */
+static int leave_unchecked(struct validity *v, char *why)
+{
+    free(v->why_unchecked);
+    v->why_unchecked = why;
+    return 0;
+}
+
+struct dialect dialect_of_driver(const struct driver *d, const struct kernel_case *c)
+{
+    return (struct dialect){ .options = c->options,
+                             .version = driver_language(d, c),
+                             .extensions = d->device_extensions,
+                             .no_images = !d->images };
+}
+
+/* A device that has everything, at the version that most have. */
+static struct dialect dialect_of_case(const struct kernel_case *c)
+{
+    const uint32_t usual = c->clc_version_max ? MIN(c->clc_version_max, 12) : 12;
+    return (struct dialect){ .options = c->options, .version = MAX(usual, c->clc_version_min) };
+}
+
+const struct diagnostic *first_error(const struct tree *tree)
+{
+    for (size_t i = 0; i < tree->n_diagnostics; i++)
+        if (tree->diagnostics[i].error)
+            return &tree->diagnostics[i];
+    return NULL;
+}
+
+static int replace_tree(struct lab *lab, const char *source, const struct dialect *dialect,
+                        struct validity *v, struct error *error)
+{
+    struct tree *tree;
+    const int r = parser_parse(lab->parser, source, dialect, &tree, error);
+    if (r < 0)
+        return r;
+    tree_free(v->tree);
+    v->tree = tree;
+    return 0;
+}
+
+static bool has_macros(const struct tree *tree, const char *options)
+{
+    for (uint32_t i = 0; i < tree->tokens.count; i++)
+        if (tree->tokens.items[i].directive && token_is(&tree->tokens, i, "#") &&
+            !token_is(&tree->tokens, i + 1, "pragma"))
+            return true;
+    return strstr(options, "-D") != NULL;
+}
+
+/* Macros hide operators from the tree, and places from the checker. Lines stay as they are. */
+static int expand_macros(struct lab *lab, const struct kernel_case *c, struct validity *v,
+                         struct error *error)
+{
+    struct dialect dialect = dialect_of_case(c);
+    int r = 0;
+    if (has_macros(v->tree, c->options)) {
+        AUTO_FREE char *expanded = NULL;
+        r = parser_preprocess(lab->parser, c->source, &dialect, &expanded, error);
+        if (r == 0)
+            r = replace_tree(lab, expanded, &dialect, v, error);
+    }
+    AUTO_FREE char *unmasked = r == 0 ? request_unmask(v->tree) : NULL;
+    if (unmasked)
+        r = replace_tree(lab, unmasked, &dialect, v, error);
+    if (r == 0 && v->tree->has_errors)
+        return FAIL(error, EINVAL, "it does not compile once its macros are expanded");
+    return r;
+}
+
+/* Source that only a later OpenCL C accepts is not wrong, but most devices will refuse it. */
+static int explain_errors(struct lab *lab, const struct kernel_case *c, struct validity *v,
+                          struct error *error)
+{
+    const struct dialect later = { .options = c->options, .version = 20 };
+    AUTO_TREE *tree = NULL;
+    if (parser_parse(lab->parser, c->source, &later, &tree, error) == -ECANCELED)
+        return -ECANCELED;
+    const bool later_accepts = tree && !tree->has_errors;
+    for (size_t i = 0; i < v->tree->n_diagnostics; i++) {
+        const struct diagnostic *d = &v->tree->diagnostics[i];
+        if (d->error && later_accepts)
+            validity_add(v, SEVERITY_DOUBTFUL, KIND_NOT_PORTABLE, d->line,
+                         "%s; only OpenCL C 2.0 and lenient compilers accept this", d->message);
+        else if (d->error)
+            validity_add(v, SEVERITY_UNDEFINED, "compile-error", d->line, "%s", d->message);
+    }
+    inspect_tokens(v);
+    return leave_unchecked(v, xstrdup("the checker cannot build it; mend the lines that are not "
+                                      "portable"));
+}
+
+int validity_check_source(struct lab *lab, const struct kernel_case *c, struct validity **ret,
+                          struct error *error)
+{
+    AUTO_VALIDITY *v = xcalloc(1, sizeof *v);
+    const struct dialect dialect = dialect_of_case(c);
+    struct error cause;
+    int r = replace_tree(lab, c->source, &dialect, v, &cause);
+    if (r == 0 && v->tree->has_errors) {
+        r = c->expect_build_fail ? 0 : explain_errors(lab, c, v, &cause);
+    } else if (r == 0) {
+        v->asks_the_device = source_asks_the_device(&v->tree->tokens);
+        r = expand_macros(lab, c, v, &cause);
+        v->compiles = r == 0;
+        if (v->compiles)
+            inspect_tree(c, v);
+    }
+    if (r == -ECANCELED)
+        return FAIL(error, -r, "%s", cause.message);
+    if (r < 0)
+        leave_unchecked(v, xasprintf("clang could not read the source: %s", cause.message));
+    *ret = MOVE(v);
+    return 0;
+}
+
+static int run_checker(struct lab *lab, const struct kernel_case *c, const char *request,
+                       struct execution **ret, struct error *error)
+{
+    const struct job job = { .c = c,
+                             .options = "-cl-opt-disable -w",
+                             .request = request,
+                             .deadline_ms = CHECKER_DEADLINE_MS };
+    return pool_run(lab->pool, pool_checker(lab->pool, NULL), &job, ret, error);
+}
+
+int validity_rerun(struct lab *lab, const struct validity *v, const char *more,
+                   struct execution **ret, struct error *error)
+{
+    AUTO_FREE char *request = xasprintf("%s%s\n", v->request, more);
+    return run_checker(lab, v->checked, request, ret, error);
+}
+
+static uint32_t kernel_line(const struct validity *v, size_t launch)
+{
+    if (launch >= v->checked->n_launches)
+        return 0;
+    const struct node *kernel = tree_function(v->tree, v->checked->launches[launch].kernel);
+    return kernel ? v->tree->tokens.items[kernel->first].line : 0;
+}
+
+/* CL_INVALID_KERNEL_NAME to CL_INVALID_GLOBAL_OFFSET, and CL_INVALID_GLOBAL_WORK_SIZE. */
+static bool launch_was_refused(const struct execution *e)
+{
+    return e->outcome == OUTCOME_API_ERROR &&
+           ((e->api_error <= -46 && e->api_error >= -56) || e->api_error == -63);
+}
+
+/* Why the run does not show that all launches are valid; NULL if it does. */
+static char *shortfall(struct validity *v)
+{
+    const struct execution *e = v->execution;
+    const struct finding *gave_up = findings_find(&v->findings, "gave-up", NULL);
+    v->too_slow = e->outcome == OUTCOME_HANG || (gave_up && strstr(gave_up->text, "step"));
+    if (v->too_slow)
+        return xstrdup("the kernel did not end within the checker's budget of steps; give it a "
+                       "smaller launch");
+    if (gave_up)
+        return xasprintf("the checker gave up: %s", gave_up->text);
+    if (e->outcome != OUTCOME_PASS)
+        return xasprintf("the checker could not run it: %s: %s", outcome_name(e->outcome),
+                         e->detail);
+    for (size_t i = 0; i < e->n_launches; i++)
+        if (e->launches[i].skipped)
+            return xasprintf("the checker could not run it: %s", e->launches[i].skipped);
+    if (findings_count(&v->findings, "end") < v->checked->n_launches)
+        return xstrdup("the checker's plugin gave no answer; run `bugctl doctor`");
+    return NULL;
+}
+
+static bool same_results(const struct kernel_case *c, const struct execution *a,
+                         const struct execution *b)
+{
+    size_t count;
+    AUTO_FREE struct place *places = places_list(c, &count);
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *x = place_actual(&places[i], a), *y = place_actual(&places[i], b);
+        if (!x || !y || !place_equal(&places[i], x, y))
+            return false;
+    }
+    return true;
+}
+
+/* A kernel may use addresses, atomics and partly set structs freely, as long as no result shows
+ * them. */
+static int check_dependence(struct lab *lab, struct validity *v, struct error *error)
+{
+    static const char *const kinds[] = { "atomic-order", "address", "uninitialised" };
+    const struct finding *f = NULL;
+    for (size_t i = 0; !f && i < ARRAY_SIZE(kinds); i++)
+        f = findings_find(&v->findings, "depends", kinds[i]);
+    if (!f)
+        return 0;
+    AUTO_EXECUTION *perturbed = NULL;
+    const int r = validity_rerun(lab, v, "perturb", &perturbed, error);
+    if (r < 0)
+        return r;
+    if (perturbed->outcome != OUTCOME_PASS)
+        return FAIL(error, EIO, "%s", perturbed->detail);
+    if (!same_results(v->checked, v->execution, perturbed))
+        validity_add(v, SEVERITY_UNDEFINED,
+                     str_eq(f->kind, "address") ? "address-dependent" : f->kind, f->line,
+                     "the results change from run to run: %s", f->text);
+    return 0;
+}
+
+static void read_findings(struct validity *v)
+{
+    findings_free(&v->findings);
+    findings_parse(v->execution->findings, &v->findings);
+    for (size_t i = 0; i < v->findings.count; i++) {
+        const struct finding *f = &v->findings.items[i];
+        uint64_t steps;
+        if (str_eq(f->word, "problem"))
+            validity_add(v, SEVERITY_UNDEFINED, f->kind, f->line, "%s", f->text);
+        else if (str_eq(f->word, "end") && str_to_u64(f->text, UINT64_MAX, &steps) == 0)
+            v->steps = MAX(v->steps, steps);
+    }
+    if (launch_was_refused(v->execution))
+        validity_add(v, SEVERITY_UNDEFINED, "bad-launch", kernel_line(v, v->execution->n_launches),
+                     "the launch does not fit the kernel: %s", v->execution->detail);
+}
+
+static int run_launches(struct lab *lab, const struct kernel_case *c,
+                        const struct check_options *options, struct validity *v,
+                        struct error *error)
+{
+    case_free(v->checked);
+    v->checked = prepare_for_checker(c, v->tree);
+    struct buf request = { 0 };
+    buf_addf(&request, "steps %" PRIu64 "\n%s", options->steps,
+             options_relax_math(c->options) ? "relaxed\n" : "");
+    request_describe(v->tree, &request);
+    free(v->request);
+    v->request = buf_take(&request);
+
+    AUTO_FREE char *trace =
+        options->trace ? xasprintf("trace %" PRIu64, options->traced_item) : xstrdup("");
+    execution_free(MOVE(v->execution));
+    const int r = validity_rerun(lab, v, trace, &v->execution, error);
+    if (r < 0)
+        return r;
+    read_findings(v);
+    leave_unchecked(v, shortfall(v));
+    return v->state == VALIDITY_INVALID || v->why_unchecked ? 0 : check_dependence(lab, v, error);
+}
+
+int validity_check_launches(struct lab *lab, const struct kernel_case *c,
+                            const struct check_options *options, struct validity *v,
+                            struct error *error)
+{
+    const bool refusal_expected = c->expect_build_fail && v->tree;
+    if (!v->compiles && !refusal_expected)
+        return 0;
+    const char *why_missing;
+    if (!pool_checker(lab->pool, &why_missing))
+        return leave_unchecked(v, xstrdup(why_missing));
+
+    struct error cause;
+    const int r = c->n_launches > 0 ? run_launches(lab, c, options, v, &cause) : 0;
+    if (r == -ECANCELED)
+        return FAIL(error, -r, "%s", cause.message);
+    if (r < 0)
+        leave_unchecked(v, xasprintf("the checker failed: %s", cause.message));
+    if (v->state == VALIDITY_UNCHECKED && !v->why_unchecked)
+        v->state = VALIDITY_VALID;
+    return 0;
+}
