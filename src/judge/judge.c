@@ -22,6 +22,7 @@ static void result_clear(struct result *r)
 {
     free(r->detail);
     strings_free(&r->references);
+    free(r->summary);
     free(r->title);
     free(r->signature);
     json_decref(r->evidence);
@@ -149,22 +150,39 @@ static void blame(struct hearing *h, struct witness *w, const struct mismatch *m
         conclude(r, VERDICT_DRIVER_BUG, NULL);
 }
 
+/* The checker comes first, since a reducer runs it anyway. */
+static uint32_t cost_of(const struct hearing *h, const struct witness *w)
+{
+    return w == hearing_checker(h) ? 0 : w->execution->total_ms + 1;
+}
+
+static void list_references(const struct hearing *h, const struct witness *accused,
+                            const struct mismatch *m, struct strings *names)
+{
+    AUTO_STRINGS stacks = { 0 };
+    for (;;) {
+        const struct witness *best = NULL;
+        for (const struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
+            if (w != accused && w->execution && !strings_has(&stacks, w->driver->stack) &&
+                (!best || cost_of(h, w) < cost_of(h, best)) && witness_opposes(h, w, m))
+                best = w;
+        if (!best)
+            return;
+        strings_add(&stacks, best->driver->stack);
+        strings_add(names, witness_name(h, best));
+    }
+}
+
 static void describe(struct hearing *h, const struct witness *w, const struct mismatch *m,
                      struct result *r)
 {
-    AUTO_STRINGS stacks = { 0 };
-    for (size_t i = h->n_witnesses; i-- > 0;) {
-        const struct witness *o = &h->witnesses[i];
-        if (o != w && witness_opposes(h, o, m) && !strings_has(&stacks, o->driver->stack)) {
-            strings_add(&stacks, o->driver->stack);
-            strings_add(&r->references, witness_name(h, o));
-        }
-    }
+    list_references(h, w, m, &r->references);
     AUTO_FREE char *summary = signature_summary(w->execution);
     const char *what = m->kind == MISMATCH_PRINTF     ? "wrong printf output"
                        : m->kind == MISMATCH_GUARD    ? "writes outside a buffer"
                        : m->kind == MISMATCH_ACCEPTED ? "builds what it must refuse"
                                                       : summary;
+    r->summary = xstrdup(what);
     r->signature = signature_of(w->execution, w->again);
     r->title = r->signature ? xasprintf("%s: %s", w->driver->name, what)
                             : xasprintf("%s: %s (%s)", w->driver->name, what, h->c->name);

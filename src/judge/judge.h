@@ -18,12 +18,10 @@ struct judge_options {
     const struct strings *under_test; /* names; NULL or empty: all. The others are references */
     const struct strings *left_out;   /* not run at all, such as those known to hang; may be NULL */
     uint32_t min_runs;                /* a pass counts only after this many runs; 0 is 1 */
-    /*
-     * For a failure that was seen just now: one run in a fresh worker confirms it, and its rate is
-     * not measured.
-     */
-    bool confirming;
-    uint32_t jobs; /* drivers run at once; 0 is 1 */
+    bool confirming; /* it was seen to fail just now, so the first run is the one in a fresh worker
+                      */
+    bool skips_rate; /* once it has repeated, it is not run again to measure its rate */
+    uint32_t jobs;   /* drivers run at once; 0 is 1 */
 };
 
 /* One driver under test on one case. */
@@ -37,7 +35,8 @@ struct result {
     uint32_t duration_ms;    /* of one run */
     uint32_t line;           /* of an invalid kernel's first problem, in the user's file; or 0 */
     /* The rest is set for a failure only. */
-    struct strings references; /* drivers that got it right, one for each compiler stack */
+    struct strings references; /* drivers that got it right, one for each stack, fastest first */
+    char *summary;             /* the title without the names of the driver and the case */
     char *title;     /* "rusticl: crash in ..."; for a wrong result, provisional until reduced */
     char *signature; /* names the cause; NULL if only a reduction can tell, as for a wrong result */
     /*

@@ -58,13 +58,13 @@ static int fails_again(struct hearing *h, struct witness *w, bool fresh)
 
 bool repeat_failure(struct hearing *h, struct witness *w)
 {
-    if (w->again || (h->options->confirming && w->runs == 1))
+    if (w->again || (h->options->confirming && h->options->skips_rate && w->runs == 1))
         return true;
     const uint64_t start = clock_ms();
     int r = 0;
     for (uint32_t i = 0; r == 0 && i < FRESH_RUNS_MAX && clock_ms() - start < RATE_BUDGET_MS; i++)
         r = fails_again(h, w, true);
-    if (r <= 0 || h->options->confirming)
+    if (r <= 0 || (h->options->skips_rate && w->runs == w->failures))
         return r > 0;
 
     while (r >= 0 && w->runs == w->failures && w->runs < STEADY_RUNS &&

@@ -15,9 +15,12 @@ struct reduce_progress {
 struct reduce_options {
     const struct driver *driver;
     enum provenance provenance;
-    uint32_t jobs;       /* 0: one for each core */
-    uint32_t budget_ms;  /* for the search; 0: none. Confirming the result comes on top */
-    bool hardware_hangs; /* may reduce a run-phase hang on a hardware device */
+    uint32_t jobs;           /* 0: one for each core */
+    uint32_t budget_ms;      /* for the search; 0: none. Confirming the result comes on top */
+    bool hardware_hangs;     /* may reduce a run-phase hang on a hardware device */
+    uint32_t runs, failures; /* the failure's rate, if it was measured */
+    bool explain; /* also ask every other driver, and try the options and switches that may hide it
+                   */
     void *context;
     void (*on_progress)(void *context, const struct reduce_progress *progress);
     /* Each smaller case, with its expectations. Reducing one of these resumes the work. */

@@ -1,0 +1,195 @@
+/* bugctl reduce: shrinks a failing case, and keeps the best so far in the output file. */
+#include "reduce/reduce.h"
+#include "base/file.h"
+#include "base/log.h"
+#include "base/stop.h"
+#include "cli/cli.h"
+
+#include <sys/stat.h>
+
+struct output_files {
+    const char *path;
+    char *stem; /* the path without .cl */
+    struct strings others;
+    bool warned;
+};
+
+static void output_files_clear(struct output_files *out)
+{
+    free(out->stem);
+    strings_free(&out->others);
+}
+
+static int write_case(const char *path, const struct kernel_case *c, struct error *error)
+{
+    AUTO_FREE char *text = case_write(c);
+    return file_write(path, text, strlen(text), error);
+}
+
+static void on_progress(void *context, const struct reduce_progress *p)
+{
+    (void)context;
+    log_progress("%s: %u of %u tokens, %u queries, %u builds, %.1f s", p->stage, p->tokens,
+                 p->tokens_before, p->queries, p->builds, p->elapsed_ms / 1000.0);
+}
+
+static void on_best(void *context, const struct kernel_case *best)
+{
+    struct output_files *out = context;
+    struct error error;
+    if (write_case(out->path, best, &error) < 0 && !out->warned) {
+        log_warning("%s", error.message);
+        out->warned = true;
+    }
+}
+
+static void on_other_failure(void *context, const struct kernel_case *c, const char *what)
+{
+    struct output_files *out = context;
+    AUTO_FREE char *path = xasprintf("%s.others/%zu.cl", out->stem, out->others.count + 1);
+    AUTO_CASE *noted = case_copy(c);
+    strings_take(&noted->notes, xasprintf("met during a reduction: %s", what));
+    struct error error;
+    if (write_case(path, noted, &error) < 0)
+        log_warning("%s", error.message);
+    else
+        strings_take(&out->others, MOVE(path));
+}
+
+static void print_list(const char *heading, const json_t *list, const char *separator)
+{
+    for (size_t i = 0; i < json_array_size(list); i++)
+        cli_print("%s%s", i == 0 ? heading : separator, json_string_value(json_array_get(list, i)));
+    if (json_array_size(list) > 0)
+        cli_print("\n");
+}
+
+static int number_in(const json_t *summary, const char *key)
+{
+    return (int)json_integer_value(json_object_get(summary, key));
+}
+
+static void print_text(const struct reduction *r, const struct output_files *out)
+{
+    const json_t *summary = r->summary, *twin = json_object_get(summary, "twin");
+    cli_print("%s\n\n%s\n", r->title, r->reduced->source);
+    if (r->evidence)
+        cli_print("%s\n", json_get_text(r->evidence, "detail"));
+    print_list("right on: ", json_object_get(summary, "references"), ", ");
+    print_list("hidden by: ", json_object_get(summary, "hidden_by"), ", ");
+    if (json_is_object(twin))
+        cli_print("\n%s: %s\n%s",
+                  json_is_true(json_object_get(twin, "workaround")) ? "workaround" : "passing twin",
+                  json_get_text(twin, "edit"), json_get_text(twin, "diff"));
+    cli_print("\n%d -> %d tokens in %.1f s (%d queries, %d builds)%s; wrote %s\n",
+              number_in(summary, "tokens_before"), number_in(summary, "tokens"),
+              json_number_value(json_object_get(summary, "seconds")), number_in(summary, "queries"),
+              number_in(summary, "builds"), r->complete ? "" : ", cut short", out->path);
+    print_list("note: ", json_object_get(summary, "notes"), "\nnote: ");
+    if (out->others.count > 0)
+        cli_print("note: met %zu other failure%s on the way; see %s.others\n", out->others.count,
+                  out->others.count == 1 ? "" : "s", out->stem);
+}
+
+static void print_json(const struct cli *cli, const struct reduction *r,
+                       const struct output_files *out)
+{
+    json_t *json =
+        json_pack("{so so so so so so so}", "case", json_text(cli->operands.items[0]), "driver",
+                  json_text(cli_value(cli, "driver")), "output", json_text(out->path), "title",
+                  json_text(r->title), "keys", json_texts(&r->keys), "source",
+                  json_text(r->reduced->source), "other_failures", json_texts(&out->others));
+    json_object_update(json, r->summary);
+    json_object_set(json, "evidence", r->evidence ? r->evidence : json_null());
+    cli_print_json(json);
+}
+
+static int write_results(const struct reduction *r, const struct output_files *out,
+                         struct error *error)
+{
+    const int status = write_case(out->path, r->reduced, error);
+    const char *diff = json_get_text(json_object_get(r->summary, "twin"), "diff");
+    AUTO_FREE char *path = xasprintf("%s.twin.diff", out->stem);
+    return status == 0 && diff ? file_write(path, diff, strlen(diff), error) : status;
+}
+
+static int check_output(const char *input, const char *output, struct error *error)
+{
+    struct stat a, b;
+    if (stat(output, &b) < 0) {
+        AUTO_FREE char *dir = path_dir(output);
+        return dir_make(dir, 0777, error);
+    }
+    if (S_ISDIR(b.st_mode))
+        return FAIL(error, EISDIR, "%s is a folder; give -o the name of a file", output);
+    if (stat(input, &a) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino)
+        return FAIL(error, EINVAL, "-o would overwrite the original, %s; give another name", input);
+    return 0;
+}
+
+static int read_options(const struct cli *cli, struct reduce_options *options, struct error *error)
+{
+    if (cli_values(cli, "driver")->count != 1 || !cli_has(cli, "output"))
+        return FAIL(error, EINVAL, "reduce needs one --driver NAME and -o OUT");
+    uint64_t jobs = 0;
+    uint32_t seconds = 0;
+    int r = cli_number(cli, "jobs", 1, 1024, &jobs, error);
+    if (r == 0)
+        r = cli_duration(cli, "time", &seconds, error);
+    options->jobs = (uint32_t)jobs;
+    options->budget_ms =
+        (uint32_t)MIN(MAX(seconds * UINT64_C(1000), cli_has(cli, "time")), UINT32_MAX);
+    options->explain = cli_has(cli, "explain");
+    options->hardware_hangs = cli->config->daemon.reduce_hardware_hangs;
+    return r < 0 ? r : check_output(cli->operands.items[0], cli_value(cli, "output"), error);
+}
+
+static int reduce_file(const struct cli *cli, struct error *error)
+{
+    AUTO(output_files_clear) struct output_files out = { .path = cli_value(cli, "output") };
+    struct reduce_options options = { .context = &out,
+                                      .on_progress = on_progress,
+                                      .on_best = on_best,
+                                      .on_other_failure = on_other_failure };
+    AUTO_CASE *c = NULL;
+    AUTO_LAB *lab = NULL;
+    AUTO_REDUCTION *reduction = NULL;
+    int r = read_options(cli, &options, error);
+    if (r == 0)
+        r = case_load(cli->operands.items[0], &c, error);
+    if (r == 0)
+        r = cli_open_lab(cli, &lab, error);
+    if (r == 0)
+        r = pool_find(lab->pool, cli_value(cli, "driver"), &options.driver, error);
+    if (r < 0)
+        return r;
+
+    out.stem = xmemdup(out.path, strlen(out.path) - (str_ends(out.path, ".cl") ? 3 : 0));
+    r = reduce_case(lab, c, &options, &reduction, error);
+    log_progress_end();
+    if (r == -EDOM)
+        return FAIL(error, EDOM, "%s: nothing to reduce: %s", cli->operands.items[0],
+                    error->message);
+    if (r == 0)
+        r = write_results(reduction, &out, error);
+    if (r < 0)
+        return r;
+    if (cli->json)
+        print_json(cli, reduction, &out);
+    else
+        print_text(reduction, &out);
+    return stop_requested() ? EXIT_INTERRUPTED : EXIT_WELL;
+}
+
+static const struct flag flags[] = {
+    { "driver", 'd', "NAME", "the driver that the case fails on" },
+    { "output", 'o', "OUT", "write the reduced case here; it always holds the best so far" },
+    { "jobs", 'j', "N", "try this many candidates at once (default: one for each core)" },
+    { "time", 0, "SECONDS", "stop searching after this long, and confirm what there is" },
+    { "explain", 0, NULL, "also ask every driver, and try the options that may hide the failure" },
+    { 0 },
+};
+
+const struct command command_reduce = {
+    "reduce", "FILE", 1, 1, "shrink a failing case to a few lines", flags, reduce_file,
+};

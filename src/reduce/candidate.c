@@ -1,0 +1,38 @@
+#include "reduce/candidate.h"
+
+struct candidate *candidate_new(struct kernel_case *c)
+{
+    struct candidate *k = xcalloc(1, sizeof *k);
+    k->c = c;
+    return k;
+}
+
+void candidate_free(struct candidate *k)
+{
+    if (!k)
+        return;
+    case_free(k->c);
+    free(k->ids);
+    validity_free(k->validity);
+    tree_free(k->own_tree);
+    execution_free(k->reference);
+    free(k);
+}
+
+const struct tree *candidate_tree(const struct candidate *k)
+{
+    const struct tree *tree = k->own_tree ? k->own_tree : k->validity ? k->validity->tree : NULL;
+    return tree && !tree->has_errors && str_eq(tree->tokens.text, k->c->source) ? tree : NULL;
+}
+
+void candidate_scene(const struct candidate *k, const struct tokens *tokens, struct scene *ret)
+{
+    const struct validity *v = k->validity;
+    *ret = (struct scene){ .c = k->c,
+                           .tokens = tokens,
+                           .tree = candidate_tree(k),
+                           .ids = k->ids,
+                           .spot = k->spot,
+                           .steps = v ? v->steps : 0 };
+    scene_index(ret, v && !k->own_tree ? &v->findings : NULL);
+}

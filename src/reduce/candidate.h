@@ -1,0 +1,47 @@
+/* A case that the search tries, and the predicate that says what became of it. */
+#pragma once
+
+#include "judge/validity.h"
+#include "reduce/scene.h"
+
+enum trial {
+    TRIAL_UNKNOWN,  /* it was not run after all */
+    TRIAL_SAME,     /* valid, and fails in the same way */
+    TRIAL_RIGHT,    /* valid, and the driver gets it right */
+    TRIAL_OTHER,    /* valid, and fails in another way */
+    TRIAL_REJECTED, /* invalid, or a reference cannot vouch for it; the driver never saw it */
+};
+
+struct candidate {
+    struct kernel_case *c;
+    uint32_t *ids; /* for each token; NULL outside the search */
+    struct spot spot;
+    /* The predicate fills in the rest. */
+    struct validity *validity;
+    struct tree *own_tree;       /* if the validity's is of other text, with macros expanded */
+    struct execution *reference; /* if that is not the checker's run */
+    enum trial trial;
+};
+
+/* Takes the case. */
+struct candidate *candidate_new(struct kernel_case *c);
+void candidate_free(struct candidate *k);
+DEFINE_CLEANUP(struct candidate, candidate_free)
+#define AUTO_CANDIDATE AUTO(candidate_freep) struct candidate
+
+/* Of its source as it stands; NULL if clang refuses that. */
+const struct tree *candidate_tree(const struct candidate *k);
+/* Fills in and indexes a scene that borrows from the candidate and from `tokens`. */
+void candidate_scene(const struct candidate *k, const struct tokens *tokens, struct scene *ret);
+
+/* The gates, cheapest first. Any number of threads call them at once. */
+struct predicate {
+    void *context;
+    /* Parses it. These two return false to reject it. */
+    bool (*read)(void *context, struct candidate *k);
+    bool (*admit)(void *context, struct candidate *k);
+    /* Sets each one's trial, and its spot if it fails. A negative result ends the search. */
+    int (*test)(void *context, struct candidate *const *batch, size_t count);
+    /* How many are worth testing together. */
+    uint32_t (*batch_size)(void *context);
+};

@@ -1,0 +1,134 @@
+#include "reduce/confirm.h"
+
+#include "base/parallel.h"
+#include "reduce/origin.h"
+
+#define RATE_BUDGET_MS 5000
+
+void confirmation_clear(struct confirmation *c)
+{
+    judgement_free(c->judgement);
+    *c = (struct confirmation){ 0 };
+}
+
+static bool is_reference(const struct oracle *o, const struct driver *d)
+{
+    for (size_t i = 0; i < o->n_references; i++)
+        if (o->references[i] == d)
+            return true;
+    return false;
+}
+
+static bool shares_stack(const struct driver *a, const struct driver *b)
+{
+    return a && b && str_eq(a->stack, b->stack);
+}
+
+/* All but the references in use and, to make two, the first that is independent of everything. */
+static void list_spare_drivers(const struct oracle *o, struct strings *spare)
+{
+    const struct driver *checker = pool_checker(o->lab->pool, NULL);
+    size_t wanted = REFERENCES_MAX - o->n_references;
+    for (size_t i = pool_count(o->lab->pool); i-- > 0;) {
+        const struct driver *d = pool_driver(o->lab->pool, i);
+        const struct driver *before = i > 0 ? pool_driver(o->lab->pool, i - 1) : NULL;
+        const bool independent = !shares_stack(d, o->options->driver) &&
+                                 !shares_stack(d, checker) && !shares_stack(d, o->references[0]) &&
+                                 !shares_stack(d, before);
+        if (independent && wanted > 0)
+            wanted--;
+        else if (d != o->options->driver && !is_reference(o, d))
+            strings_add(spare, d->name);
+    }
+}
+
+static void ask_judge(struct oracle *o, const struct kernel_case *c, const struct strings *left_out,
+                      struct confirmation *ret)
+{
+    AUTO_STRINGS name = { 0 };
+    strings_add(&name, o->options->driver->name);
+    const struct judge_options options = { .provenance = CASE_DERIVED,
+                                           .under_test = &name,
+                                           .left_out = left_out,
+                                           .min_runs = o->tries > 1 ? 3 * o->tries : 1,
+                                           .jobs = o->options->jobs,
+                                           .confirming = true,
+                                           .skips_rate = o->tries == 1 };
+    confirmation_clear(ret);
+    o->builds++;
+    if (judge_case(o->lab, c, &options, &ret->judgement, NULL) < 0)
+        return;
+    const struct result *r = &ret->judgement->results[0];
+    const struct failure *f = &o->failure;
+    ret->fails = r->outcome == f->outcome && r->phase == f->phase &&
+                 (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) &&
+                 (f->outcome == OUTCOME_HANG || str_eq(r->signature, f->signature));
+    ret->vouched = ret->fails && (!o->compiles || (r->verdict == VERDICT_DRIVER_BUG &&
+                                                   r->references.count >= REFERENCES_MAX));
+}
+
+void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
+                  struct confirmation *ret)
+{
+    /* The judge's retry waits six times the limit, so this one amounts to the usual deadline. */
+    AUTO_CASE *brief = final || o->failure.outcome != OUTCOME_HANG ? NULL : case_copy(c);
+    if (brief)
+        brief->time_limit_ms = (c->time_limit_ms ? c->time_limit_ms : DEADLINE_DEFAULT_MS) / 5;
+    AUTO_STRINGS spare = { 0 };
+    if (!final || !o->options->explain)
+        list_spare_drivers(o, &spare);
+    ask_judge(o, brief ? brief : c, &spare, ret);
+    if (ret->fails && !ret->vouched && spare.count > 0 && o->failure.outcome != OUTCOME_HANG)
+        ask_judge(o, c, NULL, ret);
+}
+
+static bool add_reference(struct oracle *o, const struct kernel_case *original)
+{
+    AUTO_CANDIDATE *k = candidate_new(case_copy(original));
+    const struct predicate p = oracle_predicate(o);
+    if (o->n_references != 1 || !p.read(o, k) || !p.admit(o, k))
+        return false;
+    const struct driver *checker = pool_checker(o->lab->pool, NULL);
+    /* The driver's own stack comes last: it is likely to share the bug. */
+    for (uint32_t own = 0; own < 2; own++) {
+        for (size_t i = 0; i < pool_count(o->lab->pool); i++) {
+            const struct driver *d = pool_driver(o->lab->pool, i);
+            if (d != o->options->driver && shares_stack(d, o->options->driver) == own &&
+                !shares_stack(d, checker) && !shares_stack(d, o->references[0]) &&
+                oracle_reference_agrees(o, k, d)) {
+                o->references[o->n_references++] = d;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool proves_intermittent(struct oracle *o, const struct kernel_case *best)
+{
+    AUTO_CANDIDATE *k = candidate_new(case_copy(best));
+    const uint32_t tries = o->tries;
+    o->tries = 8;
+    const bool fails = oracle_try(o, k) == TRIAL_SAME;
+    o->tries = tries;
+    if (fails && tries == 1)
+        origin_measure_rate(o, k, RATE_BUDGET_MS);
+    return o->tries > tries;
+}
+
+bool confirm_tighten(struct oracle *o, const struct confirmation *failed,
+                     const struct kernel_case *original, const struct kernel_case *best)
+{
+    if (failed->fails)
+        return add_reference(o, original);
+    if (o->failure.outcome == OUTCOME_HANG) {
+        const uint32_t before = o->patience_ms;
+        o->patience_ms = MIN(before * 4, DEADLINE_RETRY_MS);
+        return o->patience_ms > before;
+    }
+    /* A wrong result also "passes" when two drivers outvote the reference. */
+    bool stricter = proves_intermittent(o, best) || add_reference(o, original);
+    stricter |= o->may_batch;
+    o->may_batch = false;
+    return stricter;
+}

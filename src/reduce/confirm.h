@@ -1,0 +1,25 @@
+/*
+ * The search takes short cuts: warm workers, shared programs, short deadlines, one reference. This
+ * has the judge look at a case without them, and takes them away from the oracle if they misled it.
+ */
+#pragma once
+
+#include "reduce/oracle.h"
+
+struct confirmation {
+    struct judgement *judgement; /* with one result; NULL after a stop request */
+    bool fails;                  /* in the same way, in a fresh worker */
+    bool vouched;                /* by two independent references as well */
+};
+
+/* `final` asks every driver, if the options want that, and gives a hang the full deadline. */
+void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
+                  struct confirmation *ret);
+void confirmation_clear(struct confirmation *c);
+
+/*
+ * Makes the oracle stricter after a confirmation that fell short. False if it cannot be made so:
+ * the original has no second reference either. `best` is the case that fell short.
+ */
+bool confirm_tighten(struct oracle *o, const struct confirmation *failed,
+                     const struct kernel_case *original, const struct kernel_case *best);

@@ -1,0 +1,368 @@
+#include "reduce/oracle.h"
+
+#include "judge/latitude.h"
+#include "judge/prepare.h"
+#include "judge/signature.h"
+#include "reduce/batch.h"
+
+#define PATIENCE_MIN_MS 3000
+#define HANG_PATIENCE_MS 1000
+/* Batches pay only where a build costs at least this much whatever the source. */
+#define FIXED_COST_MIN_MS 100
+#define OTHER_FAILURES_MAX 16
+
+void oracle_init(struct oracle *o, struct lab *lab, const struct reduce_options *options)
+{
+    *o = (struct oracle){ .lab = lab,
+                          .options = options,
+                          .blemishes = SIZE_MAX,
+                          .steps = STEPS_THOROUGH,
+                          .tries = 1,
+                          .patience_ms = DEADLINE_DEFAULT_MS };
+    pthread_mutex_init(&o->lock, NULL);
+}
+
+void oracle_clear(struct oracle *o)
+{
+    free(o->failure.signature);
+    strings_free(&o->others);
+    pthread_mutex_destroy(&o->lock);
+}
+
+/* None of these need be undefined, but nobody trusts a report that has them. */
+static size_t count_blemishes(const struct validity *v)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < v->n_problems; i++)
+        count += v->problems[i].severity == SEVERITY_DOUBTFUL;
+    for (size_t i = 0; v->tree && i < v->tree->n_diagnostics; i++)
+        count += str_has_word("-Wreturn-type -Wuninitialized -Wincompatible-pointer-types "
+                              "-Wdivision-by-zero -Warray-bounds -Wreturn-stack-address "
+                              "-Wincompatible-pointer-types-discards-qualifiers "
+                              "-Wexcess-initializers -Wmissing-declarations -Wnull-dereference",
+                              v->tree->diagnostics[i].option);
+    return count;
+}
+
+static int32_t code_of(const struct execution *e)
+{
+    return e->outcome == OUTCOME_API_ERROR ? e->api_error : e->signal;
+}
+
+void oracle_aim(struct oracle *o, const struct candidate *original, const struct execution *e)
+{
+    free(o->failure.signature);
+    o->failure =
+        (struct failure){ .outcome = e->outcome == OUTCOME_PASS ? OUTCOME_WRONG : e->outcome,
+                          .phase = e->outcome == OUTCOME_PASS ? PHASE_RUN : e->phase,
+                          .signature = signature_of(e, NULL),
+                          .code = code_of(e) };
+    for (size_t i = 0; i < e->n_launches; i++)
+        o->failure.guard |= e->launches[i].guard_hit;
+    o->compiles = original->validity->compiles;
+    o->blemishes = count_blemishes(original->validity);
+    o->steps = original->validity->steps * 2 + 20000;
+    const bool hang = e->outcome == OUTCOME_HANG;
+    o->patience_ms = hang ? HANG_PATIENCE_MS : MAX(PATIENCE_MIN_MS, 4 * e->total_ms);
+    o->longest_ms = hang ? 1200 : 0;
+    o->fixed_ms = e->build_ms;
+    o->each_ms = e->total_ms;
+    o->may_batch = o->failure.phase == PHASE_RUN && !hang;
+}
+
+static bool read_candidate(void *context, struct candidate *k)
+{
+    struct oracle *o = context;
+    if (validity_check_source(o->lab, k->c, &k->validity, NULL) < 0)
+        return false;
+    const struct validity *v = k->validity;
+    if (v->compiles && !str_eq(v->tree->tokens.text, k->c->source)) {
+        const struct dialect dialect = { .options = k->c->options,
+                                         .version = MAX(k->c->clc_version_min, 12) };
+        if (parser_parse(o->lab->parser, k->c->source, &dialect, &k->own_tree, NULL) < 0)
+            return false;
+    }
+    return !o->compiles ||
+           (v->compiles && v->state != VALIDITY_INVALID && count_blemishes(v) <= o->blemishes);
+}
+
+static int run_reference(struct oracle *o, const struct candidate *k, const struct driver *d,
+                         struct execution **ret)
+{
+    const bool checker = d == pool_checker(o->lab->pool, NULL);
+    const struct job job = { .c = k->c, .options = checker ? "-cl-opt-disable" : NULL };
+    return pool_run(o->lab->pool, d, &job, ret, NULL);
+}
+
+static const struct execution *right_results(const struct candidate *k)
+{
+    return k->reference ? k->reference : k->validity->execution;
+}
+
+static bool has_outputs(const struct kernel_case *c)
+{
+    size_t count;
+    free(places_list(c, &count));
+    return count > 0;
+}
+
+static bool admit_candidate(void *context, struct candidate *k)
+{
+    struct oracle *o = context;
+    o->queries++;
+    const bool wrong = o->failure.outcome == OUTCOME_WRONG;
+    if (wrong && !o->failure.guard && !has_outputs(k->c))
+        return false;
+    if (o->failure.phase == PHASE_BUILD && k->c->n_launches == 0)
+        return true;
+    const struct check_options check = { .steps = o->steps,
+                                         .trace = true,
+                                         .traced_item = k->spot.item };
+    if (validity_check_launches(o->lab, k->c, &check, k->validity, NULL) < 0 ||
+        k->validity->state != VALIDITY_VALID)
+        return false;
+    if (!wrong || o->n_references == 0 || o->references[0] == pool_checker(o->lab->pool, NULL))
+        return true;
+    return run_reference(o, k, o->references[0], &k->reference) == 0 &&
+           k->reference->outcome == OUTCOME_PASS;
+}
+
+static void set_spot(struct candidate *k, const struct place *p, const uint8_t *want,
+                     const uint8_t *got)
+{
+    k->spot = (struct spot){ .launch = p->launch, .in_argument = p->arg != NULL };
+    if (!p->arg)
+        return;
+    size_t component = 0;
+    while (component_equal(p->arg, component, want, got))
+        component++;
+    const uint64_t items = launch_items(&p->c->launches[p->launch]);
+    const uint64_t element = component / p->arg->out.type.width, count = p->arg->out.count;
+    k->spot.argument = p->arg->index;
+    k->spot.item = element < items ? element : element * items / count;
+}
+
+/* Beyond what OpenCL allows, which is measured only once there is a difference at all. */
+static bool results_differ(struct oracle *o, struct candidate *k, const struct execution *e,
+                           bool locate)
+{
+    size_t count;
+    AUTO_FREE struct place *places = places_list(k->validity->checked, &count);
+    AUTO_LATITUDE latitude = { 0 };
+    for (const struct place *p = places; p && p < places + count; p++) {
+        const uint8_t *want = place_actual(p, right_results(k)), *got = place_actual(p, e);
+        if (!want || !got || place_equal(p, want, got))
+            continue;
+        if (!latitude.base && latitude_measure(o->lab, k->validity, &latitude, NULL) < 0)
+            return false;
+        if (latitude_allows(&latitude, p, want, got))
+            continue;
+        if (locate)
+            set_spot(k, p, want, got);
+        return true;
+    }
+    return false;
+}
+
+bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d)
+{
+    AUTO_EXECUTION *e = NULL;
+    struct candidate view = *k;
+    return run_reference(o, k, d, &e) == 0 && e->outcome == OUTCOME_PASS &&
+           (!k->validity->checked || !results_differ(o, &view, e, false));
+}
+
+static bool hits_guard(struct candidate *k, const struct execution *e)
+{
+    for (size_t i = 0; i < e->n_launches; i++) {
+        if (e->launches[i].guard_hit) {
+            k->spot = (struct spot){ .launch = i };
+            return true;
+        }
+    }
+    return false;
+}
+
+enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct execution *e)
+{
+    const struct failure *f = &o->failure;
+    AUTO_FREE char *signature = signature_of(e, NULL);
+    if (e->outcome == OUTCOME_PASS) {
+        const bool wrong = f->outcome == OUTCOME_WRONG &&
+                           (f->guard ? hits_guard(k, e) : results_differ(o, k, e, true));
+        return !wrong ? TRIAL_RIGHT : str_eq(signature, f->signature) ? TRIAL_SAME : TRIAL_OTHER;
+    }
+    k->spot = (struct spot){ .in_build = e->phase == PHASE_BUILD, .launch = e->n_launches };
+    /* One sample of a hang says little more than whether it is in the kernel or the compiler. */
+    const bool same_cause =
+        e->outcome == OUTCOME_HANG ? !signature == !f->signature : str_eq(signature, f->signature);
+    const bool same = e->outcome == f->outcome && e->phase == f->phase && same_cause &&
+                      (signature || code_of(e) == f->code);
+    return same ? TRIAL_SAME : TRIAL_OTHER;
+}
+
+/* A hang under our short deadline may be slowness, and a wrong value has no name yet. */
+static void note_other_failure(struct oracle *o, const struct candidate *k,
+                               const struct execution *e)
+{
+    if (e->outcome == OUTCOME_HANG || e->outcome == OUTCOME_SKIP || !k->validity->compiles ||
+        !o->options->on_other_failure)
+        return;
+    AUTO_FREE char *what = signature_summary(e);
+    pthread_mutex_lock(&o->lock);
+    if (!strings_has(&o->others, what) && o->others.count < OTHER_FAILURES_MAX) {
+        strings_add(&o->others, what);
+        o->options->on_other_failure(o->options->context, k->c, what);
+    }
+    pthread_mutex_unlock(&o->lock);
+}
+
+int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error)
+{
+    const struct driver *d = o->options->driver;
+    o->builds++;
+    int r = pool_run(o->lab->pool, d, &job, ret, error);
+    if (r == 0 && d->hardware &&
+        ((*ret)->outcome == OUTCOME_HANG || (*ret)->outcome == OUTCOME_API_ERROR))
+        r = pool_probe(o->lab->pool, d, error);
+    return r;
+}
+
+static uint32_t deadline_of(struct oracle *o)
+{
+    pthread_mutex_lock(&o->lock);
+    const bool hang = o->failure.outcome == OUTCOME_HANG;
+    const double deadline =
+        hang ? MAX(o->patience_ms, MIN(2.5 * o->longest_ms, DEADLINE_DEFAULT_MS)) : o->patience_ms;
+    pthread_mutex_unlock(&o->lock);
+    return (uint32_t)deadline;
+}
+
+static void note_cost(struct oracle *o, const struct execution *e, size_t count)
+{
+    if (e->outcome == OUTCOME_HANG || e->phase == PHASE_BUILD)
+        return;
+    pthread_mutex_lock(&o->lock);
+    o->fixed_ms = MIN(o->fixed_ms, e->build_ms);
+    o->each_ms = (o->each_ms + MAX(e->total_ms - o->fixed_ms, 1) / (double)count) / 2;
+    const uint32_t run_ms = e->total_ms - e->build_ms;
+    o->longest_ms =
+        MAX(0.8 * o->longest_ms, o->failure.phase == PHASE_BUILD ? e->build_ms : run_ms);
+    pthread_mutex_unlock(&o->lock);
+}
+
+static int run_patiently(struct oracle *o, const struct kernel_case *c, struct execution **ret)
+{
+    struct job job = { .c = c,
+                       .build_only = o->failure.phase == PHASE_BUILD,
+                       .deadline_ms = deadline_of(o) };
+    const int r = oracle_run(o, job, ret, NULL);
+    /* A worker's first build is slow, and the deadline was meant for the launch. */
+    if (r < 0 || (*ret)->outcome != OUTCOME_HANG || (*ret)->phase == o->failure.phase ||
+        o->failure.outcome != OUTCOME_HANG || job.deadline_ms >= PATIENCE_MIN_MS)
+        return r;
+    execution_free(MOVE(*ret));
+    job.deadline_ms = PATIENCE_MIN_MS;
+    return oracle_run(o, job, ret, NULL);
+}
+
+static void settle(struct oracle *o, struct candidate *k, const struct execution *e)
+{
+    k->trial = oracle_weigh(o, k, e);
+    if (k->trial == TRIAL_OTHER)
+        note_other_failure(o, k, e);
+    for (size_t i = 1; i < o->n_references && k->trial == TRIAL_SAME; i++)
+        if (!oracle_reference_agrees(o, k, o->references[i]))
+            k->trial = TRIAL_OTHER;
+}
+
+static int test_alone(struct oracle *o, struct candidate *k)
+{
+    k->trial = TRIAL_UNKNOWN;
+    for (uint32_t i = 0; i < o->tries && (i == 0 || k->trial == TRIAL_RIGHT); i++) {
+        AUTO_EXECUTION *e = NULL;
+        const int r = run_patiently(o, k->c, &e);
+        if (r < 0)
+            return r;
+        note_cost(o, e, 1);
+        settle(o, k, e);
+    }
+    return 0;
+}
+
+/* Each candidate sees the part of the execution that is its own. A failure ends the program. */
+static int test_together(struct oracle *o, struct candidate *const *batch, size_t count)
+{
+    AUTO_CASE *joined = batch_join(batch, count);
+    AUTO_EXECUTION *e = NULL;
+    int r = run_patiently(o, joined, &e);
+    if (r < 0)
+        return r;
+    if (e->outcome != OUTCOME_PASS && e->phase != PHASE_RUN) {
+        for (size_t i = 0; r == 0 && i < count; i++)
+            r = test_alone(o, batch[i]);
+        return r;
+    }
+    note_cost(o, e, count);
+    for (size_t i = 0, first = 0; i < count && first <= e->n_launches; i++) {
+        struct execution own = *e;
+        own.launches = e->launches ? e->launches + first : NULL;
+        own.n_launches = MIN(e->n_launches - first, batch[i]->c->n_launches);
+        if (own.n_launches == batch[i]->c->n_launches) {
+            own.outcome = OUTCOME_PASS;
+            own.n_frames = 0;
+        }
+        settle(o, batch[i], &own);
+        first += batch[i]->c->n_launches;
+    }
+    return 0;
+}
+
+static int test_candidates(void *context, struct candidate *const *batch, size_t count)
+{
+    struct oracle *o = context;
+    int r = 0;
+    for (size_t first = 0, end; r == 0 && first < count; first = end) {
+        for (end = first + 1; end < count && batch_accepts(batch[first], batch[end]);)
+            end++;
+        r = end - first > 1 ? test_together(o, batch + first, end - first)
+                            : test_alone(o, batch[first]);
+    }
+    return r;
+}
+
+static uint32_t batch_size(void *context)
+{
+    struct oracle *o = context;
+    pthread_mutex_lock(&o->lock);
+    const bool pays = o->may_batch && o->tries == 1 && o->fixed_ms >= FIXED_COST_MIN_MS;
+    const double size = pays ? 1 + 1.5 * o->fixed_ms / MAX(o->each_ms, 1) : 1;
+    pthread_mutex_unlock(&o->lock);
+    return (uint32_t)MIN(size, 64);
+}
+
+struct predicate oracle_predicate(struct oracle *o)
+{
+    return (struct predicate){ o, read_candidate, admit_candidate, test_candidates, batch_size };
+}
+
+enum trial oracle_try(struct oracle *o, struct candidate *k)
+{
+    if (!read_candidate(o, k) || !admit_candidate(o, k))
+        return TRIAL_REJECTED;
+    return test_alone(o, k) < 0 ? TRIAL_UNKNOWN : k->trial;
+}
+
+struct kernel_case *oracle_expect(const struct candidate *k)
+{
+    struct kernel_case *c = case_copy(k->c);
+    size_t count;
+    AUTO_FREE struct place *places = places_list(k->c, &count);
+    for (const struct place *p = places; p && p < places + count; p++) {
+        struct launch *l = &c->launches[p->launch];
+        const uint8_t *right = place_actual(p, right_results(k));
+        if (right)
+            launch_expect(l, p->arg ? launch_arg(l, p->arg->index) : NULL, right);
+    }
+    return c;
+}

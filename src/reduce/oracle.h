@@ -1,0 +1,56 @@
+/* The predicate for real drivers: a candidate must be valid, and fail as the original did. */
+#pragma once
+
+#include <pthread.h>
+
+#include "reduce/candidate.h"
+#include "reduce/reduce.h"
+
+#define REFERENCES_MAX 2
+
+struct failure {
+    enum outcome outcome;
+    enum phase phase;
+    char *signature; /* may be NULL */
+    int32_t code;    /* the signal or the API's error */
+    bool guard;      /* a write outside a buffer */
+};
+
+struct oracle {
+    struct lab *lab;
+    const struct reduce_options *options;
+    struct failure failure;
+    /* The first says what the right results are. A second is added once one has proved too few. */
+    const struct driver *references[REFERENCES_MAX];
+    size_t n_references;
+    bool compiles;    /* clang accepts the original, so it must accept every candidate */
+    size_t blemishes; /* doubts and warnings that the original had; a candidate may add none */
+    uint64_t steps;
+    uint32_t tries;       /* for a failure that comes and goes */
+    uint32_t patience_ms; /* the deadline; for a hang, the shortest that it may adapt to */
+    bool may_batch;
+    atomic_uint queries, builds;
+
+    pthread_mutex_t lock;  /* guards the rest */
+    double fixed_ms;       /* the cheapest build so far */
+    double each_ms;        /* what one more candidate adds to it, lately */
+    double longest_ms;     /* of the runs that ended, lately */
+    struct strings others; /* the other failures met */
+};
+
+void oracle_init(struct oracle *o, struct lab *lab, const struct reduce_options *options);
+void oracle_clear(struct oracle *o);
+struct predicate oracle_predicate(struct oracle *o);
+
+/* Makes this execution's failure the one to keep, and the candidate the measure of validity. */
+void oracle_aim(struct oracle *o, const struct candidate *original, const struct execution *e);
+/* Runs a case on the driver under test. */
+int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error);
+/* The trial of an admitted candidate, from an execution of it. Sets its spot. */
+enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct execution *e);
+/* Takes a candidate that has only its case through every gate. */
+enum trial oracle_try(struct oracle *o, struct candidate *k);
+/* Whether that driver runs an admitted candidate to the end, with the first reference's results. */
+bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d);
+/* The candidate's case, with the first reference's results as its expectations. */
+struct kernel_case *oracle_expect(const struct candidate *k);

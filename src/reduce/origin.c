@@ -1,0 +1,245 @@
+#include "reduce/origin.h"
+
+#include <math.h>
+
+#include "base/clock.h"
+#include "judge/compare.h"
+#include "judge/prepare.h"
+
+#define FIRST_FAILURE_RUNS 16
+#define RATE_RUNS 24
+#define STEADY_RUNS 4
+#define STEADY_BUDGET_MS 100
+/* The chance of taking a candidate that still fails for one that does not. */
+#define MISS 0.05
+#define TRIES_MAX 60
+
+static char *without_preprocessing(const char *options)
+{
+    AUTO_STRINGS words = { 0 };
+    strings_split(&words, options, " \t");
+    struct buf kept = { 0 };
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (str_has_word("-D -I -U", word))
+            i++;
+        else if (!str_starts(word, "-D") && !str_starts(word, "-I") && !str_starts(word, "-U"))
+            buf_join(&kept, " ", word);
+    }
+    return buf_take(&kept);
+}
+
+/* Macros expanded as the driver would, and a statement to a line. */
+static struct kernel_case *made_plain(struct oracle *o, const struct kernel_case *c)
+{
+    struct kernel_case *plain = case_copy(c);
+    const struct dialect dialect = dialect_of_driver(o->options->driver, c);
+    AUTO_FREE char *expanded = NULL;
+    if ((strchr(c->source, '#') || strstr(c->options, "-D")) &&
+        parser_preprocess(o->lab->parser, c->source, &dialect, &expanded, NULL) == 0) {
+        free(plain->options);
+        plain->options = without_preprocessing(c->options);
+    }
+    case_set_source(plain, source_format(expanded ? expanded : c->source));
+    return plain;
+}
+
+static void set_tries(struct oracle *o, uint32_t runs, uint32_t failures)
+{
+    if (failures > 0 && failures < runs)
+        o->tries =
+            (uint32_t)MIN(MAX(ceil(log(MISS) / log1p(-(double)failures / runs)), 2), TRIES_MAX);
+}
+
+void origin_measure_rate(struct oracle *o, struct candidate *k, uint32_t budget_ms)
+{
+    const uint64_t start = clock_ms();
+    uint32_t runs = 1, failures = 1;
+    while (runs == failures ? runs < STEADY_RUNS && clock_ms() - start < budget_ms
+                            : runs < RATE_RUNS) {
+        AUTO_EXECUTION *e = NULL;
+        if (oracle_run(o, (struct job){ .c = k->c, .build_only = k->spot.in_build }, &e, NULL) < 0)
+            return;
+        runs++;
+        failures += oracle_weigh(o, k, e) == TRIAL_SAME;
+    }
+    set_tries(o, runs, failures);
+}
+
+/* Whether every output has a written expectation, and the execution meets it. */
+static bool meets_expectations(const struct kernel_case *c, const struct execution *e)
+{
+    size_t count;
+    AUTO_FREE struct place *places = places_list(c, &count);
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *want = place_expected(&places[i]), *got = place_actual(&places[i], e);
+        if (!want || !got || c->launches[places[i].launch].expect_fail ||
+            !place_equal(&places[i], want, got))
+            return false;
+    }
+    return true;
+}
+
+static int explain_refusal(const struct result *result, struct error *error)
+{
+    const char *name = result->driver->name;
+    if (result->verdict == VERDICT_INVALID_KERNEL)
+        return FAIL(error, EDOM, "the kernel is invalid, so no driver is at fault: %s",
+                    result->detail);
+    if (result->outcome == OUTCOME_PASS)
+        return FAIL(error, EDOM, "the case passes on %s; `bugctl run` shows where it fails", name);
+    if (result->outcome == OUTCOME_SKIP)
+        return FAIL(error, EDOM, "%s skips the case: %s", name, result->detail);
+    return FAIL(error, EDOM, "cannot tell that %s is at fault: %s", name, result->detail);
+}
+
+static const struct driver *reference_named(struct oracle *o, const char *name)
+{
+    const struct driver *d = pool_checker(o->lab->pool, NULL);
+    if (!(d && str_eq(d->stack, name)) && pool_find(o->lab->pool, name, &d, NULL) < 0)
+        return NULL;
+    return d;
+}
+
+/* The judge finds the references, and a launch that the checker can afford. */
+static int consult_judge(struct oracle *o, struct kernel_case **c, struct error *error)
+{
+    AUTO_STRINGS name = { 0 };
+    strings_add(&name, o->options->driver->name);
+    const struct judge_options options = { .provenance = o->options->provenance,
+                                           .under_test = &name,
+                                           .min_runs = FIRST_FAILURE_RUNS,
+                                           .jobs = o->options->jobs,
+                                           .skips_rate = true };
+    AUTO_JUDGEMENT *j = NULL;
+    const int r = judge_case(o->lab, *c, &options, &j, error);
+    if (r < 0)
+        return r;
+    struct result *result = &j->results[0];
+    const bool single = result->outcome == OUTCOME_WRONG && result->references.count > 0 &&
+                        result->verdict == VERDICT_INCONCLUSIVE;
+    if (result->verdict != VERDICT_DRIVER_BUG && !single)
+        return explain_refusal(result, error);
+    if (result->outcome == OUTCOME_WRONG &&
+        (result->references.count == 0 || result->phase == PHASE_BUILD))
+        return FAIL(error, EDOM,
+                    "no other driver gives the right result, so none can say what a "
+                    "smaller case should give");
+    if (result->references.count > 0)
+        o->references[0] = reference_named(o, result->references.items[0]);
+    set_tries(o, result->runs, result->failures);
+    if (result->settled) {
+        case_free(*c);
+        *c = MOVE(result->settled);
+    }
+    return 0;
+}
+
+/* Whether the checker alone shows enough to start, which spares running every other driver. */
+static bool is_clear_cut(const struct candidate *k, const struct execution *e)
+{
+    const struct validity *v = k->validity;
+    if (e->outcome == OUTCOME_CRASH || e->outcome == OUTCOME_HANG)
+        return !e->stack_overflow && !e->out_of_memory && !validity_find(v, SEVERITY_DOUBTFUL) &&
+               (v->state == VALIDITY_VALID || e->phase == PHASE_BUILD) &&
+               (v->compiles || e->phase == PHASE_BUILD);
+    return e->outcome == OUTCOME_PASS && v->state == VALIDITY_VALID && v->checked &&
+           !validity_find(v, SEVERITY_DOUBTFUL) && meets_expectations(v->checked, v->execution) &&
+           !meets_expectations(v->checked, e);
+}
+
+/* Checks the case and runs it once, unless that would put an unchecked kernel on hardware. */
+static int look(struct oracle *o, const struct kernel_case *c, struct candidate **ret,
+                struct execution **ret_execution, struct error *error)
+{
+    AUTO_CANDIDATE *k = candidate_new(case_copy(c));
+    case_fill_unwritten(k->c);
+    const struct predicate p = oracle_predicate(o);
+    const struct check_options check = { .steps = STEPS_THOROUGH, .trace = true };
+    p.read(o, k);
+    int r = k->validity ? validity_check_launches(o->lab, k->c, &check, k->validity, error)
+                        : FAIL(error, ECANCELED, "stopped");
+    const struct job job = { .c = k->c,
+                             .build_only = r == 0 && k->validity->state != VALIDITY_VALID,
+                             .deadline_ms = c->time_limit_ms };
+    if (r == 0)
+        r = oracle_run(o, job, ret_execution, error);
+    if (r == 0)
+        *ret = MOVE(k);
+    return r;
+}
+
+static void forget_outputs(struct kernel_case *c)
+{
+    for (struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++) {
+        l->printed = OUTPUT_NONE;
+        for (size_t i = 0; i < l->n_args; i++)
+            if (l->args[i].in.bytes)
+                l->args[i].output = OUTPUT_NONE;
+    }
+}
+
+/* From here on the references say what is right; only a wrong result needs outputs at all. */
+static bool take_aim(struct oracle *o, struct candidate *k, const struct execution *e)
+{
+    oracle_aim(o, k, e);
+    case_forget_expectations(k->c);
+    if (o->failure.outcome != OUTCOME_WRONG)
+        forget_outputs(k->c);
+    while (o->failure.phase == PHASE_BUILD && k->c->n_launches > 0)
+        case_remove_launch(k->c, k->c->n_launches - 1);
+    if (!o->references[0])
+        o->references[0] = pool_checker(o->lab->pool, NULL);
+    o->n_references = o->references[0] != NULL;
+
+    const bool needs_reference = o->references[0] != pool_checker(o->lab->pool, NULL);
+    if (o->failure.outcome == OUTCOME_WRONG && (!k->validity->checked || needs_reference) &&
+        !oracle_predicate(o).admit(o, k))
+        return false;
+    return oracle_weigh(o, k, e) == TRIAL_SAME;
+}
+
+static int establish(struct oracle *o, struct kernel_case **c, bool thorough,
+                     struct candidate **ret, struct error *error)
+{
+    int r = thorough ? consult_judge(o, c, error) : 0;
+    for (uint32_t i = 0; r == 0 && i < (thorough ? MAX(o->tries, FIRST_FAILURE_RUNS) : 1); i++) {
+        AUTO_CANDIDATE *k = NULL;
+        AUTO_EXECUTION *e = NULL;
+        o->compiles = false;
+        r = look(o, *c, &k, &e, error);
+        if (r < 0 || (!thorough && !is_clear_cut(k, e)) || !take_aim(o, k, e))
+            continue;
+        if (o->tries == 1 && e->outcome == OUTCOME_PASS && e->total_ms < STEADY_BUDGET_MS)
+            origin_measure_rate(o, k, STEADY_BUDGET_MS);
+        *ret = MOVE(k);
+        return 0;
+    }
+    return r < 0 ? r
+                 : FAIL(error, EDOM,
+                        "the failure cannot be told from what OpenCL allows, or the "
+                        "checker cannot run the case; `bugctl run` says more");
+}
+
+int origin_establish(struct oracle *o, const struct kernel_case *c, struct candidate **ret,
+                     struct error *error)
+{
+    AUTO_CASE *plain = made_plain(o, c);
+    AUTO_CASE *given = case_copy(c);
+    set_tries(o, o->options->runs, o->options->failures);
+    int r = establish(o, &plain, false, ret, error);
+    if (r == -EDOM)
+        r = establish(o, &plain, true, ret, error);
+    /* The failure may need the macros or the layout, and a message needs the user's lines. */
+    if (r == -EDOM)
+        r = establish(o, &given, true, ret, error);
+    if (r == 0 && o->failure.outcome == OUTCOME_HANG && o->failure.phase == PHASE_RUN &&
+        o->options->driver->hardware && !o->options->hardware_hangs) {
+        candidate_free(MOVE(*ret));
+        return FAIL(error, EDOM,
+                    "reducing a hang would hang %s again and again; set reduce_hardware_hangs if "
+                    "nobody else uses it",
+                    o->options->driver->name);
+    }
+    return r;
+}

@@ -1,0 +1,96 @@
+/* Removes what changes nothing for a compiler: spare parentheses, casts, braces and labels. */
+#include "reduce/passes/list.h"
+
+static bool same_number(const struct type *a, const struct type *b)
+{
+    return a->kind == TYPE_NUMBER && b->kind == TYPE_NUMBER &&
+           a->number.scalar == b->number.scalar && a->number.width == b->number.width;
+}
+
+static bool is_idle_cast(const struct node *n)
+{
+    return n->kind == NODE_CAST && n->child && same_number(n->type, n->child->type);
+}
+
+static const struct node *core_of(const struct node *n)
+{
+    while ((n->kind == NODE_PAREN && n->child) || is_idle_cast(n))
+        n = n->child;
+    return n;
+}
+
+/* Readers and compilers' warnings want these, whatever the precedence. */
+static bool parentheses_help(const struct node *outer, const struct node *core)
+{
+    return core->kind == NODE_ASSIGN && outer->parent->condition == outer;
+}
+
+/* One edit for a whole nest of them, since each level's need depends on the others. */
+static void tidy_expression(const struct node *n, struct edits *out)
+{
+    const struct node *core = core_of(n);
+    if (core == n || core_of(n->parent) == core || core->in_macro || parentheses_help(n, core))
+        return;
+    struct edit *e = edit_new(out, n->first, 0);
+    if (node_precedence(core) >= node_slot_precedence(n)) {
+        edit_keep(e, n, core);
+    } else if (core->parent->kind == NODE_PAREN) {
+        edit_keep(e, n, core->parent);
+    }
+}
+
+static bool has_dangling_if(const struct node *statement)
+{
+    for (const struct node *n = statement; n; n = n->otherwise ? n->otherwise : n->body)
+        if (n->kind == NODE_IF && !n->otherwise)
+            return true;
+    return false;
+}
+
+static bool braces_are_spare(const struct node *block)
+{
+    const struct node *parent = block->parent, *only = block->child;
+    if (parent->kind == NODE_FUNCTION || parent->kind == NODE_SWITCH || node_is_expression(parent))
+        return false;
+    FOR_CHILDREN (c, block)
+        if (c->kind == NODE_DECLARATION)
+            return false;
+    if (parent->kind == NODE_BLOCK)
+        return true;
+    for (const struct node *n = block; n->parent->kind != NODE_BLOCK && n->parent->parent;
+         n = n->parent)
+        if (n->parent->otherwise && n->parent->body == n && only && has_dangling_if(only))
+            return false;
+    return only && !only->next;
+}
+
+static bool takes_address_and_back(const struct node *n)
+{
+    return str_eq(n->op, "*") && n->kind == NODE_UNARY && node_bare(n->child)->kind == NODE_UNARY &&
+           str_eq(node_bare(n->child)->op, "&");
+}
+
+static void propose(const struct scene *s, struct edits *out)
+{
+    FOR_NODES (n, s->tree) {
+        if (n->in_macro || !n->parent || scene_is_pinned(s, n->first))
+            continue;
+        if (takes_address_and_back(n)) {
+            edit_keep(edit_new(out, n->first, 1), n, node_bare(n->child)->child);
+        } else if (n->kind == NODE_INDEX && node_size(n->child->next) == 1 &&
+                   token_in(s->tokens, n->last - 1, "0 0U 0L 0UL") && n->child->kind == NODE_NAME &&
+                   node_slot_precedence(n) <= PRECEDENCE_PREFIX && !scene_is_pinned(s, n->last)) {
+            edit_splice(edit_new(out, n->last, 2), n->first, n->last, "*%s", n->child->name);
+        } else if (node_is_expression(n)) {
+            tidy_expression(n, out);
+        } else if (n->kind == NODE_BLOCK && braces_are_spare(n)) {
+            struct edit *e = edit_new(out, n->first, 3);
+            edit_delete(e, n->first, n->first);
+            edit_delete(e, n->last, n->last);
+        } else if (n->kind == NODE_LABEL && n->body && scene_count_uses(s, n) == 0) {
+            edit_keep(edit_new(out, n->first, 4), n, n->body);
+        }
+    }
+}
+
+const struct pass pass_tidy = { "tidy", propose, NEEDS_TREE, .hazard = 0.0005, .sweeps = true };

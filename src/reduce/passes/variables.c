@@ -1,0 +1,121 @@
+/* Deletes a variable and repairs its uses in the same edit: by constants, or by another variable.
+ */
+#include "reduce/passes/list.h"
+
+#define STAND_INS 2
+
+/* The whole of `v`, `v[i].f` or `*v` that the name starts. */
+static const struct node *access_of(const struct node *use)
+{
+    for (const struct node *operand;;) {
+        const struct node *user = node_user(use, &operand);
+        const bool selects = user->kind == NODE_MEMBER || user->kind == NODE_SWIZZLE ||
+                             user->kind == NODE_INDEX ||
+                             (user->kind == NODE_UNARY && str_eq(user->op, "*"));
+        if (!selects || user->child != operand)
+            return use;
+        use = user;
+    }
+}
+
+static bool repair_use(const struct scene *s, struct edit *e, const struct node *use, bool observed)
+{
+    const struct node *access = access_of(use), *user = node_user(access, NULL);
+    if (node_is_number_value(access)) {
+        edit_make_constant(e, s, access, observed, 1);
+        return true;
+    }
+    const struct node *statement = user;
+    while (node_is_expression(statement))
+        statement = statement->parent;
+    if (statement->kind != NODE_STATEMENT)
+        return false;
+    edit_delete_statement(e, s->tokens, statement);
+    return true;
+}
+
+static void propose_constants(const struct scene *s, struct edits *out, const struct node *v)
+{
+    struct edit *e = edit_new(out, v->at, 0);
+    if (v->kind == NODE_VARIABLE)
+        edit_delete_declarator(e, s->tokens, v);
+    else
+        e->bonus = node_size(v);
+    bool repaired = v->kind == NODE_VARIABLE || scene_count_uses(s, v) > 0;
+    FOR_USES (use, s, v)
+        repaired = repaired && repair_use(s, e, use, true);
+    e->risk = 1 + (double)scene_count_uses(s, v);
+    if (!repaired)
+        e->bonus = -1e9;
+}
+
+static bool is_visible_at(const struct node *v, const struct node *place)
+{
+    const struct node *scope = v->kind == NODE_PARAMETER ? v->parent : v->parent->parent;
+    return v->end <= place && node_contains(scope, place);
+}
+
+static bool can_stand_in(const struct type *a, const struct type *b)
+{
+    if (a->kind != b->kind)
+        return false;
+    if (a->kind == TYPE_POINTER || a->kind == TYPE_ARRAY)
+        return can_stand_in(a->element, b->element) &&
+               !(b->element->is_const && !a->element->is_const);
+    return a->kind == TYPE_NUMBER ? a->number.width == b->number.width : a->record == b->record;
+}
+
+static void propose_stand_ins(const struct scene *s, struct edits *out, const struct node *v)
+{
+    uint32_t offered = 0;
+    if (scene_count_uses(s, v) == 0)
+        return;
+    for (const struct node *other = v; other-- > s->tree->nodes && offered < STAND_INS;) {
+        if ((other->kind != NODE_VARIABLE && other->kind != NODE_PARAMETER) ||
+            other->at == NO_TOKEN || !is_visible_at(other, v) ||
+            !can_stand_in(v->type, other->type))
+            continue;
+        struct edit *e = edit_new(out, v->at, 1 + (uint64_t)s->ids[other->at]);
+        if (v->kind == NODE_VARIABLE)
+            edit_delete_declarator(e, s->tokens, v);
+        else
+            e->bonus = node_size(v);
+        FOR_USES (use, s, v)
+            edit_splice(e, use->first, use->last, "%s", other->name);
+        e->risk = 15;
+        offered++;
+    }
+}
+
+/* What is left of an unused variable is its initialiser, or the variable without one. */
+static void propose_halves(const struct scene *s, struct edits *out, const struct node *v)
+{
+    if (!v->init || !token_is(s->tokens, v->init->first - 1, "="))
+        return;
+    struct edit *e = edit_new(out, v->at, UINT32_MAX);
+    edit_delete(e, v->init->first - 1, v->last);
+    e->risk = 15;
+    if (scene_count_uses(s, v) == 0 && v->parent->child == v && !v->next &&
+        v->init->kind != NODE_LIST) {
+        e = edit_new(out, v->at, UINT32_MAX - 1);
+        edit_keep(e, v, v->init);
+        e->risk = 3;
+    }
+}
+
+static void propose(const struct scene *s, struct edits *out)
+{
+    FOR_NODES (v, s->tree) {
+        if ((v->kind != NODE_VARIABLE && v->kind != NODE_PARAMETER) || v->in_macro ||
+            v->at == NO_TOKEN)
+            continue;
+        propose_constants(s, out, v);
+        if (s->tokens->count < 400) {
+            propose_stand_ins(s, out, v);
+            propose_halves(s, out, v);
+        }
+    }
+}
+
+const struct pass pass_variables = { "variables", propose, NEEDS_TREE, .hazard = 0.08,
+                                     .density = 2 };

@@ -1,0 +1,294 @@
+/* Runs the search between checkpoints, backs up when one fails, and puts the result together. */
+#include "reduce/reduce.h"
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "base/parallel.h"
+#include "base/stop.h"
+#include "reduce/confirm.h"
+#include "reduce/identity.h"
+#include "reduce/origin.h"
+#include "reduce/search.h"
+#include "reduce/twin.h"
+
+#define FIRST_CHECKPOINT_MS 30000
+/* Checkpoints take at most this share of the time. */
+#define CHECKPOINT_SPACING 10
+#define TWIN_BUDGET_MS 400
+#define HISTORY_MAX 32
+
+struct reducer {
+    struct reduce_options options;
+    struct oracle oracle;
+    struct predicate predicate;
+    struct search *search;
+    /* The original, then ever smaller cases to back up to. */
+    struct kernel_case *history[HISTORY_MAX];
+    size_t n_history;
+    struct confirmation confirmation;
+    bool confirmed; /* the confirmation is of the best case */
+    bool known;     /* it has turned into a bug that is known already */
+    json_t *twin, *curve, *notes;
+    uint64_t start;
+    struct reduce_progress progress;
+};
+
+void reduction_free(struct reduction *r)
+{
+    if (!r)
+        return;
+    case_free(r->reduced);
+    free(r->title);
+    strings_free(&r->keys);
+    json_decref(r->evidence);
+    json_decref(r->summary);
+    free(r);
+}
+
+static void reducer_clear(struct reducer *s)
+{
+    search_free(s->search);
+    for (size_t i = 0; i < s->n_history; i++)
+        case_free(s->history[i]);
+    confirmation_clear(&s->confirmation);
+    json_decref(s->twin);
+    json_decref(s->curve);
+    json_decref(s->notes);
+    oracle_clear(&s->oracle);
+}
+
+static uint32_t elapsed_ms(const struct reducer *s)
+{
+    return (uint32_t)(clock_ms() - s->start);
+}
+
+static void report(struct reducer *s, const char *stage)
+{
+    s->progress.stage = stage;
+    s->progress.queries = s->oracle.queries;
+    s->progress.builds = s->oracle.builds;
+    s->progress.elapsed_ms = elapsed_ms(s);
+    log_debug("%s: %u tokens after %u ms", stage, s->progress.tokens, s->progress.elapsed_ms);
+    pthread_mutex_lock(&s->oracle.lock);
+    if (s->options.on_progress)
+        s->options.on_progress(s->options.context, &s->progress);
+    pthread_mutex_unlock(&s->oracle.lock);
+}
+
+/* A full history loses every other case of its older half. */
+static void remember(struct reducer *s, const struct kernel_case *c)
+{
+    if (s->n_history == HISTORY_MAX) {
+        size_t kept = 1;
+        for (size_t i = 1; i < HISTORY_MAX; i++) {
+            if (i < HISTORY_MAX / 2 && i % 2 == 1)
+                case_free(s->history[i]);
+            else
+                s->history[kept++] = s->history[i];
+        }
+        s->n_history = kept;
+    }
+    s->history[s->n_history++] = case_copy(c);
+}
+
+static bool on_adopt(void *context, const struct candidate *best)
+{
+    struct reducer *s = context;
+    remember(s, best->c);
+    s->confirmed = false;
+    s->progress.tokens = source_count_tokens(best->c->source);
+    json_array_append_new(s->curve,
+                          json_pack("[fi]", elapsed_ms(s) / 1000.0, (int)s->progress.tokens));
+    report(s, "searching");
+
+    AUTO_CASE *expected = s->options.on_best ? oracle_expect(best) : NULL;
+    AUTO_FREE char *key = s->options.is_known && !s->oracle.failure.signature
+                              ? identity_kernel_key(&s->oracle, best)
+                              : NULL;
+    pthread_mutex_lock(&s->oracle.lock);
+    if (expected)
+        s->options.on_best(s->options.context, expected);
+    s->known = key && s->options.is_known(s->options.context, key);
+    pthread_mutex_unlock(&s->oracle.lock);
+    return !s->known;
+}
+
+static void start_from(struct reducer *s, struct candidate *k)
+{
+    search_free(s->search);
+    on_adopt(s, k);
+    s->search = search_new(&s->predicate, k, on_adopt, s);
+}
+
+/* The last case of the history that passes the test, by bisection. The original is taken to. */
+static int back_up(struct reducer *s, bool by_judge, struct error *error)
+{
+    report(s, "backing up");
+    AUTO_CANDIDATE *good = NULL;
+    size_t low = 0, high = s->n_history;
+    for (size_t at = high - 1; !good || high - low > 1; at = (low + high) / 2) {
+        AUTO_CANDIDATE *k = candidate_new(case_copy(s->history[at]));
+        bool holds = oracle_try(&s->oracle, k) == TRIAL_SAME;
+        if (holds && by_judge) {
+            confirm_case(&s->oracle, k->c, true, &s->confirmation);
+            holds = s->confirmation.fails;
+        }
+        if (stop_requested())
+            return 0;
+        if (!holds && at == 0)
+            return FAIL(error, EDOM,
+                        "the failure does not repeat in a fresh worker with the full "
+                        "deadline; `bugctl run` says more");
+        *(holds ? &low : &high) = at;
+        if (holds) {
+            candidate_free(good);
+            good = MOVE(k);
+        }
+    }
+    while (s->n_history > low)
+        case_free(s->history[--s->n_history]);
+    start_from(s, MOVE(good));
+    return 0;
+}
+
+static void confirm_or_twin(void *context, size_t task)
+{
+    struct reducer *s = context;
+    const struct candidate *best = search_best(s->search);
+    const uint32_t budget = MAX(TWIN_BUDGET_MS, elapsed_ms(s) / 12) * (s->options.explain ? 8 : 1);
+    if (task == 0) {
+        confirm_case(&s->oracle, best->c, true, &s->confirmation);
+    } else if (!s->known) {
+        json_decref(s->twin);
+        s->twin = twin_find(&s->oracle, best, budget);
+    }
+}
+
+static void add_note(struct reducer *s, const char *note)
+{
+    json_array_append_new(s->notes, json_text(note));
+}
+
+/* Returns 1 if the best case stands, 0 if the search has backed up and can go on. */
+static int checkpoint(struct reducer *s, bool final, struct error *error)
+{
+    report(s, "confirming");
+    if (final)
+        parallel_for(2, s->options.jobs, confirm_or_twin, s);
+    else
+        confirm_case(&s->oracle, search_best(s->search)->c, false, &s->confirmation);
+    s->confirmed = final && s->confirmation.fails;
+    if (s->confirmation.vouched || stop_requested())
+        return 1;
+    if (confirm_tighten(&s->oracle, &s->confirmation, s->history[0], search_best(s->search)->c))
+        return back_up(s, false, error);
+    if (s->confirmation.fails || !final)
+        return 1;
+
+    add_note(s, "smaller cases failed during the search, but the judge did not confirm them");
+    const int r = back_up(s, true, error);
+    if (r == 0 && !stop_requested()) {
+        parallel_for(2, s->options.jobs, confirm_or_twin, s);
+        s->confirmed = s->confirmation.fails;
+    }
+    return r < 0 ? r : 1;
+}
+
+/* Returns 1 if nothing was left to try, and 0 if it was cut short. */
+static int search_between_checkpoints(struct reducer *s, struct error *error)
+{
+    const uint64_t end = s->options.budget_ms ? s->start + s->options.budget_ms : UINT64_MAX;
+    uint64_t next = clock_ms() + FIRST_CHECKPOINT_MS;
+    for (;;) {
+        const int done = s->known ? 1 : search_run(s->search, s->options.jobs, MIN(next, end));
+        if (stop_requested())
+            return 0;
+        if (done < 0)
+            return FAIL(error, -done, "%s stopped answering; `bugctl doctor` may say why",
+                        s->options.driver->name);
+        const uint64_t began = clock_ms();
+        const bool final = done || began >= end;
+        const int stands = checkpoint(s, final, error);
+        if (stands < 0 || (stands && final))
+            return stands < 0 ? stands : done && !stop_requested();
+        next = clock_ms() + MAX(FIRST_CHECKPOINT_MS, (clock_ms() - began) * CHECKPOINT_SPACING);
+    }
+}
+
+static struct kernel_case *final_case(const struct reducer *s, struct result *result)
+{
+    const struct candidate *best = search_best(s->search);
+    const bool agreed = result && result->settled && result->verdict == VERDICT_DRIVER_BUG;
+    struct kernel_case *c = agreed ? MOVE(result->settled) : oracle_expect(best);
+    /* The original's notes are about code that is gone. */
+    strings_free(&c->notes);
+    return c;
+}
+
+static void note_references(struct reducer *s, const struct result *result)
+{
+    if (!result)
+        add_note(s, "stopped before the result was confirmed in a fresh worker");
+    else if (!s->oracle.compiles)
+        add_note(s, "clang refuses this source, so it was reduced by tokens and not checked");
+    else if (result->references.count == 1)
+        add_note(s, "reduced against a single reference: no second independent driver gets the "
+                    "original right");
+    else if (result->references.count == 0)
+        add_note(s, "no other driver passes this case");
+}
+
+static struct reduction *assemble(struct reducer *s, bool complete)
+{
+    const struct candidate *best = search_best(s->search);
+    struct result *result = s->confirmed ? &s->confirmation.judgement->results[0] : NULL;
+    AUTO(explanation_clear) struct explanation explanation = { 0 };
+    const bool explains = s->options.explain && result && !s->known;
+    if (explains) {
+        report(s, "trying options");
+        explain_failure(&s->oracle, best, &explanation);
+    }
+    note_references(s, result);
+    report(s, "done");
+
+    struct reduction *r = xcalloc(1, sizeof *r);
+    r->complete = complete;
+    r->evidence = result ? json_incref(result->evidence) : NULL;
+    r->summary = json_pack(
+        "{si si si si sf sb sO so sO so so sO}", "tokens_before", (int)s->progress.tokens_before,
+        "tokens", (int)s->progress.tokens, "queries", (int)s->progress.queries, "builds",
+        (int)s->progress.builds, "seconds", s->progress.elapsed_ms / 1000.0, "complete", complete,
+        "curve", s->curve, "references", result ? json_texts(&result->references) : json_array(),
+        "notes", s->notes, "hidden_by", json_texts(&explanation.hidden_by), "not_hidden_by",
+        json_texts(&explanation.not_hidden_by), "twin", result && s->twin ? s->twin : json_null());
+    identity_assign(&s->oracle, best, result,
+                    explains && complete && !stop_requested() ? &explanation : NULL, r);
+    r->reduced = final_case(s, result);
+    return r;
+}
+
+int reduce_case(struct lab *lab, const struct kernel_case *c, const struct reduce_options *options,
+                struct reduction **ret, struct error *error)
+{
+    AUTO(reducer_clear)
+    struct reducer s = {
+        .options = *options, .curve = json_array(), .notes = json_array(), .start = clock_ms()
+    };
+    s.options.jobs = options->jobs ? options->jobs : parallel_cores();
+    oracle_init(&s.oracle, lab, &s.options);
+    s.predicate = oracle_predicate(&s.oracle);
+    s.progress.tokens = s.progress.tokens_before = source_count_tokens(c->source);
+    report(&s, "reproducing");
+    pool_warm(lab->pool, options->driver, s.options.jobs);
+
+    struct candidate *original;
+    int r = origin_establish(&s.oracle, c, &original, error);
+    if (r < 0)
+        return r;
+    start_from(&s, original);
+    r = search_between_checkpoints(&s, error);
+    if (r < 0)
+        return r;
+    *ret = assemble(&s, r == 1);
+    return 0;
+}

@@ -1,0 +1,219 @@
+#include "reduce/scene.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static void index_uses(struct scene *s)
+{
+    const struct node *nodes = s->tree->nodes;
+    s->first_use = xcalloc(s->tree->n_nodes, sizeof(const struct node *));
+    s->next_use = xcalloc(s->tree->n_nodes, sizeof(const struct node *));
+    for (size_t i = s->tree->n_nodes; i-- > 0;) {
+        if (!nodes[i].declaration)
+            continue;
+        s->next_use[i] = s->first_use[nodes[i].declaration - nodes];
+        s->first_use[nodes[i].declaration - nodes] = &nodes[i];
+    }
+}
+
+static void index_trace(struct scene *s, const struct findings *trace)
+{
+    s->ran = xcalloc(s->tokens->count, sizeof *s->ran);
+    s->values = xcalloc(s->tokens->count, sizeof(const char *));
+    for (const struct finding *f = trace->items; f < trace->items + trace->count; f++) {
+        const uint32_t token = tokens_find(s->tokens, f->line, f->column);
+        if (token >= s->tokens->count)
+            continue;
+        s->ran[token] = true;
+        if (str_eq(f->word, "value") && !s->values[token] && strchr(f->text, ' '))
+            s->values[token] = strchr(f->text, ' ') + 1;
+    }
+}
+
+void scene_index(struct scene *s, const struct findings *trace)
+{
+    if (s->tree)
+        index_uses(s);
+    if (s->tree && trace && findings_find(trace, "ran", NULL))
+        index_trace(s, trace);
+}
+
+void scene_clear(struct scene *s)
+{
+    free(s->first_use);
+    free(s->next_use);
+    free(s->ran);
+    free(s->values);
+    *s = (struct scene){ 0 };
+}
+
+size_t scene_count_uses(const struct scene *s, const struct node *declared)
+{
+    size_t count = 0;
+    FOR_USES (use, s, declared)
+        count++;
+    return count;
+}
+
+bool scene_never_ran(const struct scene *s, const struct node *n)
+{
+    for (uint32_t i = n->first; s->ran && i <= n->last; i++)
+        if (s->ran[i])
+            return false;
+    return s->ran != NULL;
+}
+
+static bool is_integer(const struct type *t)
+{
+    return t->kind == TYPE_NUMBER && t->number.width == 1 && !scalar_is_float(t->number.scalar);
+}
+
+static size_t decode_hex(const char *hex, uint8_t bytes[static 128])
+{
+    size_t size = 0;
+    for (; hex && size < 128 && hex[0] && hex[1]; hex += 2)
+        bytes[size++] = (uint8_t)strtoul((char[]){ hex[0], hex[1], 0 }, NULL, 16);
+    return size;
+}
+
+bool scene_value(const struct scene *s, const struct node *n, uint8_t ret_bytes[static 128])
+{
+    n = node_bare(n);
+    if (!s->values || n->type->kind != TYPE_NUMBER || n->in_macro)
+        return false;
+    memset(ret_bytes, 0, 128);
+    /* A cast between integers may leave no instruction to watch. */
+    if (n->kind == NODE_CAST && is_integer(n->type) && is_integer(n->child->type)) {
+        if (!scene_value(s, n->child, ret_bytes))
+            return false;
+        const int64_t value = scalar_integer(n->child->type->number.scalar, ret_bytes);
+        memcpy(ret_bytes, &value, sizeof value);
+        return true;
+    }
+    const bool at_start = n->kind == NODE_INDEX || n->kind == NODE_CAST || n->at == NO_TOKEN ||
+                          n->kind == NODE_CONDITIONAL || n->kind == NODE_SWIZZLE;
+    const size_t size = decode_hex(s->values[at_start ? n->first : n->at], ret_bytes);
+    const struct value_type type = n->type->number;
+    /* A comparison is one bit wide until it is used. */
+    return size == value_type_size(type) || size == scalar_size(type.scalar) * type.width ||
+           (size == 1 && n->kind == NODE_BINARY && is_integer(n->type));
+}
+
+bool scene_is_entry(const struct scene *s, const struct node *function)
+{
+    for (size_t i = 0; i < s->c->n_launches; i++)
+        if (str_eq(s->c->launches[i].kernel, function->name))
+            return true;
+    return s->c->n_launches == 0 && function->is_kernel;
+}
+
+bool scene_is_pinned(const struct scene *s, uint32_t token)
+{
+    return s->pinned && s->pinned[token];
+}
+
+char *scene_fresh_name(const struct scene *s, const char *stem)
+{
+    for (uint32_t number = 1;; number++) {
+        char *name = number == 1 ? xstrdup(stem) : xasprintf("%s%u", stem, number);
+        uint32_t i = 0;
+        while (i < s->tokens->count && !token_is(s->tokens, i, name))
+            i++;
+        if (i == s->tokens->count)
+            return name;
+        free(name);
+    }
+}
+
+bool node_is_number_value(const struct node *n)
+{
+    if (!node_is_expression(n) || n->kind == NODE_LIST || n->in_macro ||
+        (n->type->kind != TYPE_NUMBER && n->type->kind != TYPE_BOOL) || node_is_written(n))
+        return false;
+    const struct node *user = node_user(n, NULL);
+    return user->kind != NODE_STATEMENT && user->kind != NODE_CASE && user->step != n;
+}
+
+bool node_is_loop(const struct node *n)
+{
+    return n->kind == NODE_FOR || n->kind == NODE_WHILE || n->kind == NODE_DO;
+}
+
+const struct node *jump_target(const struct node *jump)
+{
+    const struct node *n = jump->parent;
+    while (n && !node_is_loop(n) && !(n->kind == NODE_SWITCH && jump->kind != NODE_CONTINUE))
+        n = n->parent;
+    return n;
+}
+
+const struct node *node_statement(const struct node *n)
+{
+    while (n->parent && n->parent->kind != NODE_BLOCK)
+        n = n->parent;
+    return n->parent ? n : NULL;
+}
+
+uint32_t node_position(const struct node *n)
+{
+    uint32_t position = 0;
+    for (const struct node *c = n->parent->child; c != n; c = c->next)
+        position++;
+    return position;
+}
+
+static void add_float(struct buf *out, enum scalar s, double x)
+{
+    if (isnan(x) || isinf(x)) {
+        buf_adds(out, isnan(x) ? "NAN" : x < 0 ? "(-INFINITY)" : "INFINITY");
+        return;
+    }
+    AUTO_FREE char *digits = xasprintf("%.*g", s == SCALAR_DOUBLE ? 17 : 9, x);
+    buf_addf(out, signbit(x) ? "(%s%s%s)" : "%s%s%s", digits, strpbrk(digits, ".e") ? "" : ".0",
+             s == SCALAR_DOUBLE ? "" : "f");
+}
+
+/* Narrow types have no literal of their own, and promote to int anyway. */
+static void add_integer(struct buf *out, enum scalar s, int64_t value)
+{
+    const char *suffix = s == SCALAR_UINT    ? "U"
+                         : s == SCALAR_LONG  ? "L"
+                         : s == SCALAR_ULONG ? "UL"
+                                             : "";
+    if (!scalar_is_signed(s) || value >= 0)
+        buf_addf(out, (uint64_t)value > 0xffff ? "%#" PRIx64 "%s" : "%" PRIu64 "%s",
+                 (uint64_t)value, suffix);
+    else if (value == INT64_MIN || (s == SCALAR_INT && value == INT32_MIN))
+        buf_adds(out, s == SCALAR_INT ? "INT_MIN" : "LONG_MIN");
+    else
+        buf_addf(out, "(%" PRId64 "%s)", value, suffix);
+}
+
+static void add_lane(struct buf *out, enum scalar s, const uint8_t *bytes, uint32_t small)
+{
+    if (scalar_is_float(s))
+        add_float(out, s, bytes ? scalar_real(s, bytes) : small);
+    else
+        add_integer(out, s, bytes ? scalar_integer(s, bytes) : small);
+}
+
+char *literal_of(const struct type *type, const uint8_t *bytes, uint32_t small)
+{
+    if (type->kind != TYPE_NUMBER)
+        return xasprintf("%u", small);
+    struct buf out = { 0 };
+    const enum scalar s = type->number.scalar;
+    const size_t size = scalar_size(s), width = type->number.width;
+    if (width == 1) {
+        add_lane(&out, s, bytes, small);
+        return buf_take(&out);
+    }
+    const bool splat = !bytes || memcmp(bytes, bytes + size, size * (width - 1)) == 0;
+    buf_addf(&out, "(%s)(", type->spelling);
+    for (size_t i = 0; i < (splat ? 1 : width); i++) {
+        buf_adds(&out, i > 0 ? ", " : "");
+        add_lane(&out, s, bytes ? bytes + i * size : NULL, small);
+    }
+    buf_addc(&out, ')');
+    return buf_take(&out);
+}

@@ -1,0 +1,64 @@
+/* What a pass may look at: the case as it stands, its tree, and what one reference run showed. */
+#pragma once
+
+#include "judge/findings.h"
+#include "syntax/expression.h"
+
+/* Where the failure showed. */
+struct spot {
+    bool in_build;
+    size_t launch;
+    bool in_argument; /* a wrong value; otherwise printed text, or no output at all */
+    uint32_t argument;
+    uint64_t item; /* the work-item that probably wrote it, as a flat index */
+};
+
+struct scene {
+    const struct kernel_case *c;
+    const struct tokens *tokens;
+    const struct tree *tree; /* NULL if clang refuses the source */
+    const uint32_t *ids;     /* for each token, a number that it keeps through edits */
+    struct spot spot;
+
+    uint64_t steps; /* that the checker took */
+    bool finishing; /* nothing else is left to try, so edits may now hinder others */
+    /* By token: dead or redundant before the edits that made this case, so not theirs to sweep. */
+    const bool *pinned;
+    /* Private. */
+    const struct node **first_use, **next_use;
+    bool *ran; /* by token; NULL without a trace */
+    const char **values;
+};
+
+/* Fills in the private part. `trace` may be NULL, and must outlive the scene. */
+void scene_index(struct scene *s, const struct findings *trace);
+void scene_clear(struct scene *s);
+
+/* The names, calls, members and gotos that refer to a declaration, in source order. */
+#define FOR_USES(use, scene, declared)                                                        \
+    for (const struct node *use = (scene)->first_use[(declared) - (scene)->tree->nodes]; use; \
+         use = (scene)->next_use[use - (scene)->tree->nodes])
+
+size_t scene_count_uses(const struct scene *s, const struct node *declared);
+/* Whether a trace shows that no part of it was executed. */
+bool scene_never_ran(const struct scene *s, const struct node *n);
+/* The first value that the failing work-item computed for an expression. */
+bool scene_value(const struct scene *s, const struct node *n, uint8_t ret_bytes[static 128]);
+/* Whether a launch runs the function. Without launches, whether it is a kernel. */
+bool scene_is_entry(const struct scene *s, const struct node *function);
+bool scene_is_pinned(const struct scene *s, uint32_t token);
+/* A name that the source does not use yet: `stem`, or it with a number. The caller frees it. */
+char *scene_fresh_name(const struct scene *s, const char *stem);
+
+/* Whether it is a number whose value is all that its user wants. */
+bool node_is_number_value(const struct node *n);
+bool node_is_loop(const struct node *n);
+/* The loop or switch that a break or continue leaves. */
+const struct node *jump_target(const struct node *jump);
+/* The statement that holds it and stands in a block, or NULL. */
+const struct node *node_statement(const struct node *n);
+/* Its position among its parent's children. */
+uint32_t node_position(const struct node *n);
+
+/* Source for a value of the type: `bytes`, or every lane `small` if that is NULL. Caller frees. */
+char *literal_of(const struct type *type, const uint8_t *bytes, uint32_t small);

@@ -1,0 +1,17 @@
+/* A map from well-mixed 64-bit keys to numbers. Zero is empty, and a missing key gives 0. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct table64 {
+    struct table64_slot {
+        uint64_t key;
+        uint32_t value;
+    } * slots;
+    size_t count, capacity;
+};
+
+uint32_t table64_get(const struct table64 *t, uint64_t key);
+void table64_set(struct table64 *t, uint64_t key, uint32_t value);
+void table64_free(struct table64 *t);
