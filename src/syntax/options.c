@@ -16,7 +16,7 @@ static const char fixed_arguments[] =
 
 /* Clang has these off. A driver's -Werror does not see them, so neither does ours. */
 static const char extra_warnings[] =
-    "uninitialized sometimes-uninitialized long-long infinite-recursion";
+    "uninitialized sometimes-uninitialized infinite-recursion";
 
 static const char usual_warnings[] =
     "unsequenced return-type return-stack-address integer-overflow division-by-zero array-bounds "

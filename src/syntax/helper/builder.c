@@ -34,8 +34,33 @@ static void add_diagnostic(struct builder *b, CXDiagnostic d, struct buf *out)
     buf_add(out, &w, sizeof w);
 }
 
+static bool is_long_long(const struct tokens *t, uint32_t i)
+{
+    if (t->items[i].kind == TOKEN_NUMBER) {
+        AUTO_FREE char *text = token_text(t, i);
+        return strcasestr(text, "ll");
+    }
+    return token_is(t, i, "long") &&
+           token_is(t, i + 1 + token_in(t, i + 1, "int signed unsigned"), "long");
+}
+
+/* Clang has this warning for C89 only, though OpenCL reserves the type. */
+static void warn_of_long_long(struct builder *b, struct buf *out)
+{
+    const struct tokens *t = &b->tokens;
+    for (uint32_t i = tokens_next(t, NO_TOKEN); i < t->count; i = tokens_next(t, i)) {
+        if (!is_long_long(t, i))
+            continue;
+        struct wire_diagnostic w = { .line = t->items[i].line, .column = t->items[i].column };
+        w.option = add_string(b, "-Wlong-long");
+        w.message = add_string(b, "'long long' is reserved in OpenCL C, whose 'long' has 64 bits");
+        buf_add(out, &w, sizeof w);
+    }
+}
+
 static void add_diagnostics(struct builder *b, struct buf *out)
 {
+    warn_of_long_long(b, out);
     /* clang_getDiagnostic would rebuild the set for each one that follows a note. */
     CXDiagnosticSet set = clang_getDiagnosticSetFromTU(b->unit);
     for (unsigned i = 0, count = clang_getNumDiagnosticsInSet(set); i < count; i++)
