@@ -1,7 +1,8 @@
 /*
- * Oclgrind's objects cannot move. So under `perturb` pointers keep their real addresses, and are
- * translated wherever one becomes a number or a number becomes one: objects then seem to lie in the
- * opposite order, each at an odd multiple of its alignment.
+ * Oclgrind's objects cannot move, and lie in another order in every run. So pointers keep their
+ * real addresses, and are translated wherever one becomes a number or a number becomes one. Objects
+ * seem to lie in the order of their ranks; under `perturb` in the opposite order, each at an odd
+ * multiple of its alignment.
  */
 #include "checker/address.h"
 
@@ -10,40 +11,43 @@
 #include "checker/findings.h"
 #include "checker/memory.h"
 
-/* Mirrors an object's number into a range that real ones do not reach. */
-#define NUMBER_MIRROR 0x7fff
-#define MIRRORED_MIN 0x4000
+/* Objects seem to have numbers in a range that real ones do not reach. */
+#define SEEN_MIN 0x4000
+#define SEEN_MAX 0x7fff
 #define DISPLACEMENT_MASK 0xffff
 
-static uint64_t displacement(struct run *run, enum space space, uint64_t address)
+static uint64_t seen_number(const struct run *run, const struct object *object)
 {
-    const bool reachable = run->item || space == SPACE_GLOBAL || space == SPACE_CONSTANT;
-    const struct object *object = reachable ? memory_object(run, space, address) : NULL;
-    const uint64_t odd = (hash_add(0, address_number(space, address)) & DISPLACEMENT_MASK) | 1;
-    return odd * (object ? object->alignment : BUFFER_ALIGNMENT);
+    return run->request.perturb ? SEEN_MAX - object->rank : SEEN_MIN + object->rank;
 }
 
-static uint64_t mirror(enum space space, uint64_t address)
+static uint64_t seen_start(const struct run *run, const struct object *object)
 {
-    return ((address_number(space, address) ^ NUMBER_MIRROR) << offset_bits(space)) +
-           address_offset(space, address);
+    const uint64_t odd = (hash_add(0, object->rank) & DISPLACEMENT_MASK) | 1;
+    return (seen_number(run, object) << offset_bits(object->space)) +
+           (run->request.perturb ? odd * object->alignment : 0);
 }
 
 uint64_t address_as_seen(struct run *run, enum space space, uint64_t address)
 {
-    const uint64_t number = address_number(space, address);
-    if (!run->request.perturb || number == 0 || number >= MIRRORED_MIN)
+    const struct objects *objects = memory_objects(run, space);
+    const struct object *object =
+        objects ? objects_get(objects, address_number(space, address)) : NULL;
+    if (!object || object->rank == 0 || object->rank > SEEN_MAX - SEEN_MIN)
         return address;
-    return mirror(space, address) + displacement(run, space, address);
+    return seen_start(run, object) + address_offset(space, address);
 }
 
 static uint64_t real_address(struct run *run, enum space space, uint64_t seen)
 {
     const uint64_t number = address_number(space, seen);
-    if (!run->request.perturb || number < MIRRORED_MIN || number >= NUMBER_MIRROR)
-        return seen;
-    const uint64_t address = mirror(space, seen);
-    return address - displacement(run, space, address);
+    const struct objects *objects = memory_objects(run, space);
+    for (uint64_t i = 0; number >= SEEN_MIN && i < objects->count; i++) {
+        const struct object *object = &objects->items[i];
+        if (object->rank != 0 && seen_number(run, object) == number)
+            return (i << offset_bits(space)) + (seen - seen_start(run, object));
+    }
+    return seen;
 }
 
 static void check_made_pointer(struct run *run, struct site *site, struct lanes result)
@@ -122,7 +126,10 @@ static void check_order(struct run *run, struct site *site, struct lanes result)
     if (a == b || a == 0 || b == 0)
         return;
     find(run, DEPENDS_ADDRESS, site, "pointers to different objects are compared for order");
-    if (run->request.perturb)
+    const enum space space = site->operands[0].space;
+    const uint64_t seen_a = address_as_seen(run, space, a << offset_bits(space));
+    const uint64_t seen_b = address_as_seen(run, space, b << offset_bits(space));
+    if ((a < b) != (seen_a < seen_b))
         result.data[0] = !result.data[0];
 }
 
@@ -161,7 +168,8 @@ bool address_is_folded(const struct site *site)
 
 void address_prepare_folded(struct run *run, const struct site *site)
 {
-    if (site->op != OP_STORE || !site->target->fixed)
+    /* The variable may be the very one that is written to. */
+    if (!site->target || !site->target->fixed)
         visit_folded(run, site, address_as_seen);
 }
 

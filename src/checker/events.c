@@ -248,7 +248,7 @@ static struct site *next_site(const struct run *run, struct site *site)
 /* Oclgrind has no event before an instruction, so that work is done after the one before it. */
 static void look_ahead(struct run *run, struct site *site)
 {
-    if (site->op == OP_BRANCH && !run->request.perturb && !run->request.wobble_seed)
+    if (site->op == OP_BRANCH && !run->program.folds_addresses && !run->request.wobble_seed)
         return;
     struct site *next = next_site(run, site);
     if (!next)

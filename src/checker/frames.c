@@ -35,7 +35,7 @@ static struct object *add_to_frame(struct run *run, const struct site *site, uin
 }
 
 /* NULL for an image, a sampler, a null pointer and a local variable of another kernel. */
-static struct object *name_object(struct run *run, LLVMValueRef pointer)
+static struct object *name_object(struct run *run, LLVMValueRef pointer, uint32_t rank)
 {
     LLVMTypeRef type = LLVMTypeOf(pointer);
     if (LLVMGetTypeKind(type) != LLVMPointerTypeKind || !LLVMTypeIsSized(LLVMGetElementType(type)))
@@ -53,17 +53,20 @@ static struct object *name_object(struct run *run, LLVMValueRef pointer)
     if (dot != name && length > 0)
         object->name = dot ? dot + 1 : name;
     object->type = LLVMGetElementType(type);
+    if (space != SPACE_PRIVATE)
+        object->rank = rank;
     return object;
 }
 
 static void name_shared_objects(struct run *run)
 {
     LLVMValueRef kernel = run->program.kernel;
+    uint32_t rank = 0;
     for (LLVMValueRef p = LLVMGetFirstParam(kernel); p; p = LLVMGetNextParam(p))
-        name_object(run, p);
+        name_object(run, p, ++rank);
     LLVMModuleRef module = LLVMGetGlobalParent(kernel);
     for (LLVMValueRef g = LLVMGetFirstGlobal(module); g; g = LLVMGetNextGlobal(g)) {
-        struct object *object = name_object(run, g);
+        struct object *object = name_object(run, g, ++rank);
         if (!object)
             continue;
         object->type = NULL;

@@ -5,15 +5,19 @@
 #include "base/str.h"
 #include "checker/findings.h"
 
+struct objects *memory_objects(struct run *run, enum space space)
+{
+    if (space == SPACE_PRIVATE)
+        return run->item ? &run->item->objects : NULL;
+    return space == SPACE_LOCAL ? &run->group.objects : run->buffers;
+}
+
 struct object *memory_object(struct run *run, enum space space, uint64_t address)
 {
     const uint64_t number = address_number(space, address);
-    if (space == SPACE_GLOBAL || space == SPACE_CONSTANT)
-        return objects_get(run->buffers, number);
-
-    struct objects *objects = space == SPACE_LOCAL ? &run->group.objects : &run->item->objects;
+    struct objects *objects = memory_objects(run, space);
     struct object *object = objects_get(objects, number);
-    if (object)
+    if (object || objects == run->buffers)
         return object;
 
     size_t size;
@@ -22,6 +26,7 @@ struct object *memory_object(struct run *run, enum space space, uint64_t address
         return NULL;
     object = objects_add(objects, space, address, data, size);
     object->salt = hash_add(number, space == SPACE_LOCAL ? 0 : run->item->index + 1);
+    object->rank = number;
     object->blank = space == SPACE_LOCAL ? shadow_make(SHADOW_UNSET, 0) : 0;
     return object;
 }

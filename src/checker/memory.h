@@ -3,6 +3,8 @@
 
 #include "checker/race.h"
 
+/* NULL for private memory while no work-item runs. */
+struct objects *memory_objects(struct run *run, enum space space);
 /* The running work-item's view. NULL if nothing is there. */
 struct object *memory_object(struct run *run, enum space space, uint64_t address);
 /* Reports why not, if the access may not happen; the span then has no object. */

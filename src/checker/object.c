@@ -46,6 +46,7 @@ void object_forget_launch(struct object *object)
         object->shadows[i] =
             shadow_undefined(object->shadows[i]) ? shadow_make(SHADOW_UNSET, 0) : 0;
     object->marked = false;
+    object->rank = 0;
     object->name = NULL;
     object->type = NULL;
 }

@@ -17,6 +17,7 @@ struct object {
     size_t size;
     enum space space;
     uint32_t alignment;
+    uint32_t rank;    /* its place in the order of addresses that the kernel sees; 0 for none */
     const char *name; /* may be NULL */
     LLVMTypeRef type; /* what a kernel's parameter says that it holds; may be NULL */
     shadow *shadows;  /* NULL while all are `blank` */

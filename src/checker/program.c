@@ -241,7 +241,7 @@ static void decode_call(const struct program *program, struct site *site)
     }
 }
 
-static void decode_instruction(const struct program *program, struct site *site,
+static void decode_instruction(struct program *program, struct site *site,
                                const struct request *request)
 {
     site->opcode = LLVMGetInstructionOpcode(site->result.value);
@@ -261,6 +261,7 @@ static void decode_instruction(const struct program *program, struct site *site,
         site->check = arithmetic_check_for(site, request);
     site->inexact = rounding_for(site);
     site->folds_address = address_is_folded(site);
+    program->folds_addresses |= site->folds_address;
 }
 
 void program_decode(struct program *program, LLVMValueRef kernel, const struct request *request)

@@ -107,6 +107,7 @@ struct program {
     size_t n_sites;
     struct site **by_value;
     uint32_t n_slots;
+    bool folds_addresses; /* some site does */
 };
 
 void program_decode(struct program *program, LLVMValueRef kernel, const struct request *request);

@@ -150,13 +150,14 @@ static void follow_shuffle(const struct run *run, const struct site *site)
     }
 }
 
-/* The index is the last operand. */
-static void spoil_element(const struct run *run, const struct site *site)
+/* The index is the last operand. Clang itself asks for the fourth lane of a 3-vector. */
+static void follow_element(const struct run *run, const struct site *site)
 {
     const struct operand *vector = &site->operands[0], *index = &vector[site->n_operands - 1];
     const uint64_t lane = lane_unsigned(shim_value(index->value), 0);
     if (lane >= vector->count) {
-        spoil_lane(run, site, 0, shadow_make(SHADOW_UNSET, 0));
+        for (uint32_t i = 0; i < site->result.count; i++)
+            spoil_lane(run, site, i, shadow_make(SHADOW_READ, site_index(&run->program, site)));
     } else if (site->op == OP_EXTRACT) {
         copy_lane(run, site, 0, vector, lane);
     } else {
@@ -196,10 +197,6 @@ static void spoil(const struct run *run, const struct site *site)
     case OP_SHUFFLE_BUILTIN:
         spoil_shuffle_builtin(run, site);
         break;
-    case OP_EXTRACT:
-    case OP_INSERT:
-        spoil_element(run, site);
-        break;
     default:
         spoil_lanewise(run, site);
     }
@@ -220,6 +217,10 @@ void propagate(struct run *run, struct site *site)
         break;
     case OP_SHUFFLE:
         follow_shuffle(run, site);
+        break;
+    case OP_EXTRACT:
+    case OP_INSERT:
+        follow_element(run, site);
         break;
     case OP_PHI:
         follow_phi(run, site);
