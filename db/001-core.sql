@@ -90,6 +90,7 @@ CREATE TABLE outcomes (
 CREATE INDEX outcomes_at ON outcomes (at);
 CREATE INDEX outcomes_case ON outcomes (case_id);
 CREATE INDEX outcomes_changed ON outcomes (at) WHERE previous IS NOT NULL;
+CREATE INDEX outcomes_outcome ON outcomes (outcome) WHERE outcome <> 'pass';
 CREATE INDEX outcomes_verdict ON outcomes (verdict) WHERE verdict <> 'ok';
 
 -- The newest outcome of each case on each build.

@@ -88,6 +88,15 @@ int outcomes_roll_up(struct store *store, uint32_t age_s, struct error *error)
     return MIN(deleted, 0);
 }
 
+/* The column's index leaves out its usual word, and SQLite uses it only if the query does too. */
+static void filter_rare_words(struct buf *query, const char *column, const struct strings *words,
+                              const char *usual)
+{
+    filter_words(query, column, words);
+    if (words && words->count && !strings_has(words, usual))
+        buf_addf(query, " AND %s <> '%s'", column, usual);
+}
+
 int outcomes_list(struct store *store, const struct filter *filter, json_t **ret,
                   struct error *error)
 {
@@ -98,10 +107,8 @@ int outcomes_list(struct store *store, const struct filter *filter, json_t **ret
                      " FROM outcomes o CROSS JOIN builds b ON b.id = o.build_id"
                      " CROSS JOIN cases c ON c.id = o.case_id WHERE true");
     filter_words(&query, "b.driver", filter->drivers);
-    filter_words(&query, "o.outcome", filter->outcomes);
-    filter_words(&query, "o.verdict", filter->verdicts);
-    if (filter->verdicts && filter->verdicts->count && !strings_has(filter->verdicts, "ok"))
-        buf_adds(&query, " AND o.verdict <> 'ok'"); /* lets SQLite use the partial index */
+    filter_rare_words(&query, "o.outcome", filter->outcomes, "pass");
+    filter_rare_words(&query, "o.verdict", filter->verdicts, "ok");
     filter_number(&query, "o.at >=", filter->since);
     filter_number(&query, "o.at <", filter->until);
     buf_adds(&query, " ORDER BY o.id DESC");
