@@ -206,7 +206,11 @@ static int reduce_and_store(struct shrink *s, uint64_t left_ms, struct error *er
         return r;
     if (reduced < 0)
         return handle_refusal(s, reduced, error);
-    return by_deadline && !reduction->complete ? 0 : finish(s, reduction, error);
+    if (by_deadline && !reduction->complete)
+        return 0;
+    if (!reduction->evidence)
+        return handle_refusal(s, FAIL(error, EDOM, "no smaller case could be confirmed"), error);
+    return finish(s, reduction, error);
 }
 
 static int start(struct shrink *s, uint64_t left_ms, struct error *error)
