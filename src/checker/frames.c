@@ -167,11 +167,9 @@ static void expect_struct(struct run *run, struct site *call)
 /* If nothing was written there, whoever uses it will name this return. */
 static void return_struct(const struct run *run, const struct site *site, const struct frame *frame)
 {
-    for (size_t i = 0; i < frame->result_size; i++)
-        if (shadow_kind(frame->result[i]) != SHADOW_UNSET)
-            return;
-    shadow_fill(frame->result, frame->result_size,
-                shadow_make(SHADOW_READ, site_index(&run->program, site)));
+    if (shadow_all_unset(frame->result, frame->result_size))
+        shadow_fill(frame->result, frame->result_size,
+                    shadow_make(SHADOW_READ, site_index(&run->program, site)));
 }
 
 void frames_call(struct run *run, struct site *site)

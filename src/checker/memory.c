@@ -169,7 +169,7 @@ static void load_result(struct run *run, struct site *site, struct span span, co
     if (!shadow_merge(0, to, bytes))
         return;
 
-    const bool unset = shadow_kind(to[0]) == SHADOW_UNSET;
+    const bool unset = shadow_all_unset(to, bytes);
     if (unset && site->reads_return && !span.object->declared)
         item_frame(run->item)->fell_off = true;
     else if (unset && site->reads_variable && span.object->declared)

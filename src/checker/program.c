@@ -215,8 +215,7 @@ static void decode_load(struct site *site)
     site->source = &site->operands[0];
     site->operands[0].alignment = LLVMGetAlignment(load);
     site->is_volatile = LLVMGetVolatile(load);
-    site->reads_variable =
-        LLVMIsAAllocaInst(pointer) && site->result.count == 1 && LLVMGetFirstUse(load);
+    site->reads_variable = LLVMIsAAllocaInst(pointer) && LLVMGetFirstUse(load);
 
     size_t length;
     site->reads_return =

@@ -77,7 +77,7 @@ struct site {
     char type;     /* the mangled type of a builtin's first argument, or of its elements */
     const struct operand *source, *target; /* the pointers that it reads and writes through */
     bool is_volatile;
-    bool reads_variable; /* a load of a whole scalar, by its name */
+    bool reads_variable; /* a load of a whole scalar or vector, by its name */
     bool reads_return;   /* the load of what the function returns */
     bool has_folded;     /* a scalar operand is a constant without a value */
     bool folds_address;  /* a constant operand is a number made from an address */

@@ -69,6 +69,14 @@ static inline shadow shadow_merge(shadow so_far, const shadow *bytes, size_t cou
     return shadow_undefined(so_far) ? so_far : 0;
 }
 
+static inline bool shadow_all_unset(const shadow *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (shadow_kind(bytes[i]) != SHADOW_UNSET)
+            return false;
+    return true;
+}
+
 static inline void shadow_fill(shadow *bytes, size_t count, shadow s)
 {
     for (size_t i = 0; i < count; i++)

@@ -35,11 +35,17 @@ void switch_to(const WorkItem *item)
     on_switch(item ? Triple(item->getLocalID()).at : nullptr);
 }
 
-// The instruction of the work-item, or the barrier at which its group does the async copies.
-LLVMValueRef instruction_of(const WorkItem *item, const WorkGroup *group)
+LLVMValueRef instruction_of(const WorkItem *item)
 {
     switch_to(item);
-    return llvm::wrap(item ? item->getCurrentInstruction() : group->getCurrentBarrier());
+    return llvm::wrap(item->getCurrentInstruction());
+}
+
+// A group acts at a barrier, where it does the async copies.
+LLVMValueRef instruction_of(const WorkGroup *group)
+{
+    switch_to(nullptr);
+    return llvm::wrap(group->getCurrentBarrier());
 }
 
 // Oclgrind catches this, abandons the launch and stays usable.
@@ -120,23 +126,23 @@ class Checker : public Plugin
     void memoryLoad(const Memory *memory, const WorkItem *item, size_t address,
                     size_t size) override
     {
-        stop_unless(on_load(instruction_of(item, nullptr), space_of(memory), address, size));
+        stop_unless(on_load(instruction_of(item), space_of(memory), address, size));
     }
     void memoryLoad(const Memory *memory, const WorkGroup *group, size_t address,
                     size_t size) override
     {
-        stop_unless(on_load(instruction_of(nullptr, group), space_of(memory), address, size));
+        stop_unless(on_load(instruction_of(group), space_of(memory), address, size));
     }
     void memoryStore(const Memory *memory, const WorkItem *item, size_t address, size_t size,
                      const uint8_t *data) override
     {
-        stop_unless(on_store(instruction_of(item, nullptr), space_of(memory), address, size,
+        stop_unless(on_store(instruction_of(item), space_of(memory), address, size,
                              const_cast<uint8_t *>(data)));
     }
     void memoryStore(const Memory *memory, const WorkGroup *group, size_t address, size_t size,
                      const uint8_t *data) override
     {
-        stop_unless(on_store(instruction_of(nullptr, group), space_of(memory), address, size,
+        stop_unless(on_store(instruction_of(group), space_of(memory), address, size,
                              const_cast<uint8_t *>(data)));
     }
     void instructionExecuted(const WorkItem *item, const llvm::Instruction *instruction,
@@ -151,7 +157,10 @@ class Checker : public Plugin
             return;
         const WorkItem *item = invocation->getCurrentWorkItem();
         const WorkGroup *group = invocation->getCurrentWorkGroup();
-        on_diagnostic(item || group ? instruction_of(item, group) : nullptr, message);
+        if (item)
+            on_diagnostic(instruction_of(item), message);
+        else
+            on_diagnostic(group ? instruction_of(group) : nullptr, message);
     }
 };
 

@@ -87,6 +87,28 @@ K {
     out[G] = (v + 1).w; // problem uninitialised
 }
 
+// # vector with no lane set
+K {
+    int4 v;
+    int4 w = v; // problem uninitialised: 'v' is read before it is set
+}
+
+// # first lanes of a vector, set in every way
+K {
+    int4 a, b, c, d, e;
+    int3 f, g;
+    int8 h;
+    a.x = G;
+    b.wy = (int2)(1, 2);
+    c.wzyx = G;
+    d[in[1]] = 1;
+    e.hi = b.wy;
+    f.y = 1;
+    g.zx = a.xx;
+    h.odd.lo = (int2)(G, 1);
+    out[G] = a.x + b.w + c.y + d.y + e.z + f.y + g.z + h.s3;
+}
+
 // # lane in a dot product
 K {
     float4 v;
