@@ -22,6 +22,7 @@
 #define TICK_MS 50       /* how soon a stop request is seen */
 #define CANCEL_TICK_MS 4 /* and a cancel flag */
 #define SAMPLE_MS 100
+#define LAST_SAMPLE_MS 20
 #define HANG_UP_MS 2000 /* from closing the socket to being dead */
 
 struct child {
@@ -38,6 +39,7 @@ struct wait {
     struct patience patience;
     uint64_t started, sampled;
     struct usage last, used;
+    bool in_queue; /* it has been ready to run since the sample before, and has not run */
 };
 
 int child_start(const struct child_spec *spec, struct child **ret, struct error *error)
@@ -123,25 +125,38 @@ static uint64_t memory_limit(void)
     return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
 }
 
+static void sample_usage(pid_t pid, struct wait *w, uint64_t now)
+{
+    const struct usage usage = usage_of(pid);
+    if (w->sampled) {
+        w->used.running_ms += growth(w->last.running_ms, usage.running_ms);
+        w->used.queueing_ms += growth(w->last.queueing_ms, usage.queueing_ms);
+    }
+    /* The kernel books a thread's time in the queue only when its turn comes. */
+    w->in_queue = usage.awake && usage.running_ms > 0 && usage.running_ms == w->last.running_ms;
+    w->last = usage;
+    w->sampled = now;
+}
+
+/* Threads that only queue behind each other are not starved: together they had a processor. */
+static bool time_is_up(const struct wait *w, uint64_t now)
+{
+    const uint64_t passed = now - w->started;
+    const uint64_t counted = MAX(growth(w->used.queueing_ms, passed), w->used.running_ms);
+    return MIN(passed, counted) >= w->patience.ms;
+}
+
 /* Most waits are short, so /proc is first read after SAMPLE_MS; until then all time counts. */
 static int check_patience(const struct child *c, struct wait *w)
 {
     const uint64_t now = clock_ms();
-    if (c->note.pid > 0 && now - MAX(w->started, w->sampled) >= SAMPLE_MS) {
-        if (usage_resident_bytes(c->note.pid) > memory_limit())
-            return -ENOMEM;
-        const struct usage usage = usage_of(c->note.pid);
-        if (w->sampled) {
-            w->used.running_ms += growth(w->last.running_ms, usage.running_ms);
-            w->used.queueing_ms += growth(w->last.queueing_ms, usage.queueing_ms);
-        }
-        w->last = usage;
-        w->sampled = now;
-    }
-    /* Threads that only queue behind each other are not starved: together they had a processor. */
-    const uint64_t passed = now - w->started;
-    const uint64_t counted = MAX(growth(w->used.queueing_ms, passed), w->used.running_ms);
-    return MIN(passed, counted) >= w->patience.ms ? -ETIMEDOUT : 0;
+    const uint64_t gap = time_is_up(w, now) ? LAST_SAMPLE_MS : SAMPLE_MS;
+    if (now - MAX(w->started, w->sampled) < gap)
+        return 0;
+    if (usage_resident_bytes(c->note.pid) > memory_limit())
+        return -ENOMEM;
+    sample_usage(c->note.pid, w, now);
+    return time_is_up(w, now) && !w->in_queue ? -ETIMEDOUT : 0;
 }
 
 static bool cancelled(const struct wait *w)

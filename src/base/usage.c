@@ -23,10 +23,14 @@ static void list_threads(pid_t pid, struct strings *out)
 
 static struct usage thread_usage(const char *dir)
 {
-    AUTO_FREE char *text = read_entry(dir, "schedstat");
+    AUTO_FREE char *times = read_entry(dir, "schedstat");
+    AUTO_FREE char *state = read_entry(dir, "stat");
+    const char *after_name = strrchr(state, ')');
     char *rest;
-    const uint64_t running = strtoull(text, &rest, 10);
-    return (struct usage){ running / NS_PER_MS, strtoull(rest, NULL, 10) / NS_PER_MS };
+    const uint64_t running = strtoull(times, &rest, 10);
+    return (struct usage){ .running_ms = running / NS_PER_MS,
+                           .queueing_ms = strtoull(rest, NULL, 10) / NS_PER_MS,
+                           .awake = after_name && str_starts(after_name, ") R") };
 }
 
 struct usage usage_of(pid_t pid)
@@ -38,6 +42,7 @@ struct usage usage_of(pid_t pid)
         const struct usage one = thread_usage(threads.items[i]);
         sum.running_ms += one.running_ms;
         sum.queueing_ms += one.queueing_ms;
+        sum.awake |= one.awake;
     }
     return sum;
 }
@@ -50,13 +55,6 @@ uint64_t usage_resident_bytes(pid_t pid)
     return second ? strtoull(second, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
 }
 
-static bool thread_is_awake(const char *dir)
-{
-    AUTO_FREE char *text = read_entry(dir, "stat");
-    const char *after_name = strrchr(text, ')');
-    return after_name && str_starts(after_name, ") R");
-}
-
 pid_t usage_busy_thread(pid_t pid)
 {
     AUTO_STRINGS threads = { 0 };
@@ -64,9 +62,9 @@ pid_t usage_busy_thread(pid_t pid)
     pid_t busiest = pid;
     uint64_t longest = 0;
     for (size_t i = 0; i < threads.count; i++) {
-        const uint64_t running = thread_usage(threads.items[i]).running_ms;
-        if (running >= longest && thread_is_awake(threads.items[i])) {
-            longest = running;
+        const struct usage one = thread_usage(threads.items[i]);
+        if (one.awake && one.running_ms >= longest) {
+            longest = one.running_ms;
             busiest = (pid_t)strtol(path_base(threads.items[i]), NULL, 10);
         }
     }

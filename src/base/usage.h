@@ -1,6 +1,7 @@
 /* What another process is doing, from /proc. A process that is gone has used nothing. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -8,6 +9,7 @@
 struct usage {
     uint64_t running_ms;
     uint64_t queueing_ms; /* ready to run, with no processor free */
+    bool awake;           /* one of them is running or queueing now */
 };
 
 struct usage usage_of(pid_t pid);

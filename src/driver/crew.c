@@ -141,16 +141,17 @@ static bool is_usual(struct variant variant)
 }
 
 /* An outcome must never be put down to a build that did not produce it. */
-static int greet(const struct crew *crew, struct worker *w, struct variant variant,
+static int greet(struct crew *crew, struct worker *w, struct variant variant,
                  const atomic_bool *cancel, struct error *error)
 {
     AUTO_HELLO hello = { 0 };
     const int r = worker_greet(w, cancel, &hello, error);
     if (r < 0)
         return r;
-    if (!variant.env && !str_eq(hello.drivers[hello.opened]->build.hex, crew->driver->build.hex))
-        return FAIL(error, ESTALE, "another build of it has been installed since it was found");
-    return 0;
+    if (variant.env || str_eq(hello.drivers[hello.opened]->build.hex, crew->driver->build.hex))
+        return 0;
+    crew->stale = true;
+    return FAIL(error, ESTALE, "another build of it has been installed since it was found");
 }
 
 static int try_to_get(struct crew *crew, const struct job *job, struct variant variant,

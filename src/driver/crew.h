@@ -13,6 +13,7 @@ struct crew {
     struct driver *driver;
     struct route route;
     atomic_bool vouched; /* confinement is known not to break this driver */
+    atomic_bool stale;   /* a worker has loaded another build */
 
     pthread_mutex_t lock; /* for the rest */
     struct worker **idle; /* oldest first */

@@ -1,19 +1,25 @@
 /* The pool is what discovery found: a crew of workers for each driver. */
 #include "driver/pool.h"
 
+#include "base/clock.h"
 #include "base/stop.h"
 #include "driver/discover.h"
 #include "driver/exchange.h"
 #include "driver/probe.h"
 
+/* What kept a driver from loading may pass with no file changing: a busy GPU, say. */
+#define RETRY_FAILURES_MS 600000
+
 struct pool {
     struct discovery found;
+    uint64_t opened_at;
 };
 
 int pool_open(const struct driver_config *configs, size_t n_configs, struct pool **ret,
               struct error *error)
 {
     AUTO(pool_freep) struct pool *pool = xcalloc(1, sizeof *pool);
+    pool->opened_at = clock_ms();
     const int r = discover(configs, n_configs, &pool->found, error);
     if (r == 0)
         *ret = MOVE(pool);
@@ -74,6 +80,11 @@ const struct strings *pool_failures(const struct pool *pool)
 
 bool pool_outdated(const struct pool *pool)
 {
+    for (size_t i = 0; i < pool->found.n_crews; i++)
+        if (pool->found.crews[i]->stale)
+            return true;
+    if (pool->found.failures.count > 0 && clock_ms() - pool->opened_at > RETRY_FAILURES_MS)
+        return true;
     return watch_changed(&pool->found.watch);
 }
 

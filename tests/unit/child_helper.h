@@ -1,0 +1,14 @@
+#pragma once
+
+enum order {
+    ORDER_ECHO,
+    ORDER_GETENV,
+    ORDER_READ,
+    ORDER_WRITE,
+    ORDER_DESCRIPTORS,
+    ORDER_LITTER,
+    ORDER_COMPUTE,
+    ORDER_FLOOD,
+    ORDER_BABBLE,
+    ORDER_EXIT,
+};
