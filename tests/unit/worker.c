@@ -197,7 +197,7 @@ static void an_abort_inside_llvm_has_a_stack(void **state)
     bool demangled = false;
     for (size_t i = 0; i < e->n_frames; i++)
         demangled |=
-            e->frames[i].function && str_starts(e->frames[i].function, "llvm::writeSpirv(");
+            e->frames[i].function && str_starts(e->frames[i].function, "llvm::PassManager<");
     assert_true(demangled);
 }
 
