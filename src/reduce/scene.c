@@ -76,6 +76,15 @@ static size_t decode_hex(const char *hex, uint8_t bytes[static 128])
     return size;
 }
 
+/* The token at which the checker reports its value; see checker/protocol.h. */
+static uint32_t place_of(const struct node *n)
+{
+    if (n->kind == NODE_CONDITIONAL || n->kind == NODE_SWIZZLE || n->kind == NODE_LITERAL ||
+        node_store_target(n) || (n->parent->kind == NODE_INDEX && n->parent->child == n))
+        return NO_TOKEN;
+    return n->kind == NODE_INDEX ? n->first : n->at;
+}
+
 bool scene_value(const struct scene *s, const struct node *n, uint8_t ret_bytes[static 128])
 {
     n = node_bare(n);
@@ -90,13 +99,9 @@ bool scene_value(const struct scene *s, const struct node *n, uint8_t ret_bytes[
         memcpy(ret_bytes, &value, sizeof value);
         return true;
     }
-    const bool at_start = n->kind == NODE_INDEX || n->kind == NODE_CAST || n->at == NO_TOKEN ||
-                          n->kind == NODE_CONDITIONAL || n->kind == NODE_SWIZZLE;
-    const size_t size = decode_hex(s->values[at_start ? n->first : n->at], ret_bytes);
-    const struct value_type type = n->type->number;
-    /* A comparison is one bit wide until it is used. */
-    return size == value_type_size(type) || size == scalar_size(type.scalar) * type.width ||
-           (size == 1 && n->kind == NODE_BINARY && is_integer(n->type));
+    const uint32_t place = place_of(n);
+    return place != NO_TOKEN &&
+           decode_hex(s->values[place], ret_bytes) == value_type_size(n->type->number);
 }
 
 bool scene_is_entry(const struct scene *s, const struct node *function)
