@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "case/directive.h"
 #include "case/limits.h"
+#include "case/options.h"
 #include "case/reader.h"
 #include "case/source.h"
 
@@ -56,38 +57,21 @@ static void includer_clear(struct includer *inc)
     buf_free(&inc->out);
 }
 
-/* One option, which may have blanks within quotes. `value` gets it without the quotes. */
-static const char *skip_option(const char *at, struct buf *value)
-{
-    for (char quote = '\0'; *at && (quote || !strchr(BLANKS, *at)); at++) {
-        if (quote ? *at == quote : *at == '"' || *at == '\'')
-            quote = quote ? '\0' : *at;
-        else
-            buf_addc(value, *at);
-    }
-    return at;
-}
-
 /* Notes the -I folders, and returns the other options. */
 static char *take_folders(struct includer *inc, const char *options)
 {
     AUTO_FREE char *case_dir = path_dir(inc->case_path);
-    struct buf others = { 0 };
-    for (const char *at = options; *(at += strspn(at, BLANKS));) {
-        AUTO_BUF value = { 0 };
-        const char *begin = at;
-        at = skip_option(at, &value);
-        if (str_eq(value.data, "-I"))
-            at = skip_option(at + strspn(at, BLANKS), &value);
-        if (value.length <= 2 || !str_starts(value.data, "-I")) {
-            buf_addf(&others, "%s%.*s", others.length ? " " : "", (int)(at - begin), begin);
+    AUTO_STRINGS list = { 0 };
+    options_split(options, &list);
+    for (size_t i = 0; i < list.count; i++) {
+        if (option_kind(list.items[i]) != OPTION_INCLUDE)
             continue;
-        }
-        strings_add(&inc->folders, value.data + 2);
-        if (value.data[2] != '/')
-            strings_take(&inc->folders, path_join(case_dir, value.data + 2));
+        AUTO_FREE char *folder = option_value(list.items[i]);
+        strings_add(&inc->folders, folder);
+        if (folder[0] != '/')
+            strings_take(&inc->folders, path_join(case_dir, folder));
     }
-    return buf_take(&others);
+    return options_select(options, ~OPTION_INCLUDE);
 }
 
 static const char *path_of(const struct includer *inc, const struct file *f)

@@ -42,11 +42,11 @@ static void describe_values(const struct mismatch *m, struct buf *out)
     buf_addf(out, "argument %u, element %zu", arg->index, m->first / width);
     if (width > 1)
         buf_addf(out, ".s%zx", m->first % width);
-    if (m->kind == MISMATCH_UNWRITTEN)
-        buf_addf(out, ": never written: expected %s, still %s", want, got);
-    else
-        buf_addf(out, ": expected %s, got %s", want, got);
+    buf_addf(out, ": expected %s, got %s", want, got);
     buf_addf(out, " (%zu of %zu differ)", m->differing, data_components(&arg->out));
+    if (m->kind == MISMATCH_UNWRITTEN)
+        buf_adds(out, arg->in.bytes ? "; the buffer is unchanged, as if never written"
+                                    : "; never written");
 }
 
 static void describe_mismatch(const struct execution *e, const struct mismatch *m, struct buf *out)
@@ -82,8 +82,9 @@ char *evidence_detail(const struct hearing *h, const struct execution *e, const 
         describe_mismatch(e, m, &out);
     } else {
         AUTO_FREE char *summary = signature_summary(e);
-        const bool says_more = !str_eq(summary, e->detail) && e->outcome != OUTCOME_BUILD_ERROR;
-        buf_addf(&out, "%s%s%s", says_more ? e->detail : "", says_more ? ": " : "", summary);
+        AUTO_FREE char *message = signature_message(e->log);
+        const bool both = e->outcome == OUTCOME_HANG || (e->outcome == OUTCOME_CRASH && message);
+        buf_addf(&out, "%s%s%s", summary, both ? ": " : "", both ? e->detail : "");
     }
     return buf_take(&out);
 }

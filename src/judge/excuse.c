@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "case/options.h"
 #include "judge/inspect.h"
 
 #define LARGE_PRIVATE_BYTES (256 << 10)
@@ -152,8 +153,7 @@ static char *doubt_result(struct hearing *h, const struct witness *w, const stru
 static char *doubt_build(const struct hearing *h, const struct execution *e)
 {
     /* CL_INVALID_BUILD_OPTIONS */
-    if (e->api_error == -43 || strstr(h->c->options, "-cl-nv-") ||
-        strstr(h->c->options, "-cl-intel-"))
+    if (e->api_error == -43 || options_have(h->c->options, OPTION_VENDOR))
         return xstrdup("the driver may not know one of the build options; try without each");
     if (strstr(h->c->options, "-Werror"))
         return xstrdup("-Werror makes the driver's own warnings fatal; build without it");

@@ -112,14 +112,3 @@ char *request_unmask(const struct tree *tree)
     buf_adds(&out, t->text + copied);
     return buf_take(&out);
 }
-
-bool options_relax_math(const char *options)
-{
-    static const char *const relaxing[] = { "-cl-fast-relaxed-math",
-                                            "-cl-unsafe-math-optimizations", "-cl-mad-enable",
-                                            "-cl-finite-math-only", "-cl-no-signed-zeros" };
-    for (size_t i = 0; i < ARRAY_SIZE(relaxing); i++)
-        if (str_has_word(options, relaxing[i]))
-            return true;
-    return false;
-}

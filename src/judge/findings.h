@@ -30,6 +30,3 @@ size_t findings_count(const struct findings *f, const char *word);
 void request_describe(const struct tree *tree, struct buf *request);
 /* The source with as_TYPE spelled without a macro, if one hides a signed operation; else NULL. */
 char *request_unmask(const struct tree *tree);
-
-/* Whether build options let a driver reorder or approximate arithmetic. */
-bool options_relax_math(const char *options);

@@ -1,5 +1,6 @@
 #include "judge/inspect.h"
 
+#include "case/options.h"
 #include "judge/compare.h"
 #include "judge/sequence.h"
 
@@ -133,6 +134,9 @@ static void inspect_call(const struct kernel_case *c, const struct node *call, s
 
 void inspect_tree(const struct kernel_case *c, struct validity *v)
 {
+    AUTO_FREE char *vendor = options_select(c->options, OPTION_VENDOR);
+    if (*vendor)
+        validity_add(v, SEVERITY_NOTE, KIND_NOT_PORTABLE, 0, "OpenCL does not define %s", vendor);
     inspect_diagnostics(v);
     FOR_NODES (n, v->tree) {
         if (n->kind == NODE_FUNCTION && n->body)

@@ -1,5 +1,6 @@
 #include "judge/prepare.h"
 
+#include "case/options.h"
 #include "driver/outcome.h"
 
 #define PADDED_TYPE_MAX (1 << 20)
@@ -55,25 +56,13 @@ struct kernel_case *prepare_padding(const struct kernel_case *c, const struct tr
     return copy;
 }
 
-/* Macros are expanded already, and the checker knows no vendor's options. */
-static char *standard_options(const char *options)
-{
-    AUTO_STRINGS words = { 0 };
-    strings_split(&words, options, " \t");
-    struct buf kept = { 0 };
-    for (size_t i = 0; i < words.count; i++)
-        if (str_starts(words.items[i], "-cl-") && !strstr(words.items[i], "-nv-") &&
-            !strstr(words.items[i], "-intel-"))
-            buf_join(&kept, " ", words.items[i]);
-    return buf_take(&kept);
-}
-
 struct kernel_case *prepare_for_checker(const struct kernel_case *c, const struct tree *tree)
 {
     struct kernel_case *copy = prepare_padding(c, tree);
     case_set_source(copy, xstrdup(tree->tokens.text));
     free(copy->options);
-    copy->options = standard_options(c->options);
+    /* Macros are expanded already, and the checker knows no vendor's options. */
+    copy->options = options_select(c->options, OPTION_STANDARD);
     free(MOVE(copy->platform_regex));
     free(MOVE(copy->device_regex));
     free(MOVE(copy->platform_extensions));

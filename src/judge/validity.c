@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "case/options.h"
 #include "judge/compare.h"
 #include "judge/inspect.h"
 #include "judge/prepare.h"
@@ -76,14 +77,16 @@ struct dialect dialect_of_driver(const struct driver *d, const struct kernel_cas
     return (struct dialect){ .options = c->options,
                              .version = driver_language(d, c),
                              .extensions = d->device_extensions,
-                             .no_images = !d->images };
+                             .no_images = !d->images,
+                             .lenient = true };
 }
 
-/* A device that has everything, at the version that most have. */
-static struct dialect dialect_of_case(const struct kernel_case *c)
+struct dialect dialect_of_case(const struct kernel_case *c)
 {
     const uint32_t usual = c->clc_version_max ? MIN(c->clc_version_max, 12) : 12;
-    return (struct dialect){ .options = c->options, .version = MAX(usual, c->clc_version_min) };
+    return (struct dialect){ .options = c->options,
+                             .version = MAX(usual, c->clc_version_min),
+                             .lenient = !c->expect_build_fail };
 }
 
 const struct diagnostic *first_error(const struct tree *tree)
@@ -112,7 +115,7 @@ static bool has_macros(const struct tree *tree, const char *options)
         if (tree->tokens.items[i].directive && token_is(&tree->tokens, i, "#") &&
             !token_is(&tree->tokens, i + 1, "pragma"))
             return true;
-    return strstr(options, "-D") != NULL;
+    return options_have(options, OPTION_MACRO);
 }
 
 /* Macros hide operators from the tree, and places from the checker. Lines stay as they are. */
@@ -139,7 +142,7 @@ static int expand_macros(struct lab *lab, const struct kernel_case *c, struct va
 static int explain_errors(struct lab *lab, const struct kernel_case *c, struct validity *v,
                           struct error *error)
 {
-    const struct dialect later = { .options = c->options, .version = 20 };
+    const struct dialect later = { .options = c->options, .version = 20, .lenient = true };
     AUTO_TREE *tree = NULL;
     if (parser_parse(lab->parser, c->source, &later, &tree, error) == -ECANCELED)
         return -ECANCELED;

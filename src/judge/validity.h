@@ -72,5 +72,7 @@ char *problem_describe(const struct problem *p, const struct kernel_case *c);
 
 /* How the driver's compiler sees the case. It borrows from both. */
 struct dialect dialect_of_driver(const struct driver *d, const struct kernel_case *c);
+/* How a device with every feature sees it, at the version that most have. */
+struct dialect dialect_of_case(const struct kernel_case *c);
 /* The first error, or NULL. */
 const struct diagnostic *first_error(const struct tree *tree);

@@ -2,6 +2,9 @@
 
 #include "judge/prepare.h"
 
+/* Fewer wrong values than this equal their input by chance too often. */
+#define UNWRITTEN_MIN 4
+
 /* Optimised, Oclgrind is a driver under test and no more; the checker votes for it. */
 static bool may_vote(const struct hearing *h, const struct witness *w)
 {
@@ -183,6 +186,7 @@ static void locate(const struct hearing *h, struct mismatch *m)
         if (differs || arg->in.bytes)
             unwritten &= looks_unwritten(m, i);
     }
+    unwritten &= !arg->in.bytes || m->differing >= UNWRITTEN_MIN;
     m->kind = unwritten ? MISMATCH_UNWRITTEN : MISMATCH_VALUE;
 }
 

@@ -77,8 +77,7 @@ static bool read_candidate(void *context, struct candidate *k)
         return false;
     const struct validity *v = k->validity;
     if (v->compiles && !str_eq(v->tree->tokens.text, k->c->source)) {
-        const struct dialect dialect = { .options = k->c->options,
-                                         .version = MAX(k->c->clc_version_min, 12) };
+        const struct dialect dialect = dialect_of_case(k->c);
         if (parser_parse(o->lab->parser, k->c->source, &dialect, &k->own_tree, NULL) < 0)
             return false;
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/clock.h"
+#include "case/options.h"
 #include "judge/compare.h"
 #include "judge/prepare.h"
 
@@ -14,31 +15,16 @@
 #define MISS 0.05
 #define TRIES_MAX 60
 
-static char *without_preprocessing(const char *options)
-{
-    AUTO_STRINGS words = { 0 };
-    strings_split(&words, options, " \t");
-    struct buf kept = { 0 };
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        if (str_has_word("-D -I -U", word))
-            i++;
-        else if (!str_starts(word, "-D") && !str_starts(word, "-I") && !str_starts(word, "-U"))
-            buf_join(&kept, " ", word);
-    }
-    return buf_take(&kept);
-}
-
 /* Macros expanded as the driver would, and a statement to a line. */
 static struct kernel_case *made_plain(struct oracle *o, const struct kernel_case *c)
 {
     struct kernel_case *plain = case_copy(c);
     const struct dialect dialect = dialect_of_driver(o->options->driver, c);
     AUTO_FREE char *expanded = NULL;
-    if ((strchr(c->source, '#') || strstr(c->options, "-D")) &&
+    if ((strchr(c->source, '#') || options_have(c->options, OPTION_MACRO)) &&
         parser_preprocess(o->lab->parser, c->source, &dialect, &expanded, NULL) == 0) {
         free(plain->options);
-        plain->options = without_preprocessing(c->options);
+        plain->options = options_select(c->options, ~(OPTION_MACRO | OPTION_INCLUDE));
     }
     case_set_source(plain, source_format(expanded ? expanded : c->source));
     return plain;

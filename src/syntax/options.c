@@ -7,6 +7,7 @@
 #include <ctype.h>
 
 #include "base/buf.h"
+#include "case/options.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
@@ -15,8 +16,7 @@ static const char fixed_arguments[] =
     "-Xclang -finclude-default-header -ferror-limit=0 -fno-spell-checking";
 
 /* Clang has these off. A driver's -Werror does not see them, so neither does ours. */
-static const char extra_warnings[] =
-    "uninitialized sometimes-uninitialized infinite-recursion";
+static const char extra_warnings[] = "uninitialized sometimes-uninitialized infinite-recursion";
 
 static const char usual_warnings[] =
     "unsequenced return-type return-stack-address integer-overflow division-by-zero array-bounds "
@@ -26,32 +26,6 @@ static const char usual_warnings[] =
 /* They change types or macros. */
 static const char passed_options[] =
     "-Werror -cl-single-precision-constant -cl-fast-relaxed-math -cl-finite-math-only";
-
-static const char idle_options[] =
-    "-w -g -cl-opt-disable -cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations "
-    "-cl-denorms-are-zero -cl-fp32-correctly-rounded-divide-sqrt -cl-strict-aliasing "
-    "-cl-uniform-work-group-size -cl-no-subgroup-ifp -cl-kernel-arg-info";
-
-/* Splits at blanks outside double quotes, and drops the quotes, as drivers do. */
-static void split_options(const char *text, struct strings *out)
-{
-    AUTO_BUF word = { 0 };
-    bool quoted = false;
-    for (const char *p = text ? text : ""; *p; p++) {
-        if (*p == '\\' && p[1] == '"')
-            buf_addc(&word, *++p);
-        else if (*p == '"')
-            quoted = !quoted;
-        else if (!isspace((unsigned char)*p))
-            buf_addc(&word, *p);
-        else if (quoted)
-            buf_addc(&word, ' ');
-        else if (word.length > 0)
-            strings_take(out, buf_take(&word));
-    }
-    if (word.length > 0)
-        strings_take(out, buf_take(&word));
-}
 
 static void add_macro(struct clang_options *o, char letter, const char *text)
 {
@@ -74,23 +48,24 @@ static void read_version(struct clang_options *o, const char *name, uint32_t *ve
         strings_take(&o->errors, xasprintf("-cl-std=%s names no version of OpenCL C", name));
 }
 
-static void read_options(struct clang_options *o, const char *text, uint32_t *version)
+static void read_options(struct clang_options *o, const struct dialect *dialect, uint32_t *version)
 {
-    AUTO_STRINGS words = { 0 };
-    split_options(text, &words);
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        if (str_starts(word, "-D") || str_starts(word, "-U") || str_starts(word, "-I")) {
-            const char *value = !word[2] && i + 1 < words.count ? words.items[++i] : word + 2;
-            /* A case has its includes copied in. */
-            if (word[1] != 'I')
-                add_macro(o, word[1], value);
-        } else if (str_starts(word, "-cl-std=")) {
-            read_version(o, word + strlen("-cl-std="), version);
-        } else if (!strchr(word, ' ') && str_has_word(passed_options, word)) {
-            strings_add(&o->arguments, word);
-        } else if (!str_has_word(idle_options, word)) {
-            strings_take(&o->errors, xasprintf("'%s' is not an OpenCL build option", word));
+    AUTO_STRINGS options = { 0 };
+    options_split(dialect->options, &options);
+    for (size_t i = 0; i < options.count; i++) {
+        const char *option = options.items[i];
+        const enum option_kind kind = option_kind(option);
+        if (dialect->lenient && (kind == OPTION_WARNING || kind == OPTION_VENDOR))
+            continue;
+        if (kind == OPTION_MACRO) {
+            AUTO_FREE char *value = option_value(option);
+            add_macro(o, option[1], value);
+        } else if (str_starts(option, "-cl-std=")) {
+            read_version(o, option + strlen("-cl-std="), version);
+        } else if (kind == OPTION_VENDOR) {
+            strings_take(&o->errors, xasprintf("'%s' is not an OpenCL build option", option));
+        } else if (str_has_word(passed_options, option)) {
+            strings_add(&o->arguments, option);
         }
     }
 }
@@ -157,7 +132,7 @@ void clang_options_make(const struct dialect *dialect, struct clang_options *ret
     add_for_each(&o, "", fixed_arguments);
     add_for_each(&o, "-W", usual_warnings);
     add_for_each(&o, "-W", extra_warnings);
-    read_options(&o, dialect->options, &version);
+    read_options(&o, dialect, &version);
     add_for_each(&o, "-Wno-error=", extra_warnings);
     add_extensions(&o, dialect, version);
     strings_take(&o.arguments, xasprintf("-cl-std=CL%u.%u", version / 10, version % 10));

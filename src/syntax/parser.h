@@ -26,6 +26,7 @@ struct dialect {
     const char
         *extensions; /* those of the device, separated by blanks; NULL: all that clang knows */
     bool no_images;
+    bool lenient; /* -Werror and options that OpenCL does not define are passed over */
 };
 
 /*

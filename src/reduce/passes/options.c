@@ -1,4 +1,5 @@
 /* Drops build options. */
+#include "case/options.h"
 #include "reduce/passes/list.h"
 
 static void set_options(struct kernel_case *c, const struct edit *e)
@@ -7,33 +8,30 @@ static void set_options(struct kernel_case *c, const struct edit *e)
     c->options = xstrdup(e->name);
 }
 
-static void offer(struct edits *out, const struct strings *words, size_t first, size_t end)
+/* `dropped` is an index, or the count for all of them. */
+static void offer(struct edits *out, const struct strings *options, size_t dropped)
 {
+    const bool all = dropped == options->count;
     struct buf kept = { 0 };
-    uint64_t variant = end - first;
-    for (size_t i = 0; i < words->count; i++)
-        if (i < first || i >= end)
-            buf_join(&kept, " ", words->items[i]);
-    for (const char *s = words->items[first]; *s; s++)
+    uint64_t variant = 0;
+    for (size_t i = 0; !all && i < options->count; i++)
+        if (i != dropped)
+            buf_join(&kept, " ", options->items[i]);
+    for (const char *s = all ? "" : options->items[dropped]; *s; s++)
         variant = variant * 131 + (uint8_t)*s;
     struct edit *e = edit_new(out, NO_TOKEN, variant);
     e->change = set_options;
     e->name = buf_take(&kept);
     e->touches = TOUCHES_OPTIONS;
-    e->bonus = 5.0 * (double)(end - first);
+    e->bonus = 5.0 * (double)(all ? options->count : 1);
 }
 
 static void propose(const struct scene *s, struct edits *out)
 {
-    AUTO_STRINGS words = { 0 };
-    strings_split(&words, s->c->options, " \t");
-    if (words.count > 1)
-        offer(out, &words, 0, words.count);
-    for (size_t i = 0; i < words.count; i++) {
-        const size_t span = str_has_word("-D -I -U", words.items[i]) && i + 1 < words.count ? 2 : 1;
-        offer(out, &words, i, i + span);
-        i += span - 1;
-    }
+    AUTO_STRINGS options = { 0 };
+    options_split(s->c->options, &options);
+    for (size_t i = 0; i < options.count + (options.count > 1); i++)
+        offer(out, &options, i);
 }
 
 const struct pass pass_options = { "options", propose, .hazard = 0.2 };

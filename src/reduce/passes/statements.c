@@ -36,7 +36,7 @@ static void propose(const struct scene *s, struct edits *out)
         if (is_statement(n))
             propose_statement(s, out, n);
         else if (n->kind == NODE_FUNCTION && scene_count_uses(s, n) == 0 &&
-                 !(s->c->n_launches > 0 && scene_is_entry(s, n)))
+                 (s->c->n_launches > 0 ? !scene_is_entry(s, n) : n->next || n->parent->child != n))
             edit_delete(edit_new(out, n->last, n->kind), n->first, n->last);
     }
     for (uint32_t i = 0; i < s->tokens->count; i++)

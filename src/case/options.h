@@ -1,0 +1,23 @@
+/* Build options, as a driver reads them. */
+#pragma once
+
+#include "base/str.h"
+
+enum option_kind {
+    OPTION_MACRO = 1 << 0,    /* -D and -U */
+    OPTION_INCLUDE = 1 << 1,  /* -I */
+    OPTION_WARNING = 1 << 2,  /* -w and -Werror */
+    OPTION_STANDARD = 1 << 3, /* the others that OpenCL defines */
+    OPTION_VENDOR = 1 << 4,
+};
+
+/* Adds each option as it is spelled, quotes and all. "-D X" is one. `text` may be NULL. */
+void options_split(const char *text, struct strings *out);
+enum option_kind option_kind(const char *option);
+/* What follows -D, -U or -I, without its quotes. The caller frees it, as the next. */
+char *option_value(const char *option);
+/* The options whose kind is among `kinds`. */
+char *options_select(const char *text, uint32_t kinds);
+bool options_have(const char *text, enum option_kind kind);
+/* Whether they let a driver reorder or approximate arithmetic. */
+bool options_relax_math(const char *text);

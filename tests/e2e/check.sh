@@ -1,0 +1,133 @@
+#!/bin/bash
+# bugctl check, on libclang and the real Oclgrind.
+# shellcheck source=tests/e2e/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/e2e/case-lib.sh
+. "$SOURCE_DIR/tests/e2e/case-lib.sh"
+
+# expect_problem FILE KIND TEXT: the first problem is of that kind, on the line that holds TEXT.
+expect_problem() {
+    expect_status 1 bugctl check --json "$1"
+    expect_json out ".valid == false and .problems[0].kind == \"$2\""
+    expect_equal "$(jq .problems[0].line out)" "$(line_of "$1" "$3")"
+}
+
+expect_valid() {
+    expect_status 0 bugctl check --json "$1"
+    expect_json out '.valid == true and .problems == []'
+}
+
+test_each_invalid_case_has_its_cause_and_line() {
+    only_drivers
+    local in=$SOURCE_DIR/tests/cases/invalid
+    expect_problem "$in/barrier-divergence.cl" barrier-divergence 'barrier(CLK'
+    expect_problem "$in/data-race.cl" data-race 'part[g] += '
+    expect_problem "$in/div-by-zero.cl" division-by-zero '840 / val'
+    expect_problem "$in/misaligned-vector.cl" misaligned 'int4 v ='
+    expect_problem "$in/out-of-bounds.cl" out-of-bounds 'val[g + 1]'
+    expect_problem "$in/signed-overflow.cl" signed-overflow '+ 100'
+    expect_problem "$in/uninit-private.cl" uninitialised '= bonus'
+    expect_problem "$in/unsequenced.cl" unsequenced 'at++'
+    expect_problem "$in/vector-overflow.cl" signed-overflow '+ 100'
+}
+
+test_the_image_mean_is_invalid_and_its_corrected_twin_is_not() {
+    only_drivers
+    expect_status 1 bugctl check --json "$KERNELS/image-mean-invalid.cl"
+    expect_json out '.valid == false and .problems[0].line > 0'
+    expect_valid "$KERNELS/image-mean.cl"
+}
+
+test_cases_of_real_driver_bugs_are_valid() {
+    only_drivers
+    local file
+    for file in "$SOURCE_DIR"/tests/cases/nvidia/*.cl "$SOURCE_DIR"/tests/bench/cases/*.cl; do
+        expect_valid "$file"
+    done
+}
+
+test_vector_overflow_is_found_inside_macros() {
+    only_drivers
+    int_case macro.cl '#define NEXT(v) ((v) + INT_MAX)' 'out[g] = NEXT((int4)(in[g])).y;'
+    expect_problem macro.cl signed-overflow 'NEXT((int4)'
+    int_case as.cl '' 'out[g] = as_uint4((int4)(in[g]) + INT_MAX).y;'
+    expect_problem as.cl signed-overflow as_uint4
+    int_case wraps.cl '' 'out[g] = as_int4(as_uint4((int4)(in[g]) / 2 - 1) + UINT_MAX).y;'
+    expect_valid wraps.cl
+}
+
+test_a_line_in_an_include_is_named_with_its_file() {
+    only_drivers
+    printf '\nint ratio(int a, int b)\n{\n    return a / b;\n}\n' >ratio.h
+    int_case k.cl '#include "ratio.h"' 'out[g] = ratio(1, in[g] - 3);'
+    expect_status 1 bugctl check --json k.cl
+    expect_json out '.problems[0] | .kind == "division-by-zero" and .line == 4'
+    expect_json out '.problems[0].file | endswith("ratio.h")'
+}
+
+test_unsequenced_changes_through_pointers_are_found() {
+    only_drivers
+    int_case k.cl '' 'out[g] = out[g]++ + 1;'
+    expect_problem k.cl unsequenced '++ + 1'
+    int_case call.cl 'int bump(int *p) { return ++*p; }' 'int x = in[g]; out[g] = bump(&x) + x;'
+    expect_status 0 bugctl check --json call.cl
+    expect_json out '.problems[0] | .kind == "evaluation-order" and .severity == "warning"'
+}
+
+test_results_may_not_show_addresses_or_atomic_order() {
+    only_drivers
+    int_case address.cl '' 'out[g] = (ulong)&in[g] >> 8;'
+    expect_problem address.cl address-dependent '(ulong)&in'
+    int_case ticket.cl '' 'out[g] = atomic_inc(&in[0]);'
+    expect_problem ticket.cl atomic-order atomic_inc
+    int_case sum.cl '' 'atomic_add(&out[0], atomic_inc(&in[0]));'
+    expect_valid sum.cl
+}
+
+test_a_long_loop_is_unchecked_and_an_endless_one_invalid() {
+    only_drivers
+    int_case long.cl '' 'for (uint i = 0; i < 100000; i++) out[g] ^= i;'
+    expect_status 1 bugctl check --json --steps 10000 long.cl
+    expect_json out '.valid == null and (.reason | test("steps"))'
+    int_case endless.cl '' 'while (in[g] > 0) out[g] = 1;'
+    expect_problem endless.cl endless-loop while
+}
+
+test_what_is_not_portable_is_not_called_invalid() {
+    only_drivers
+    int_case wide.cl '' 'unsigned long long x = in[g]; out[g] = x;'
+    bugctl check --json wide.cl >out || true
+    expect_json out '.valid != false and (.problems[0].message | test("long long"))'
+    int_case space.cl '' 'int *p = (int *)in; out[g] = p[g];'
+    expect_status 1 bugctl check --json space.cl
+    expect_json out ".valid == null and .problems[0].kind == \"not-portable\" and
+        .problems[0].line == $(line_of space.cl '(int *)in')"
+    int_case new.cl '' 'out[g] = popcount(in[g]);'
+    expect_status 0 bugctl check --json new.cl
+    expect_json out '.valid and (.problems[0].message | test("popcount needs OpenCL C 1.2"))'
+    CONFIG='build_options: -cl-nv-verbose -Werror' int_case vendor.cl '' 'out[g] = 1;'
+    expect_status 0 bugctl check --json vendor.cl
+    expect_json out '.valid and (.problems[0].message | test("-cl-nv-verbose"))'
+}
+
+test_source_errors_recursion_and_wrong_launches_are_invalid() {
+    only_drivers
+    int_case typo.cl '' 'out[g] = inn[g];'
+    expect_problem typo.cl compile-error 'inn['
+    int_case again.cl 'int f(int n) { return n ? f(n - 1) : 0; }' 'out[g] = f(in[g]);'
+    expect_problem again.cl recursion 'int f('
+    int_case args.cl '' 'out[g] = 1;'
+    sed -i 's/global int \*in)/global int *in, int more)/' args.cl
+    expect_problem args.cl bad-launch 'kernel void'
+}
+
+test_without_the_checker_nothing_is_valid() {
+    only_drivers
+    printf '[driver checker]\ndisabled = yes\n' >>"$CLBUGD_CONFIG"
+    expect_status 1 bugctl check --json "$KERNELS/vector-add.cl"
+    expect_json out '.valid == null and (.reason | length > 0)'
+    expect_status 1 bugctl check "$KERNELS/vector-add.cl"
+    expect_text out 'could not check'
+}
+
+run_tests

@@ -1,0 +1,195 @@
+#!/bin/bash
+# bugctl reduce, on real bugs and on each kind of failure that the faulty driver can give.
+# shellcheck source=tests/e2e/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/e2e/faulty-lib.sh
+. "$SOURCE_DIR/tests/e2e/faulty-lib.sh"
+# shellcheck source=tests/e2e/case-lib.sh
+. "$SOURCE_DIR/tests/e2e/case-lib.sh"
+
+LARGE=$SOURCE_DIR/tests/bench/cases
+
+# reduces FILE DRIVER OUTCOME MOST_TOKENS [FLAG...]: the result, in small.cl, is valid and still fails.
+reduces() {
+    expect_status 0 bugctl reduce --json "$1" --driver "$2" -o small.cl "${@:5}"
+    mv out reduction
+    expect_json reduction ".complete and .tokens <= $4 and .curve[-1][1] == .tokens"
+    expect_status 0 bugctl check small.cl
+    expect_status 1 bugctl run --json --runs 30 --driver "$2" small.cl
+    expect_json out ".results[0].outcome == \"$3\""
+}
+
+# A kernel with mul_hi among much else.
+cluttered() {
+    int_case "$1" 'int twice(int x) { return x + x; }' '
+    int sum = in[g], spare[3] = { 1, 2, 3 };
+    for (int i = 0; i < 3; i++) {
+        if (spare[i] > 1)
+            sum += twice(spare[i]);
+        else
+            sum ^= mul_hi(in[g] + 7, 0x40000000);
+    }
+    out[g] = sum * 5 + clz(in[g]);'
+}
+
+test_a_wrong_result_of_rusticl() {
+    need_driver rusticl 22.3
+    only_drivers rusticl pocl
+    reduces "$LARGE/rusticl-wrong-6021.cl" rusticl wrong 60
+    expect_json reduction '.references == ["oclgrind", "pocl"] and .notes == []'
+    expect_status 0 bugctl run --driver pocl small.cl
+}
+
+test_a_crash_of_rusticl_ends_with_no_launch() {
+    need_driver rusticl 22.3
+    only_drivers rusticl
+    reduces "$LARGE/rusticl-crash-6024.cl" rusticl crash 33
+    expect_text small.cl 'as_uint2'
+    expect_no_text small.cl '^\[test\]'
+    expect_json reduction '.notes[0] | test("single reference")'
+}
+
+test_oclgrind_is_reduced_against_another_driver_where_the_checker_is_wrong_too() {
+    need_driver oclgrind 21.10
+    only_drivers oclgrind rusticl
+    reduces "$KERNELS/oclgrind-mad_sat-long.cl" oclgrind wrong 30
+    expect_json reduction '.title == "oclgrind: wrong result from mad_sat on long"'
+    expect_status 0 bugctl run --driver rusticl small.cl
+}
+
+test_minitest_keeps_a_constant_store_and_the_product() {
+    only_drivers
+    faulty_driver "$FAULT_MINITEST"
+    reduces "$KERNELS/miniTest1.cl" faulty wrong 50
+    jq -r .source reduction >source.cl
+    expect_text source.cl '^ +(\*\w+|\w+\[\w+\]) = (0x)?[0-9a-f]+U?L?;'
+    expect_text source.cl '[a-z0-9)] \*=? [a-z0-9(*]'
+    expect_json reduction '.twin.diff | startswith("--- ")'
+}
+
+test_crashes_build_errors_and_api_errors() {
+    only_drivers
+    cluttered k.cl
+    local kind
+    for kind in crash build-error api-error; do
+        faulty_driver "$kind if=mul_hi"
+        reduces k.cl faulty "$kind" 22
+        expect_text small.cl mul_hi
+    done
+}
+
+test_a_hang_is_confirmed_against_the_full_deadline() {
+    only_drivers
+    CONFIG='#@ timeout: 0.3' cluttered k.cl
+    faulty_driver 'hang=asleep build if=mul_hi'
+    reduces k.cl faulty hang 22 -j 4
+}
+
+test_wrong_printf() {
+    only_drivers
+    CONFIG='clc_version_min: 12' int_case k.cl '' 'out[g] = 1; printf("%d of %d\n", in[g], g);
+    printf("%x\n", in[g] + 10);'
+    sed -i 's/^#@ compare: 0/#@ expect_stdout: "1 of 0\\nb\\n2 of 1\\nc\\n3 of 2\\nd\\n4 of 3\\ne\\n"/' k.cl
+    faulty_driver 'rewrite=%d if=%x'
+    reduces k.cl faulty wrong 20
+    expect_text small.cl '^#@ expect_stdout: "[a-f0-9]+\\n"'
+}
+
+test_macros_includes_options_and_other_launches_go() {
+    only_drivers
+    printf '#define HIGH(a) mul_hi(a, SCALE)\r\ntypedef unsigned int word;\r\n' >high.h
+    CONFIG='build_options: -DSCALE=0x40000000U -cl-mad-enable' OUT='0 1 1 2' int_case k.cl \
+        '#include "high.h"
+kernel void other(global int *out) { *out = 1; }' 'word w = in[g] * 2; out[g] = HIGH(w);'
+    sed -i 's/^\[test\]/[test]\nkernel_name: other\narg_out: 0 buffer int[1] 1\n\n&/; s/$/\r/' k.cl
+    faulty_driver 'rewrite=add_sat( if=mul_hi\('
+    reduces k.cl faulty wrong 24
+    expect_no_text small.cl 'include|define|typedef|build_options|other'
+    expect_equal "$(grep -c '^\[test\]' small.cl)" 1
+}
+
+test_source_that_clang_refuses_is_reduced_by_tokens() {
+    only_drivers
+    cluttered k.cl
+    sed -i 's/int sum/__vendor int sum/' k.cl
+    faulty_driver 'crash build if=__vendor.*mul_hi'
+    expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl
+    expect_json out '.tokens <= 6 and (.source | test("__vendor")) and (.notes[0] | test("clang refuses"))'
+}
+
+test_it_stays_on_its_crash_and_saves_the_other() {
+    only_drivers
+    cluttered k.cl
+    faulty_driver 'crash build site=1 if=mul_hi' 'crash build site=2 if=kernel'
+    expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl
+    expect_json out '(.title | test("site_1")) and .other_failures == ["small.others/1.cl"]'
+    expect_text small.others/1.cl site_2
+}
+
+test_it_backs_up_from_the_references_own_bug() {
+    need_driver oclgrind 21.10
+    only_drivers rusticl
+    # mad_sat is right on the original's values; on most others the checker is what is wrong.
+    faulty_driver 'rewrite=rotate(\1,1L) if=clz\((\w+)\)'
+    typed_case k.cl long '1 2 3 4' '' 'long v = in[g]; out[g] = clz(v) + mad_sat(v, v, v);'
+    reduces k.cl faulty wrong 30
+    expect_result faulty wrong driver-bug
+    expect_text small.cl clz
+}
+
+test_an_intermittent_failure_is_retried() {
+    only_drivers
+    cluttered k.cl
+    faulty_driver 'api-error share=40 if=mul_hi'
+    reduces k.cl faulty api-error 60
+}
+
+test_a_workaround_keeps_the_meaning() {
+    only_drivers
+    OUT='2 4 6 8' int_case k.cl '' 'int twice[2] = { in[g], in[g] }; out[g] = twice[0] + twice[1];'
+    faulty_driver 'crash if=\]=\{'
+    reduces k.cl faulty crash 20 --explain
+    expect_json reduction '.twin.workaround and (.not_hidden_by | index("-cl-opt-disable") != null)'
+    jq -r .source reduction | sed '$d' >fails.cl
+    need_program patch
+    patch -o passes.cl fails.cl small.twin.diff
+    expect_equal "$(cat passes.cl)" "$(jq -r .twin.source reduction)"
+}
+
+test_options_that_hide_it_are_named() {
+    only_drivers
+    cluttered k.cl
+    faulty_driver 'crash unless=-cl-opt-disable if=mul_hi'
+    reduces k.cl faulty crash 22 --explain
+    expect_json reduction '.hidden_by == ["-cl-opt-disable"]'
+}
+
+test_the_best_so_far_survives_an_interrupt_and_a_budget() {
+    only_drivers
+    faulty_driver 'slow=300 if=entry' 'api-error if=mul_hi'
+    bugctl reduce "$LARGE/rusticl-wrong-6021.cl" --driver faulty -o small.cl >log 2>&1 &
+    wait_for 60 test -s small.cl
+    local status=0
+    kill -TERM $!
+    wait $! || status=$?
+    expect_equal "$status" 130
+    expect_status 1 bugctl run --json --driver faulty small.cl
+    expect_result faulty api-error driver-bug
+    expect_status 0 bugctl reduce --json "$LARGE/rusticl-wrong-6021.cl" --driver faulty -o timed.cl --time 1
+    expect_json out '.complete == false and .evidence.outcome == "api-error"'
+}
+
+test_it_says_why_there_is_nothing_to_reduce() {
+    only_drivers oclgrind
+    expect_status 2 bugctl reduce "$KERNELS/vector-add.cl" --driver oclgrind -o small.cl
+    expect_text err 'passes on oclgrind'
+    expect_status 2 bugctl reduce "$SOURCE_DIR/tests/cases/invalid/signed-overflow.cl" \
+        --driver oclgrind -o small.cl
+    expect_text err 'invalid.*line 19: signed-overflow'
+    [ ! -e small.cl ] || fail "wrote a case"
+    cp "$KERNELS/vector-add.cl" k.cl
+    expect_status 2 bugctl reduce k.cl --driver oclgrind -o ./k.cl
+    expect_text err 'overwrite the original'
+}
+
+run_tests

@@ -1,0 +1,260 @@
+#!/bin/bash
+# bugctl run: the rules of judgement, on real drivers and on the faulty one.
+# shellcheck source=tests/e2e/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/e2e/faulty-lib.sh
+. "$SOURCE_DIR/tests/e2e/faulty-lib.sh"
+# shellcheck source=tests/e2e/case-lib.sh
+. "$SOURCE_DIR/tests/e2e/case-lib.sh"
+
+# run_faulty STATUS ARGUMENT...
+run_faulty() {
+    expect_status "$1" bugctl run --json --driver faulty "${@:2}"
+}
+
+test_real_bugs_are_blamed_on_their_drivers() {
+    need_driver rusticl 22.3
+    need_driver oclgrind 21.10
+    only_drivers rusticl oclgrind
+    expect_status 1 bugctl run --json "$KERNELS/mesa-sext-of-trunc.cl"
+    expect_result rusticl wrong driver-bug 'argument 0, element'
+    expect_result oclgrind pass ok
+    expect_status 1 bugctl run --json "$KERNELS/mesa-as_uint2-const.cl"
+    expect_result rusticl crash driver-bug 'assertion .CompCount'
+    expect_json out '.results[0].phase == "build"'
+    expect_status 1 bugctl run --json "$KERNELS/oclgrind-mad_sat-long.cl"
+    expect_result oclgrind wrong driver-bug
+    expect_result rusticl pass ok
+}
+
+test_a_missing_feature_is_a_skip() {
+    need_driver clover 22.3
+    need_driver rusticl 22.3
+    only_drivers clover rusticl
+    int_case new.cl '' 'out[g] = popcount(in[g]);'
+    expect_status 0 bugctl run --json --driver clover new.cl
+    expect_result clover skip ok 'popcount needs OpenCL C 1.2'
+    int_case double.cl '' 'double d = in[g]; out[g] = d / 2;'
+    expect_status 0 bugctl run --json --driver rusticl double.cl
+    expect_result rusticl skip ok 'feature'
+}
+
+test_an_invalid_kernel_blames_no_driver() {
+    only_drivers oclgrind
+    faulty_driver 'wrong if=val\['
+    expect_status 1 bugctl run --json "$SOURCE_DIR/tests/cases/invalid"
+    expect_json out '.results | length == 18 and all(.verdict == "invalid-kernel" and .line > 0)'
+}
+
+test_a_wrong_result_needs_two_votes() {
+    only_drivers
+    faulty_driver 'wrong if=\*3'
+    OUT='3 6 9 12' int_case written.cl '' 'out[g] = in[g] * 3;'
+    run_faulty 1 written.cl
+    expect_result faulty wrong driver-bug 'expected 3, got'
+    int_case compared.cl '' 'out[g] = in[g] * 3;'
+    run_faulty 1 compared.cl
+    expect_result faulty wrong inconclusive 'would settle it'
+    faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
+    run_faulty 1 compared.cl
+    expect_result faulty wrong driver-bug
+    expect_json out '.results | length == 1'
+}
+
+test_drivers_of_one_stack_are_one_vote() {
+    only_drivers
+    faulty_driver 'wrong if=\*3'
+    printf '[driver %s]\nicd = /usr/lib/oclgrind/liboclgrind-rt-icd.so\n' one two >>"$CLBUGD_CONFIG"
+    int_case k.cl '' 'out[g] = in[g] * 3;'
+    expect_status 1 bugctl run --json k.cl
+    expect_result faulty wrong inconclusive
+}
+
+test_a_wrong_expectation_blames_no_driver() {
+    only_drivers oclgrind
+    faulty_driver
+    OUT='3 6 9 13' int_case k.cl '' 'out[g] = in[g] * 3;'
+    expect_status 1 bugctl run --json k.cl
+    expect_result faulty wrong inconclusive 'expectation may be'
+    expect_result oclgrind wrong inconclusive
+}
+
+test_an_output_that_the_kernel_never_writes_blames_no_driver() {
+    only_drivers
+    faulty_driver
+    OUT='1 0 0 0' int_case k.cl '' 'if (g == 0) out[g] = 1;'
+    sed -i '/^arg_in: 0/d' k.cl
+    run_faulty 1 k.cl
+    expect_result faulty wrong inconclusive 'never written'
+}
+
+test_float_differences_that_opencl_allows_are_no_bug() {
+    only_drivers
+    faulty_driver 'rewrite=1.0000002f*sin( if=sin\(' 'rewrite=fma(x,x,-p) if=x\*x-q' \
+        'rewrite=0*cos( if=cos\('
+    faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
+    float_case ulp.cl 'out[g] = sin(in[g]);'
+    float_case fused.cl 'float x = in[g], p = x * x, q = p; out[g] = (x*x - q) * 1e9f;'
+    int_case scaled.cl '' 'out[g] = as_int(sin((float)in[g]));'
+    run_faulty 0 ulp.cl fused.cl scaled.cl
+    expect_result faulty pass ok
+    float_case zeros.cl 'out[g] = cos(in[g]);'
+    run_faulty 1 zeros.cl
+    expect_result faulty wrong driver-bug
+}
+
+test_exact_float_arithmetic_has_no_latitude() {
+    only_drivers
+    faulty_driver 'rewrite=+0.2500001f if=\+0.25f'
+    OUT='1.25 2.25 3.25 4.25' typed_case k.cl float '1 2 3 4' '' 'out[g] = in[g] + 0.25f;'
+    run_faulty 1 k.cl
+    expect_result faulty wrong driver-bug
+}
+
+test_struct_padding_is_not_compared() {
+    only_drivers
+    faulty_driver 'rewrite=out[g]=0x7700; if=out\[g\]=0;'
+    OUT='repeat 0x10001' int_case k.cl 'typedef struct { char c; short s; } S;' ''
+    sed -i 's/global int \*out/global S *both/
+        s/^    $/    global int *out = (global int *)both; out[g] = 0; both[g].c = both[g].s = 1;/' k.cl
+    run_faulty 0 k.cl
+    expect_result faulty pass ok
+}
+
+test_stray_and_missing_writes_are_named() {
+    only_drivers
+    OUT='3 6 9 12' int_case k.cl '' 'out[g] = in[g] * 3;'
+    faulty_driver 'outside if=\*3'
+    run_faulty 1 k.cl
+    expect_result faulty wrong driver-bug 'wrote outside argument 0'
+    faulty_driver 'unwritten if=\*3'
+    run_faulty 1 k.cl
+    expect_result faulty wrong driver-bug 'never written'
+}
+
+test_a_failed_build_needs_only_source_that_clang_accepts() {
+    only_drivers
+    faulty_driver 'crash build if=\[g\+9\]'
+    int_case k.cl '' 'out[g] = in[g + 9];'
+    run_faulty 1 k.cl
+    expect_result faulty crash driver-bug
+    int_case typo.cl '' 'out[g] = inn[g + 9];'
+    run_faulty 1 typo.cl
+    expect_result faulty crash invalid-kernel
+}
+
+test_crashes_have_one_signature_for_each_place() {
+    only_drivers
+    faulty_driver 'crash site=1 if=\*[35]' 'crash site=2 if=\*7'
+    local n
+    for n in 3 5 7; do int_case "$n.cl" '' "out[g] = in[g] * $n;"; done
+    run_faulty 1 3.cl 5.cl 7.cl
+    expect_result faulty crash driver-bug faulty_site_
+    expect_json out '[.results[].signature] | .[0] == .[1] and .[1] != .[2]'
+}
+
+test_slow_is_not_hung() {
+    only_drivers
+    CONFIG='#@ timeout: 0.5' OUT='3 6 9 12' int_case k.cl '' 'out[g] = in[g] * 3;'
+    faulty_driver 'slow=900 if=\*3'
+    run_faulty 0 k.cl
+    faulty_driver 'hang=asleep build if=\*3'
+    run_faulty 1 k.cl
+    expect_result faulty hang driver-bug
+    expect_json out '.results[0].phase == "build"'
+}
+
+test_an_intermittent_failure_carries_its_rate() {
+    only_drivers
+    faulty_driver 'wrong share=30 if=\*3'
+    OUT='3 6 9 12' int_case k.cl '' 'out[g] = in[g] * 3;'
+    # One judgement in a hundred takes such a fault for a steady one, or fails to repeat it.
+    for _ in 1 2 3; do
+        run_faulty 1 --runs 60 k.cl
+        ! jq -e '.results[0].detail | test("intermittent")' out >/dev/null || break
+    done
+    expect_result faulty wrong driver-bug intermittent
+    expect_json out '.results[0] | .runs >= 40 and .failures / .runs > 0.08 and .failures / .runs < 0.56'
+}
+
+test_a_launch_too_large_to_check_is_judged_on_a_smaller_one() {
+    only_drivers
+    faulty_driver 'crash if=\*3'
+    int_case k.cl '' 'for (int i = 0; i < 20; i++) if (g < 4) out[g] ^= in[g] * 3;'
+    sed -i 's/^global_size: 4/global_size: 4000000/' k.cl
+    run_faulty 1 k.cl
+    expect_result faulty crash driver-bug 'smaller launch'
+}
+
+test_a_result_that_depends_on_the_drivers_group_size_is_inconclusive() {
+    only_drivers
+    faulty_driver 'wrong if=get_local_size'
+    OUT='1 1 1 1' int_case k.cl '' 'out[g] = get_local_size(0);'
+    sed -i 's/^local_size:.*/local_size: NULL/' k.cl
+    run_faulty 1 k.cl
+    expect_result faulty wrong inconclusive 'give local_size'
+}
+
+test_hardware_gets_no_invalid_kernel_and_no_blame_once_it_is_down() {
+    only_drivers
+    faulty_gpu '\*3'
+    run_faulty 1 "$SOURCE_DIR/tests/cases/invalid/out-of-bounds.cl"
+    expect_result faulty skip invalid-kernel
+    CONFIG='#@ timeout: 0.5' int_case k.cl '' 'out[g] = in[g] * 3;'
+    run_faulty 0 k.cl
+    expect_result faulty skip inconclusive
+}
+
+test_the_field_reports_are_reproduced() {
+    only_drivers
+    faulty_driver "$FAULT_MINITEST" "$FAULT_GUARDED_STORE" "$FAULT_VECTOR_ADD"
+    run_faulty 1 "$KERNELS/miniTest1.cl"
+    expect_result faulty wrong driver-bug 'expected 0x9ff9976db7ce4, got 0x9ff7376db7ce4'
+    run_faulty 0 "$KERNELS/miniTest2.cl"
+    run_faulty 1 "$KERNELS/guarded-store.cl" "$KERNELS/vector-add.cl"
+    expect_result faulty wrong driver-bug
+}
+
+test_a_baseline_fails_only_on_what_changed() {
+    only_drivers
+    OUT='3 6 9 12' int_case 'three times.cl' '' 'out[g] = in[g] * 3;'
+    OUT='5 10 15 20' int_case five.cl '' 'out[g] = in[g] * 5;'
+    faulty_driver 'wrong if=\*3'
+    run_faulty 0 --write-baseline ci/known ./*.cl
+    run_faulty 0 --baseline ci/known ./*.cl
+    faulty_driver 'wrong if=\*5'
+    run_faulty 1 --baseline ci/known ./*.cl
+    expect_json out '[.results[].baseline] == ["regressed", "fixed"]'
+    faulty_driver 'crash if=\*3'
+    run_faulty 1 --baseline ci/known ./*.cl
+    echo 'not a baseline' >bad
+    expect_status 2 bugctl run --baseline bad five.cl
+    expect_text err 'bad:1: '
+}
+
+test_junit_is_well_formed_whatever_the_names() {
+    need_program python3
+    only_drivers
+    faulty_driver 'wrong if=\*3'
+    OUT='3 6 9 12' int_case $'<a & "b">\x01\xff.cl' '' 'out[g] = in[g] * 3;'
+    OUT='5 10 15 20' int_case five.cl '' 'out[g] = in[g] * 5;'
+    run_faulty 1 --junit ci/results.xml ./*.cl
+    python3 -c 'import sys, xml.etree.ElementTree as E
+suite = E.parse("ci/results.xml").find("testsuite")
+print(suite.get("name"), suite.get("tests"), suite.get("failures"), len(suite.findall("*/failure")))' >got
+    expect_equal "$(cat got)" 'faulty 2 1 1'
+}
+
+test_a_malformed_case_costs_only_itself() {
+    only_drivers oclgrind
+    OUT='5 10 15 20' int_case good.cl '' 'out[g] = in[g] * 5;'
+    sed 's/^local_size/locl_size/' good.cl >bad.cl
+    expect_status 2 bugctl run --json bad.cl missing.cl good.cl
+    expect_text err 'bad.cl:5: .*locl_size'
+    expect_text err 'missing.cl: '
+    expect_json out '[.results[] | [.case, .outcome]] == [["good.cl", "pass"]]'
+    expect_status 2 bugctl run --driver nosuch good.cl
+    expect_text err oclgrind
+}
+
+run_tests
