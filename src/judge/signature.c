@@ -262,6 +262,10 @@ static char *location(const struct execution *e)
     const struct stack_frame *top = top_frame(e->frames + from, e->n_frames - from);
     if (!top || is_kernel_code(top))
         return xstrdup(top && e->outcome == OUTCOME_CRASH ? " in the compiled kernel" : "");
+    const struct stack_frame *end = MIN(top + SIGNATURE_FRAMES, e->frames + e->n_frames);
+    for (const struct stack_frame *f = top; f < end && !top->function; f++)
+        if (f->function && !is_bystander(f))
+            top = f;
     AUTO_FREE char *name = top->function ? plain_function(top->function)
                                          : xmemdup(top->module, strcspn(top->module, "."));
     return xasprintf(" in %s", name);
