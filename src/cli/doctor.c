@@ -54,7 +54,7 @@ static void check_driver(struct checkup *c, struct pool *pool, const struct driv
              "; else reinstall it, or set `disabled = yes` in its section",
              "%s", error.message);
     else
-        note(c, "driver", HEALTH_OK, NULL, "%s %s runs a trivial kernel", d->name, d->version);
+        note(c, "driver", HEALTH_OK, NULL, "%s (%s) runs a trivial kernel", d->name, d->version);
 }
 
 static void check_drivers(struct checkup *c, struct pool *pool)
@@ -91,12 +91,13 @@ static void check_checker(struct checkup *c, struct pool *pool)
     const char *why = "";
     const struct driver *checker = pool_checker(pool, &why);
     struct error error;
-    if (checker && pool_probe(pool, checker, &error) >= 0)
-        note(c, "checker", HEALTH_OK, NULL, "%s runs a trivial kernel", checker->version);
+    if (!checker)
+        note(c, "checker", HEALTH_PROBLEM, why, "cannot check kernels for undefined behaviour");
+    else if (pool_probe(pool, checker, &error) < 0)
+        note(c, "checker", HEALTH_PROBLEM, "build clbugd again, against the installed Oclgrind",
+             "cannot check kernels for undefined behaviour: %s", error.message);
     else
-        note(c, "checker", HEALTH_PROBLEM,
-             "apt-get install oclgrind liboclgrind-dev, then build clbugd with --with-checker",
-             "cannot check kernels for undefined behaviour: %s", checker ? error.message : why);
+        note(c, "checker", HEALTH_OK, NULL, "%s runs a trivial kernel", checker->version);
 }
 
 static const char *first_error(const struct tree *tree)
