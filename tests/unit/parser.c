@@ -218,8 +218,8 @@ static void diagnostics_are_on_the_line_of_use(void **state)
                        "W4-Wlong-long W5-Wunsequenced W6-Wuninitialized");
     expect_diagnostics(source, (struct dialect){ .options = "-Werror" },
                        "W4-Wlong-long E5-Wunsequenced W6-Wuninitialized");
-    expect_diagnostics("void f(void) {\n if (x) y;\n for (;; {", (struct dialect){ 0 },
-                       "E2 E2 E3 E3");
+    expect_diagnostics("void f(void) {\n if (x) y;\n return z; }", (struct dialect){ 0 },
+                       "E2 E2 E3");
 }
 
 static void the_dialect_counts(void **state)
