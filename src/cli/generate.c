@@ -2,12 +2,15 @@
 #include "generate/generate.h"
 #include "cli/cli.h"
 
+enum { MAX_COUNT = 100 };
+
 static const struct flag flags[] = {
     { "seed", 0, "N", "the kernel's number" },
     { "features", 0, "LIST", "use these features, not the seed's own choice" },
     { "with", 0, "LIST", "add these features" },
     { "without", 0, "LIST", "leave these features out" },
     { "size", 0, "N", "make the kernel N times as large" },
+    { "count", 0, "N", "put the kernels of N seeds, from --seed on, in one program" },
     { "list", 0, NULL, "list the features" },
     { 0 },
 };
@@ -34,12 +37,14 @@ static int read_features(const struct cli *cli, const char *flag, uint64_t *feat
     return features_parse(names, features, error);
 }
 
-static int read_recipe(const struct cli *cli, struct recipe *ret, struct error *error)
+/* The caller frees *ret. */
+static int read_recipes(const struct cli *cli, uint64_t count, struct recipe **ret,
+                        struct error *error)
 {
     if (!cli_has(cli, "seed"))
         return FAIL(error, EINVAL, "give the kernel's number with --seed N");
     uint64_t seed = 0, size = 1, with = 0, without = 0;
-    int r = cli_number(cli, "seed", 0, INT64_MAX, &seed, error);
+    int r = cli_number(cli, "seed", 0, INT64_MAX - MAX_COUNT, &seed, error);
     if (r == 0)
         r = cli_number(cli, "size", 1, GENERATE_MAX_SIZE, &size, error);
     if (r == 0)
@@ -50,25 +55,40 @@ static int read_recipe(const struct cli *cli, struct recipe *ret, struct error *
         r = read_features(cli, "without", &without, error);
     if (r < 0)
         return r;
-    with |= cli_has(cli, "features") ? 0 : generate_features(seed);
-    *ret = (struct recipe){ .seed = seed, .features = with & ~without, .size = (uint32_t)size };
+    *ret = xcalloc(count, sizeof **ret);
+    for (uint64_t i = 0; i < count; i++) {
+        const uint64_t own = cli_has(cli, "features") ? 0 : generate_features(seed + i);
+        (*ret)[i] = (struct recipe){ seed + i, (own | with) & ~without, (uint32_t)size };
+    }
     return 0;
+}
+
+static void print_json(const struct recipe *recipes, size_t count, const char *text)
+{
+    json_t *kernels = json_array();
+    for (size_t i = 0; i < count; i++) {
+        AUTO_FREE char *features = features_text(recipes[i].features);
+        json_array_append_new(kernels, json_pack("{sIss}", "seed", (json_int_t)recipes[i].seed,
+                                                 "features", features));
+    }
+    cli_print_json(json_pack("{soss}", "kernels", kernels, "case", text));
 }
 
 static int run(const struct cli *cli, struct error *error)
 {
     if (cli_has(cli, "list"))
         return list_features(cli);
-    struct recipe recipe;
-    const int r = read_recipe(cli, &recipe, error);
+    uint64_t count = 1;
+    AUTO_FREE struct recipe *recipes = NULL;
+    int r = cli_number(cli, "count", 1, MAX_COUNT, &count, error);
+    if (r == 0)
+        r = read_recipes(cli, count, &recipes, error);
     if (r < 0)
         return r;
-    AUTO_CASE *c = generate_case(&recipe);
+    AUTO_CASE *c = generate_batch(recipes, count);
     AUTO_FREE char *text = case_write(c);
-    AUTO_FREE char *features = features_text(recipe.features);
     if (cli->json)
-        cli_print_json(json_pack("{sIssss}", "seed", (json_int_t)recipe.seed, "features", features,
-                                 "case", text));
+        print_json(recipes, count, text);
     else
         cli_print("%s", text);
     return EXIT_WELL;

@@ -64,12 +64,11 @@ const char *add_parameter(struct generator *g, const char *name, struct value_ty
     arg->in = (struct data){ .type = type, .count = MAX(count, 1) };
     arg->size = data_size(&arg->in);
     arg->output = output;
-    if (output == OUTPUT_NONE) {
-        data_randomise(&arg->in, random_next(&g->random));
-    } else {
+    if (output == OUTPUT_COMPARED)
         arg->out = arg->in;
-        arg->in.bytes = xcalloc(arg->size, 1);
-    }
+    arg->in.bytes = xcalloc(arg->size, 1);
+    if (output == OUTPUT_NONE)
+        data_randomise(&arg->in, random_next(&g->random));
     const char *space = count == 0 ? "" : output == OUTPUT_NONE ? "global const" : "global";
     buf_addf(&g->parameters, "%s%s %s %s%s", g->parameters.length > 0 ? ", " : "", space,
              type_name(g, type), count > 0 ? "*" : "", name);

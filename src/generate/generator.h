@@ -109,7 +109,7 @@ const char *new_name(struct generator *g);
 /* For the program's scope: it holds the seed, so that kernels can share a program. */
 const char *new_global_name(struct generator *g, const char *stem);
 const char *type_name(struct generator *g, struct value_type type);
-/* Adds a parameter with random contents: a buffer, or for a `count` of 0 a value. */
+/* Adds a buffer, or for a `count` of 0 a value. Inputs are random, and outputs start as zeroes. */
 const char *add_parameter(struct generator *g, const char *name, struct value_type type,
                           size_t count, enum output_kind output);
 
