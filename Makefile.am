@@ -20,7 +20,7 @@ UNIT_TESTS =
 E2E_TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE docs
+EXTRA_DIST = LICENSE docs .ci .clang-format .clang-tidy
 
 include src/base/local.am
 include src/case/local.am
@@ -36,6 +36,9 @@ include src/daemon/local.am
 include src/cli/local.am
 include contrib/local.am
 include tests/local.am
+
+# These hold installation paths, which change when configure is run with another prefix.
+src/base/paths.$(OBJEXT) src/daemon/places.$(OBJEXT): config.status
 
 # For .ci/tidy, quoted for the shell.
 TIDY_FLAGS = $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS)
