@@ -145,7 +145,7 @@ void find_use(struct run *run, struct site *site, shadow s, const char *use)
         return;
     }
     struct label where = { "" };
-    if (site && site->place.line != origin->place.line)
+    if (site->place.line != origin->place.line)
         snprintf(where.text, sizeof where.text, " at line %" PRIu32, site->place.line);
     if (origin->op == OP_RETURN)
         find(run, PROBLEM_MISSING_RETURN, origin,

@@ -186,8 +186,7 @@ void memory_load(struct run *run, struct site *site, enum space space, uint64_t 
                  size_t size)
 {
     use_extent(run, site);
-    const struct operand *pointer = run->item ? site->source : NULL;
-    const struct span span = memory_reach(run, site, pointer, space, address, size, "reads");
+    const struct span span = memory_reach(run, site, site->source, space, address, size, "reads");
     struct object *object = span.object;
     if (!object)
         return;
@@ -226,7 +225,7 @@ static bool check_writable(struct run *run, struct site *site, const struct obje
     if (object->sealed)
         find(run, PROBLEM_INVALID_ACCESS, site, "writes to %s, which is constant",
              object_label(object).text);
-    else if (run->item && site->target && site->target->space == SPACE_CONSTANT)
+    else if (site->target && site->target->space == SPACE_CONSTANT)
         find(run, PROBLEM_INVALID_ACCESS, site, "writes to constant memory");
     return !run->stopped;
 }
@@ -286,8 +285,7 @@ void memory_store(struct run *run, struct site *site, enum space space, uint64_t
                   size_t size, uint8_t *data)
 {
     use_extent(run, site);
-    const struct operand *pointer = run->item ? site->target : NULL;
-    const struct span span = memory_reach(run, site, pointer, space, address, size, "writes");
+    const struct span span = memory_reach(run, site, site->target, space, address, size, "writes");
     struct object *object = span.object;
     if (!object || !check_writable(run, site, object))
         return;

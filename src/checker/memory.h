@@ -7,7 +7,7 @@
 struct objects *memory_objects(struct run *run, enum space space);
 /* The running work-item's view. NULL if nothing is there. */
 struct object *memory_object(struct run *run, enum space space, uint64_t address);
-/* Reports why not, if the access may not happen; the span then has no object. */
+/* `pointer` may be NULL. If the access may not happen, says why, and the span has no object. */
 struct span memory_reach(struct run *run, struct site *site, const struct operand *pointer,
                          enum space space, uint64_t address, size_t size, const char *verb);
 

@@ -57,11 +57,12 @@ static void check_buffer(struct run *run, struct object *buffer)
             check_pointer(run, buffer, i);
         if (shadow_kind(s) <= SHADOW_UNSET || is_padding(layout, buffer->type, i))
             continue;
+        struct site *origin = &run->program.sites[shadow_detail(s)];
         if (shadow_kind(s) != SHADOW_COPIED) {
-            find_use(run, NULL, s, use);
+            find_use(run, origin, s, use);
             continue;
         }
-        find(run, DEPENDS_UNINITIALISED, &run->program.sites[shadow_detail(s)],
+        find(run, DEPENDS_UNINITIALISED, origin,
              "an uninitialised part of what is copied here %s, at byte %zu", use, i);
         if (run->request.perturb)
             buffer->data[i] ^= 0x55;
