@@ -109,7 +109,8 @@ static void find_in_expression(const struct node *n, struct constructs *c)
     else if (n->kind == NODE_NAME && n->type->kind == TYPE_RECORD &&
              n->parent->kind != NODE_MEMBER && !node_is_written(n))
         add(&c->marked, "a struct copy");
-    else if (n->kind == NODE_LIST && n->type->kind == TYPE_ARRAY)
+    else if (n->kind == NODE_LIST && n->parent->kind == NODE_VARIABLE &&
+             n->type->kind == TYPE_ARRAY && n->parent->type->space == SPACE_PRIVATE)
         add(&c->marked, "an array initialiser");
     else if (n->kind == NODE_SWIZZLE && n->type->number.width > 1)
         add(&c->marked, "a swizzle");
@@ -124,6 +125,15 @@ static void find_in_expression(const struct node *n, struct constructs *c)
         add(&c->plain, "unary %s on %s", n->op, lane_name(n->child->converted));
 }
 
+static const char *table_contents(const struct type *t)
+{
+    if (t->kind == TYPE_ARRAY)
+        return table_contents(t->element);
+    if (t->kind != TYPE_NUMBER)
+        return t->kind == TYPE_RECORD ? " of structs" : "";
+    return t->number.width == 3 ? " of 3-vectors" : t->number.width > 1 ? " of vectors" : "";
+}
+
 static void find_in_statement(const struct tree *tree, const struct node *n, struct constructs *c)
 {
     if (is_loop(n))
@@ -135,7 +145,7 @@ static void find_in_statement(const struct tree *tree, const struct node *n, str
     else if (n->kind == NODE_RECORD && token_is(&tree->tokens, n->at, "union"))
         add(&c->marked, "a union");
     else if (n->kind == NODE_VARIABLE && n->type->space == SPACE_CONSTANT)
-        add(&c->marked, "a constant table");
+        add(&c->marked, "a constant table%s", table_contents(n->type));
     else if (n->kind == NODE_VARIABLE && n->type->space == SPACE_LOCAL)
         add(&c->plain, "local memory");
     else if (n->kind == NODE_IF)

@@ -65,10 +65,18 @@ uint32_t declarator_start(const struct tokens *t, const struct node *declarator)
     return start;
 }
 
+bool declarator_is_alone(const struct node *declarator)
+{
+    FOR_CHILDREN (other, declarator->parent)
+        if (other != declarator && (other->kind == declarator->kind || *other->name))
+            return false;
+    return true;
+}
+
 void edit_delete_declarator(struct edit *e, const struct tokens *t, const struct node *declarator)
 {
     const struct node *declaration = declarator->parent;
-    if (declaration->child == declarator && !declarator->next)
+    if (declarator_is_alone(declarator))
         edit_delete_statement(e, t, declaration);
     else
         edit_delete_listed(e, t, declarator_start(t, declarator), declarator->last);

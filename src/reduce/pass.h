@@ -88,6 +88,8 @@ void edit_replace(struct edit *e, const struct node *n, const char *text, uint32
 /* Replaces an expression by its observed value, if wanted and known, or else by `small`. */
 void edit_make_constant(struct edit *e, const struct scene *s, const struct node *n, bool observed,
                         uint32_t small);
+/* Whether its declaration declares nothing else that has a name. */
+bool declarator_is_alone(const struct node *declarator);
 /* Where a declarator starts, after the specifiers that it shares with its neighbours. */
 uint32_t declarator_start(const struct tokens *t, const struct node *declarator);
 /* The caller frees it. */

@@ -28,6 +28,7 @@ struct reducer {
     struct confirmation confirmation;
     bool confirmed; /* the confirmation is of the best case */
     bool known;     /* it has turned into a bug that is known already */
+    bool abandoned; /* it backed up for good, so the result is not minimal */
     json_t *twin, *curve, *notes;
     uint64_t start;
     struct reduce_progress progress;
@@ -186,6 +187,7 @@ static int checkpoint(struct reducer *s, bool final, struct error *error)
         return 1;
 
     add_note(s, "smaller cases failed during the search, but the judge did not confirm them");
+    s->abandoned = true;
     const int r = back_up(s, true, error);
     if (r == 0 && !stop_requested()) {
         parallel_for(2, s->options.jobs, confirm_or_twin, s);
@@ -289,6 +291,6 @@ int reduce_case(struct lab *lab, const struct kernel_case *c, const struct reduc
     r = search_between_checkpoints(&s, error);
     if (r < 0)
         return r;
-    *ret = assemble(&s, r == 1);
+    *ret = assemble(&s, r == 1 && !s.abandoned);
     return 0;
 }

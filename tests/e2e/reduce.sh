@@ -13,6 +13,7 @@ LARGE=$SOURCE_DIR/tests/bench/cases
 reduces() {
     expect_status 0 bugctl reduce --json "$1" --driver "$2" -o small.cl "${@:5}"
     mv out reduction
+    mv err reduction.log
     expect_json reduction ".complete and .tokens <= $4 and .curve[-1][1] == .tokens"
     expect_status 0 bugctl check small.cl
     expect_status 1 bugctl run --json --runs 30 --driver "$2" small.cl
@@ -126,15 +127,19 @@ test_it_stays_on_its_crash_and_saves_the_other() {
     expect_text small.others/1.cl site_2
 }
 
-test_it_backs_up_from_the_references_own_bug() {
-    need_driver oclgrind 21.10
-    only_drivers rusticl
-    # mad_sat is right on the original's values; on most others the checker is what is wrong.
-    faulty_driver 'rewrite=rotate(\1,1L) if=clz\((\w+)\)'
-    typed_case k.cl long '1 2 3 4' '' 'long v = in[g]; out[g] = clz(v) + mad_sat(v, v, v);'
-    reduces k.cl faulty wrong 30
+test_it_backs_up_from_a_bug_of_its_reference() {
+    only_drivers
+    cluttered k.cl
+    faulty_driver 'wrong if=mul_hi'
+    # The checker goes wrong on a form that the original lacks and the search is sure to try.
+    {
+        faulty_section checker FAULTY_PLATFORM=Oclgrind 'rewrite=*out=77+ if=\*out='
+        faulty_section other FAULTY_PLATFORM=Other
+    } >>"$CLBUGD_CONFIG"
+    CLBUGD_DEBUG=1 reduces k.cl faulty wrong 45
     expect_result faulty wrong driver-bug
-    expect_text small.cl clz
+    expect_text small.cl mul_hi
+    expect_text reduction.log 'backing up'
 }
 
 test_an_intermittent_failure_is_retried() {

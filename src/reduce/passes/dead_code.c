@@ -47,9 +47,10 @@ static bool is_needed(const struct marks *m, const struct node *n)
     case NODE_RETURN:
     case NODE_GOTO:
     case NODE_TYPEDEF:
-    case NODE_RECORD:
     case NODE_ENUM:
         return true;
+    case NODE_RECORD:
+        return *n->name != '\0';
     default:
         FOR_CHILDREN (c, n)
             if (node_is_expression(c) && has_live_effect(m, c))

@@ -7,7 +7,7 @@ static void propose(const struct scene *s, struct edits *out)
     for (uint32_t first = 0, end; first < t->count; first = end) {
         end = tokens_line_end(t, first);
         /* A line that opens a bracket takes all up to the line that closes it. */
-        uint32_t balanced = end;
+        uint32_t balanced = token_is(t, end, "{") ? tokens_line_end(t, end) : end;
         for (uint32_t i = first; i < balanced; i++)
             if (t->items[i].partner != NO_TOKEN && t->items[i].partner >= balanced)
                 balanced = tokens_line_end(t, t->items[i].partner);

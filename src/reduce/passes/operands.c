@@ -14,7 +14,8 @@ static bool fits(const struct node *n, const struct node *operand)
         return want->kind == got->kind && want->record == got->record;
     /* A scalar widens to a vector by itself, in most places. */
     return got->number.width == 1 ||
-           (got->number.width == want->number.width && got->number.scalar == want->number.scalar);
+           (got->number.width == want->number.width && (got->number.scalar == want->number.scalar ||
+                                                        node_user(n, NULL)->kind == NODE_SWIZZLE));
 }
 
 static void offer(const struct scene *s, struct edits *out, const struct node *n,

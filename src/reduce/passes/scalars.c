@@ -94,7 +94,7 @@ static void propose(const struct scene *s, struct edits *out)
 {
     FOR_NODES (v, s->tree)
         if (v->kind == NODE_VARIABLE && v->type->kind != TYPE_POINTER && !v->in_macro &&
-            v->at != NO_TOKEN && v->parent->child == v && !v->next && scene_count_uses(s, v) > 0)
+            v->at != NO_TOKEN && declarator_is_alone(v) && scene_count_uses(s, v) > 0)
             propose_for(s, out, v);
 }
 

@@ -1,0 +1,62 @@
+#!/bin/bash
+# How the reducer's time grows with the kernel and falls with cores, its memory, and the two hangs.
+# Run it from the build folder.
+#
+#     scaling.sh [size|cores|hangs]...
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+bugctl=$PWD/bugctl host=$PWD/tests/bench/host
+[ $# -gt 0 ] || set -- size cores hangs
+mkdir -p bench/scaling && cd bench/scaling
+
+descendants() {
+    local child
+    for child in $(cat /proc/"$1"/task/*/children 2>/dev/null || true); do
+        echo "$child"
+        descendants "$child"
+    done
+}
+
+# Proportional set size of bugctl and its helpers, the workers aside, in kB.
+own_memory() {
+    local pid
+    for pid in "$1" $(descendants "$1"); do
+        grep -q worker "/proc/$pid/comm" || grep '^Pss:' "/proc/$pid/smaps_rollup" || true
+    done 2>/dev/null | awk '{ sum += $2 } END { print sum + 0 }'
+}
+
+# reduce LABEL FILE [FLAG...]: the driver is the start of the label.
+reduce() {
+    local start=$EPOCHREALTIME peak=0 now pid
+    "$bugctl" reduce "$2" --driver "${1%%-*}" -o "$1.small.cl" --json "${@:3}" >"$1.json" &
+    pid=$!
+    while kill -0 "$pid" 2>/dev/null; do
+        now=$(own_memory "$pid")
+        peak=$((now > peak ? now : peak))
+        timeout 2 tail --pid="$pid" -s 0.05 -f /dev/null || true
+    done
+    wait "$pid"
+    printf '%-28s %6.1f s  %4d MB  %s\n' "$1" "$(awk "BEGIN { print $EPOCHREALTIME - $start }")" \
+        $((peak / 1024)) "$(jq -r '"\(.tokens_before) -> \(.tokens) tokens, \(.builds) builds"' "$1.json")"
+}
+
+for part; do
+    case $part in
+    size)
+        for name in rusticl-wrong-6021 rusticl-crash-6024 oclgrind-wrong-4044 pocl-wrong-8022; do
+            "$here/pad.sh" "$host" "$here/cases/$name.cl" 10 >"$name-x10.cl"
+            reduce "$name" "$here/cases/$name.cl"
+            reduce "$name-x10" "$name-x10.cl"
+        done
+        ;;
+    cores)
+        for ((jobs = 1; jobs <= $(nproc); jobs *= 2)); do
+            reduce "rusticl-wrong-2-j$jobs" "$here/cases/rusticl-wrong-2.cl" -j "$jobs"
+        done
+        ;;
+    hangs)
+        for file in "$here"/cases/*-hang-*.cl; do reduce "$(basename "$file" .cl)" "$file"; done
+        ;;
+    *) echo "no such part: $part" >&2 && exit 2 ;;
+    esac
+done

@@ -1,0 +1,232 @@
+/* Passes, the search and the naming of constructs, on libclang's trees and with no driver. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+#include "judge/constructs.h"
+#include "reduce/passes/list.h"
+#include "reduce/search.h"
+
+#define KERNEL(body) "kernel void k(global int *out) { " body " }"
+
+static struct parser *parser;
+
+static bool parse(void *context, struct candidate *k)
+{
+    const struct dialect dialect = { .options = "", .version = 12 };
+    assert_int_equal(parser_parse(parser, k->c->source, &dialect, &k->own_tree, NULL), 0);
+    return context == NULL || !k->own_tree->has_errors;
+}
+
+static struct candidate *candidate_of(const char *source)
+{
+    struct candidate *k = candidate_new(case_new("test"));
+    case_set_source(k->c, source_format(source));
+    parse(NULL, k);
+    return k;
+}
+
+/* Whether one of the pass's edits turns the first source into the second. */
+static bool offers(const struct pass *pass, const char *before, const char *after)
+{
+    AUTO_CANDIDATE *k = candidate_of(before);
+    const struct tokens *tokens = &k->own_tree->tokens;
+    k->ids = xcalloc(tokens->count + 1, sizeof *k->ids);
+    AUTO(scene_clear) struct scene scene;
+    candidate_scene(k, tokens, &scene);
+    scene.finishing = true;
+    AUTO_EDITS edits = { .scene = &scene };
+    edits_propose(&edits, pass);
+    AUTO_FREE char *wanted = source_format(after);
+    atomic_uint ids = 0;
+    for (const struct edit *e = edits.items; e && e < edits.items + edits.count; e++) {
+        AUTO_CASE *c = edits_apply(&scene, &e, 1, &ids, NULL);
+        if (str_eq(c->source, wanted))
+            return true;
+    }
+    return false;
+}
+
+static const struct example {
+    const struct pass *pass;
+    const char *before, *after;
+} examples[] = {
+    { &pass_dead_code,
+      "typedef struct { int f; } S; int f(void) { S s = {1}; return s.f; }" KERNEL(
+          "int a = 1, b = a, c = 2; for (int i = 0; i < 3; i++) { b += i; if (b) break; } *out = "
+          "c;"),
+      KERNEL("int c = 2; *out = c;") },
+    { &pass_dead_code, KERNEL("union { int i; } u; *out = 1;"), KERNEL("*out = 1;") },
+    { &pass_tidy, KERNEL("*out = ((int)(*out + 1)) * 2;"), KERNEL("*out = (*out + 1) * 2;") },
+    { &pass_tidy, KERNEL("if (*out) { *out = 1; }"), KERNEL("if (*out) *out = 1;") },
+    { &pass_statements, KERNEL("if (*out) goto end; *out = 1; end: *out += 2;"),
+      KERNEL("if (*out) ; *out = 1;") },
+    { &pass_unwrap, KERNEL("if (*out) *out = 1; else *out = 2;"), KERNEL("*out = 2;") },
+    { &pass_unwrap, KERNEL("for (int i = 0; i < 3; i++) { if (i) break; *out = i; }"),
+      KERNEL("int i = 0; { if (i) ; *out = i; }") },
+    { &pass_variables, KERNEL("int a[2] = {*out, 2}; a[0] += 3; *out = a[1] + 4;"),
+      KERNEL("*out = 1 + 4;") },
+    { &pass_functions, "int f(int x) { return x + 1; }" KERNEL("*out = f(2); f(3);"),
+      KERNEL("*out = 0;") },
+    { &pass_functions, "int f(global int *p) { return *p = 1; }" KERNEL("f(out);"),
+      "void f(global int *p) { *p = 1; }" KERNEL("f(out);") },
+    { &pass_parameters, "int f(int a, int b, int c) { return b; }" KERNEL("*out = f(1, 2, 3);"),
+      "int f(int b) { return b; }" KERNEL("*out = f(2);") },
+    { &pass_locals,
+      "int f(int a) { return a; }" KERNEL("*out = f(7); *out = f(8); *out = f(9); *out = f(1);"),
+      "int f() { int a = 7; return a; }" KERNEL(
+          "*out = f(); *out = f(); *out = f(); *out = f();") },
+    { &pass_operands, KERNEL("*out = 2 * min(*out + 1, 5);"), KERNEL("*out = 2 * (*out + 1);") },
+    { &pass_constants, KERNEL("*out = add_sat((short)*out, (short)(*out + 1));"),
+      KERNEL("*out = add_sat((short)*out, (short)1);") },
+    { &pass_propagate, KERNEL("int a = *out + 1; *out = a * 2;"),
+      KERNEL("*out = (*out + 1) * 2;") },
+    { &pass_propagate, KERNEL("int a = 1; *out = 5; a = a + *out; out[1] = a;"),
+      KERNEL("*out = 5; int a = 1 + *out; out[1] = a;") },
+    { &pass_inline,
+      "int f(int x) { int t = x; return t + 1; }" KERNEL("int t = 2; *out = f(t) * 3;"),
+      KERNEL("int t = 2; int t_f = t; *out = (t_f + 1) * 3;") },
+    { &pass_isolate, KERNEL("if (clz(*out) > 3) *out = 1;"), KERNEL("int kept = clz(*out);") },
+    { &pass_fields, "typedef struct { int a; int b; } S;" KERNEL("S s = {1, 2}; *out = s.b;"),
+      "typedef struct { int b; } S;" KERNEL("S s = {2}; *out = s.b;") },
+    { &pass_scalars, KERNEL("int a[2] = {1, 2}; *out = a[0] + a[1];"),
+      KERNEL("int a_0 = 1; int a_1 = 2; *out = a_0 + a_1;") },
+    { &pass_pointers, "int f(int *p) { return *p; }" KERNEL("int a = 1; *out = f(&a);"),
+      "int f(int p) { return p; }" KERNEL("int a = 1; *out = f(a);") },
+    { &pass_vectors, KERNEL("int4 v = (int4)(1, 2, 3, 4); *out = convert_uint4(v).w;"),
+      KERNEL("int2 v = (int2)(1, 2); *out = convert_uint2(v).y;") },
+    { &pass_types, "typedef uint word;" KERNEL("word a = 1; *out = a;"),
+      KERNEL("uint a = 1; *out = a;") },
+    { &pass_types, KERNEL("int a = 1; int b = 2;"), KERNEL("int a = 1, b = 2;") },
+    { &pass_lines, "odd x; void f() { a; b; }", "odd x;" },
+    { &pass_brackets, "odd f() { if (a) { b; } }", "odd f() { b; }" },
+    { &pass_tokens, "odd a + b;", "odd a;" },
+};
+
+static void each_pass_offers_its_edits(void **state)
+{
+    (void)state;
+    for (const struct example *x = examples; x < examples + ARRAY_SIZE(examples); x++)
+        if (!offers(x->pass, x->before, x->after))
+            fail_msg("%s does not turn %s into %s", x->pass->name, x->before, x->after);
+}
+
+static void tidying_keeps_an_else_with_its_if(void **state)
+{
+    (void)state;
+    assert_false(offers(&pass_tidy, KERNEL("if (*out) { if (out[1]) *out = 1; } else *out = 2;"),
+                        KERNEL("if (*out) if (out[1]) *out = 1; else *out = 2;")));
+}
+
+struct wanted {
+    const char *first, *second;
+    atomic_uint tests;
+};
+
+static bool admit(void *context, struct candidate *k)
+{
+    (void)context, (void)k;
+    return true;
+}
+
+static int test(void *context, struct candidate *const *batch, size_t count)
+{
+    struct wanted *w = context;
+    for (size_t i = 0; i < count; i++, w->tests++) {
+        const char *source = batch[i]->c->source;
+        batch[i]->trial =
+            strstr(source, w->first) && strstr(source, w->second) ? TRIAL_SAME : TRIAL_RIGHT;
+    }
+    return 0;
+}
+
+static uint32_t batch_size(void *context)
+{
+    (void)context;
+    return 2;
+}
+
+static bool adopt(void *context, const struct candidate *best)
+{
+    const struct wanted *w = context;
+    return strstr(best->c->source, w->first) != NULL;
+}
+
+/* Bisection would take about 2 log2(400) queries to find two statements, and one by one takes 400.
+ */
+static void the_search_finds_two_statements_among_hundreds(void **state)
+{
+    (void)state;
+    AUTO_BUF source = { 0 };
+    buf_adds(&source, "kernel void k(global int *out) {");
+    for (uint32_t i = 0; i < 400; i++)
+        buf_addf(&source, "out[%u] += %s(out[%u]);", i,
+                 i == 77    ? "clz"
+                 : i == 310 ? "popcount"
+                            : "abs",
+                 i + 1);
+    buf_adds(&source, "}");
+    struct wanted wanted = { "clz", "popcount", 0 };
+    const struct predicate predicate = { &wanted, parse, admit, test, batch_size };
+    AUTO(search_freep)
+    struct search *s = search_new(&predicate, candidate_of(source.data), adopt, &wanted);
+    assert_int_equal(search_run(s, 3, 0), 0);
+    assert_int_equal(search_run(s, 3, UINT64_MAX), 1);
+    const char *best = search_best(s)->c->source;
+    assert_true(strstr(best, "clz") && strstr(best, "popcount"));
+    assert_in_range(source_count_tokens(best), 10, 24);
+    assert_in_range(wanted.tests, 10, 300);
+}
+
+static char *key_of(const char *source)
+{
+    AUTO_CANDIDATE *k = candidate_of(source);
+    AUTO(constructs_clear) struct constructs constructs = { 0 };
+    constructs_find(k->own_tree, &constructs);
+    return constructs_key(&constructs);
+}
+
+static void kernels_of_one_cause_share_a_key_and_others_do_not(void **state)
+{
+    (void)state;
+    AUTO_FREE char *one = key_of(KERNEL("*out = add_sat((ushort)*out, (ushort)3);"));
+    AUTO_FREE char *same = key_of(KERNEL("ushort x = out[1]; if (x) *out = add_sat(x, x);"));
+    AUTO_FREE char *other_type = key_of(KERNEL("*out = add_sat(*out, 3);"));
+    AUTO_FREE char *shift = key_of(KERNEL("for (int i = 0; i < 2; i++) *out <<= i;"));
+    AUTO_FREE char *divide = key_of(KERNEL("for (int i = 1; i < 2; i++) *out /= i;"));
+    assert_string_equal(one, "add_sat on ushort");
+    assert_string_equal(one, same);
+    assert_string_not_equal(one, other_type);
+    assert_string_not_equal(shift, divide);
+}
+
+static void the_canonical_form_hides_names_and_constants(void **state)
+{
+    (void)state;
+    AUTO_CANDIDATE *a =
+        candidate_of("__kernel void one(__global int *p) { int x = 3; *p = clz(x); }");
+    AUTO_CANDIDATE *b = candidate_of("kernel void two(global int *q) { int y = 9; *q = clz(y); }");
+    AUTO_CANDIDATE *c = candidate_of("kernel void two(global int *q) { int y = 9; *q = abs(y); }");
+    AUTO_FREE char *x = constructs_canonical(a->own_tree, true);
+    AUTO_FREE char *y = constructs_canonical(b->own_tree, true);
+    AUTO_FREE char *z = constructs_canonical(c->own_tree, true);
+    assert_string_equal(x, y);
+    assert_string_not_equal(y, z);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_pass_offers_its_edits),
+        cmocka_unit_test(tidying_keeps_an_else_with_its_if),
+        cmocka_unit_test(the_search_finds_two_statements_among_hundreds),
+        cmocka_unit_test(kernels_of_one_cause_share_a_key_and_others_do_not),
+        cmocka_unit_test(the_canonical_form_hides_names_and_constants),
+    };
+    parser = parser_new();
+    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
+    parser_free(parser);
+    return failed;
+}
