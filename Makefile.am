@@ -35,6 +35,7 @@ include src/report/local.am
 include src/daemon/local.am
 include src/cli/local.am
 include contrib/local.am
+include tests/bench/local.am
 include tests/local.am
 
 # These hold installation paths, which change when configure is run with another prefix.

@@ -89,6 +89,17 @@ char *evidence_detail(const struct hearing *h, const struct execution *e, const 
     return buf_take(&out);
 }
 
+char *evidence_printed(const struct hearing *h, const struct execution *e)
+{
+    for (const struct place *p = h->places; p && p < h->places + h->n_places; p++) {
+        const char *text = p->arg || place_expected(p) ? NULL : (const char *)place_actual(p, e);
+        AUTO_FREE char *line = text && *text ? line_not_in(text, "") : NULL;
+        if (line)
+            return xasprintf("printed %s", line);
+    }
+    return xstrdup("");
+}
+
 static json_t *component_json(const struct arg *arg, const uint8_t *contents, size_t component)
 {
     AUTO_FREE char *text = component_text(arg, contents, component);

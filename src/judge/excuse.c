@@ -166,9 +166,9 @@ static char *doubt_build(const struct hearing *h, const struct execution *e)
 char *excuse_doubt(struct hearing *h, const struct witness *w, const struct mismatch *m)
 {
     const struct execution *e = w->execution;
-    const struct problem *doubt = validity_find(h->validity, SEVERITY_DOUBTFUL);
-    if (doubt)
-        return problem_describe(doubt, h->c);
+    char *doubts = validity_describe_doubts(h->validity, h->c);
+    if (doubts)
+        return doubts;
     if (e->out_of_memory && e->outcome == OUTCOME_CRASH)
         return xstrdup("the worker ran out of memory; run it with more");
     if (e->outcome == OUTCOME_BUILD_ERROR)

@@ -75,9 +75,9 @@ static bool only_the_source_matters(const struct hearing *h, const struct result
 
 static char *why_unchecked(const struct hearing *h)
 {
-    const struct problem *doubt = validity_find(h->validity, SEVERITY_DOUBTFUL);
-    if (doubt)
-        return problem_describe(doubt, h->c);
+    char *doubts = validity_describe_doubts(h->validity, h->c);
+    if (doubts)
+        return doubts;
     return xasprintf("could not check the kernel: %s",
                      h->validity->why_unchecked ? h->validity->why_unchecked : "clang refuses it");
 }
@@ -247,7 +247,7 @@ static void judge_witness(struct hearing *h, struct witness *w, struct result *r
                  xstrdup("no independent driver ran it; a second driver or a written expectation "
                          "would settle it"));
     } else {
-        conclude(r, VERDICT_OK, xstrdup(""));
+        conclude(r, VERDICT_OK, evidence_printed(h, w->execution));
     }
 }
 

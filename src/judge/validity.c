@@ -8,6 +8,7 @@
 #include "judge/prepare.h"
 
 #define CHECKER_DEADLINE_MS 60000
+#define DOUBTS_SHOWN 4
 
 void validity_free(struct validity *v)
 {
@@ -62,6 +63,20 @@ char *problem_describe(const struct problem *p, const struct kernel_case *c)
     const uint32_t line = case_locate(c, p->line, &file);
     return xasprintf("line %u%s%s: %s: %s", line, file ? " of " : "", file ? file : "", p->kind,
                      p->message);
+}
+
+char *validity_describe_doubts(const struct validity *v, const struct kernel_case *c)
+{
+    AUTO_STRINGS said = { 0 };
+    struct buf out = { 0 };
+    for (const struct problem *p = v->problems; p && p < v->problems + v->n_problems; p++) {
+        if (p->severity != SEVERITY_DOUBTFUL || strings_has(&said, p->message) || said.count == DOUBTS_SHOWN)
+            continue;
+        AUTO_FREE char *text = problem_describe(p, c);
+        buf_join(&out, "; ", text);
+        strings_add(&said, p->message);
+    }
+    return out.data;
 }
 
 /* Takes `why`. */

@@ -70,6 +70,9 @@ const struct problem *validity_find(const struct validity *v, enum severity seve
 /* "line 12: data-race: ...", with the line and file as the user knows them. */
 char *problem_describe(const struct problem *p, const struct kernel_case *c);
 
+/* The first few doubtful problems, likewise; NULL if there are none. */
+char *validity_describe_doubts(const struct validity *v, const struct kernel_case *c);
+
 /* How the driver's compiler sees the case. It borrows from both. */
 struct dialect dialect_of_driver(const struct driver *d, const struct kernel_case *c);
 /* How a device with every feature sees it, at the version that most have. */
