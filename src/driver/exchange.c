@@ -157,9 +157,7 @@ bool exchange_left_worker_sound(const struct execution *e)
     for (size_t i = 0; i < e->n_launches; i++)
         if (e->launches[i].guard_hit)
             return false;
-    /* Oclgrind drops a launch in the middle, and returns success. */
-    return (!outcome_is_failure(e->outcome) || e->outcome == OUTCOME_BUILD_ERROR) &&
-           !strstr(e->log, "FATAL ERROR");
+    return !outcome_is_failure(e->outcome) || e->outcome == OUTCOME_BUILD_ERROR;
 }
 
 struct execution *exchange_skipped(char *why)

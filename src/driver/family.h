@@ -7,6 +7,8 @@ struct family {
     const char *libraries; /* blank-separated starts of its libraries' names */
     const char *shows;     /* NAME=VALUE without which it hides its CPU device; may be NULL */
     const char *switches;  /* blank-separated settings for that device's compiler; may be NULL */
+    const char *later_switches; /* more of them, from this major version on */
+    unsigned long later_major;
 };
 
 /* In the order in which drivers are listed. A NULL name ends it. */

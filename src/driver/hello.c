@@ -89,8 +89,11 @@ static void apply_family(struct driver *d)
     char *showing = family_showing(family);
     if (showing)
         strings_take(&d->env, showing);
-    if (!d->hardware)
-        strings_split(&d->switches, family->switches, " ");
+    if (d->hardware)
+        return;
+    strings_split(&d->switches, family->switches, " ");
+    if (strtoul(d->version, NULL, 10) >= family->later_major)
+        strings_split(&d->switches, family->later_switches, " ");
 }
 
 static void read_texts(struct frame *f, struct driver *d)

@@ -187,6 +187,18 @@ static void pocl_steps_over_a_division_by_zero(void **state)
     assert_int_equal(RUN(.c = c)->outcome, OUTCOME_PASS);
 }
 
+/* PoCL complains of a method that it lacks, and goes on with another. */
+static void pocl_has_the_methods_that_we_try(void **state)
+{
+    (void)state;
+    need(POCL, "");
+    const struct kernel_case *c = kept_case(printf_text);
+    assert_true(strings_has(&driver->switches, "POCL_WORK_GROUP_METHOD=loops"));
+    for (size_t i = 0; i < driver->switches.count; i++)
+        if (str_starts(driver->switches.items[i], "POCL_WORK_GROUP_METHOD="))
+            assert_null(strstr(RUN(.c = c, .env = driver->switches.items[i])->log, "Unknown"));
+}
+
 static void an_abort_inside_llvm_has_a_stack(void **state)
 {
     (void)state;
@@ -214,6 +226,7 @@ int main(void)
         POOL_TEST(a_kernel_cannot_include_our_files),
         POOL_TEST(pocl_runs_out_of_stack_unless_it_is_big),
         POOL_TEST(pocl_steps_over_a_division_by_zero),
+        POOL_TEST(pocl_has_the_methods_that_we_try),
         POOL_TEST(an_abort_inside_llvm_has_a_stack),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
