@@ -11,6 +11,17 @@
 #include "worker/libraries.h"
 #include "worker/printed.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+
+/* A sanitized worker is there to check our code. How a driver frees its objects is its own affair.
+ */
+const char *__asan_default_options(void)
+{
+    return "new_delete_type_mismatch=0:alloc_dealloc_mismatch=0:malloc_context_size=2";
+}
+#endif
+
 /* Loads the library before the ICD loader does, which would not say why it cannot. */
 static int load(const char *library, struct buf *hello, enum wire_refusal *ret_refusal,
                 struct error *error)

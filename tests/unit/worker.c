@@ -47,6 +47,11 @@ static const char printf_text[] = "/*!\n[config]\nkernel_name: k\n[test]\narg_in
 
 static void need(const char *library, const char *version)
 {
+#ifdef __SANITIZE_ADDRESS__
+    /* These are slow under the sanitizer, and reach no code of ours that the others do not. */
+    if (str_eq(library, POCL) || str_eq(library, CLOVER))
+        skip();
+#endif
     if (!open_real(library) || !strstr(driver->version, version))
         skip();
 }
