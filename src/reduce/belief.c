@@ -23,7 +23,7 @@ struct belief {
 
 struct ranked {
     const struct edit *edit;
-    double hazard;
+    double promise; /* its gain over the odds against it */
     bool bare;
 };
 
@@ -72,9 +72,8 @@ static double hazard_of(const struct beliefs *b, const struct edits *edits, cons
 static int by_promise(const void *a, const void *b)
 {
     const struct ranked *x = a, *y = b;
-    const double left = x->edit->gain / expm1(x->hazard), right = y->edit->gain / expm1(y->hazard);
-    if (left != right)
-        return left > right ? -1 : 1;
+    if (x->promise != y->promise)
+        return x->promise > y->promise ? -1 : 1;
     return x->edit > y->edit ? -1 : 1;
 }
 
@@ -85,8 +84,10 @@ bool beliefs_choose(struct beliefs *b, const struct edits *edits, struct choice 
     for (size_t i = 0; i < edits->count; i++) {
         const struct edit *e = &edits->items[i];
         const struct belief *belief = known(b, e);
-        if (!belief || (!belief->busy && !belief->failed_at))
-            ranks[count++] = (struct ranked){ e, hazard_of(b, edits, e), belief && belief->bare };
+        if (belief && (belief->busy || belief->failed_at))
+            continue;
+        const double odds = expm1(hazard_of(b, edits, e));
+        ranks[count++] = (struct ranked){ e, e->gain / odds, belief && belief->bare };
     }
     if (count == 0)
         return false;
@@ -97,7 +98,7 @@ bool beliefs_choose(struct beliefs *b, const struct edits *edits, struct choice 
     struct claim claim = { taken, 0 };
     *ret = (struct choice){ .bare = ranks[0].bare };
     double gain = 0;
-    for (size_t i = 0; i < count && ranks[i].edit->gain > gain * expm1(ranks[i].hazard); i++) {
+    for (size_t i = 0; i < count && ranks[i].promise > gain; i++) {
         if (!claim_take(&claim, ranks[i].edit))
             continue;
         *PUSH(ret->edits, ret->count) = ranks[i].edit;

@@ -88,13 +88,13 @@ static const struct driver *reference_named(struct oracle *o, const char *name)
 }
 
 /* The judge finds the references, and a launch that the checker can afford. */
-static int consult_judge(struct oracle *o, struct kernel_case **c, struct error *error)
+static int consult_judge(struct oracle *o, struct kernel_case **c, uint32_t runs, struct error *error)
 {
     AUTO_STRINGS name = { 0 };
     strings_add(&name, o->options->driver->name);
     const struct judge_options options = { .provenance = o->options->provenance,
                                            .under_test = &name,
-                                           .min_runs = FIRST_FAILURE_RUNS,
+                                           .min_runs = runs,
                                            .jobs = o->options->jobs,
                                            .skips_rate = true };
     AUTO_JUDGEMENT *j = NULL;
@@ -185,10 +185,12 @@ static bool take_aim(struct oracle *o, struct candidate *k, const struct executi
     return oracle_weigh(o, k, e) == TRIAL_SAME;
 }
 
-static int establish(struct oracle *o, struct kernel_case **c, bool thorough,
+/* `judged_runs` is how often the judge may run it to see it fail; 0 does without the judge. */
+static int establish(struct oracle *o, struct kernel_case **c, uint32_t judged_runs,
                      struct candidate **ret, struct error *error)
 {
-    int r = thorough ? consult_judge(o, c, error) : 0;
+    const bool thorough = judged_runs > 0;
+    int r = thorough ? consult_judge(o, c, judged_runs, error) : 0;
     for (uint32_t i = 0; r == 0 && i < (thorough ? MAX(o->tries, FIRST_FAILURE_RUNS) : 1); i++) {
         AUTO_CANDIDATE *k = NULL;
         AUTO_EXECUTION *e = NULL;
@@ -213,12 +215,12 @@ int origin_establish(struct oracle *o, const struct kernel_case *c, struct candi
     AUTO_CASE *plain = made_plain(o, c);
     AUTO_CASE *given = case_copy(c);
     set_tries(o, o->options->runs, o->options->failures);
-    int r = establish(o, &plain, false, ret, error);
+    int r = establish(o, &plain, 0, ret, error);
     if (r == -EDOM)
-        r = establish(o, &plain, true, ret, error);
+        r = establish(o, &plain, MAX(FIRST_FAILURE_RUNS, 3 * o->tries), ret, error);
     /* The failure may need the macros or the layout, and a message needs the user's lines. */
     if (r == -EDOM)
-        r = establish(o, &given, true, ret, error);
+        r = establish(o, &given, 1, ret, error);
     if (r == 0 && o->failure.outcome == OUTCOME_HANG && o->failure.phase == PHASE_RUN &&
         o->options->driver->hardware && !o->options->hardware_hangs) {
         candidate_free(MOVE(*ret));
