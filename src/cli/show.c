@@ -15,7 +15,7 @@ static void print_messages(const json_t *messages)
     const json_t *m;
     json_array_foreach (messages, i, m) {
         const char *detail = json_get_text(m, json_get_text(m, "url") ? "url" : "detail");
-        cli_print("    %-16s %s: %s%s%s\n", json_get_text(m, "tracker"), json_get_text(m, "event"),
+        cli_print("    %-17s %s: %s%s%s\n", json_get_text(m, "tracker"), json_get_text(m, "event"),
                   json_get_text(m, "state"), detail ? ", " : "", detail ? detail : "");
     }
 }

@@ -7,7 +7,7 @@
 #define ZERO_WIDTH_SPACE "\xe2\x80\x8b"
 #define ELLIPSIS "..."
 
-enum { LINE_LIMIT = 400, LABEL_WIDTH = 16 };
+enum { LINE_LIMIT = 400, LABEL_WIDTH = 17, LONGEST_RUN = 40 };
 
 void page_free(struct page *p)
 {
@@ -29,14 +29,23 @@ static void shorten(char *s, size_t limit)
         memcpy(s + whole_characters(s, limit - strlen(ELLIPSIS)), ELLIPSIS, sizeof ELLIPSIS);
 }
 
-static char *one_line(const char *s)
+/* With no backtick left in it, no parser can disagree on where a code span ends. */
+static char *one_line(const char *s, bool keep_backticks)
 {
     AUTO_FREE char *text = str_printable(s ? s : "");
     for (char *c = text; *c; c++)
         if (*c == '\n' || *c == '\t')
             *c = ' ';
+        else if (*c == '`' && !keep_backticks)
+            *c = '\'';
     shorten(text, LINE_LIMIT);
     return xstrdup(str_trim(text));
+}
+
+static bool ends_in(const char *line, size_t at, const char *word)
+{
+    const size_t length = strlen(word);
+    return at + 1 >= length && strncasecmp(line + at + 1 - length, word, length) == 0;
 }
 
 /* Whether a mention, a reference or a link could go on after line[at]. */
@@ -45,8 +54,10 @@ static bool opens_reference(const char *line, size_t at)
     const char *s = line + at;
     if (strchr("@#!~%&$", *s))
         return isalnum((unsigned char)s[1]) || (s[1] && strchr("_\".", s[1]));
-    return str_starts(s, "://") || (at >= 2 && strncasecmp(s - 2, "GH-", 3) == 0) ||
-           (at >= 2 && strncasecmp(s - 2, "www.", 4) == 0);
+    /* After a bare "http:", Gitea takes all up to the line's next URL as a link, backticks too. */
+    if (s[1] == ':')
+        return str_starts(s + 1, "://") || ends_in(line, at, "tp") || ends_in(line, at, "tps");
+    return ends_in(line, at, "GH-") || (s[1] == '.' && ends_in(line, at, "www"));
 }
 
 /* Trackers look for references after they have undone backslashes, so those cannot stop them. */
@@ -65,9 +76,7 @@ static char *defuse(const char *line, const char *escaped)
 
 char *inert_line(const char *s, size_t limit)
 {
-    AUTO_FREE char *line = one_line(s);
-    for (char *c = line; (c = strchr(c, '`')); c++)
-        *c = '\'';
+    AUTO_FREE char *line = one_line(s, false);
     char *inert = defuse(line, "");
     shorten(inert, limit);
     return inert;
@@ -81,10 +90,10 @@ static const char *keep(struct page *p, char *piece)
 
 const char *page_text(struct page *p, const char *s)
 {
-    const char *line = keep(p, one_line(s));
+    const char *line = keep(p, one_line(s, !p->markdown));
     if (!p->markdown)
         return line;
-    const char *escaped = keep(p, defuse(line, "\\`*_[]<>&~$|#{}"));
+    const char *escaped = keep(p, defuse(line, "\\*_[]<>&~$|#{}"));
     /* As the first word of an item, these would start a list or a quick action. */
     const char first = line[strspn(line, "0123456789")];
     if (first && strchr(isdigit((unsigned char)*line) ? ".)" : "-+/", first))
@@ -92,26 +101,10 @@ const char *page_text(struct page *p, const char *s)
     return escaped;
 }
 
-/* More backticks than any run within `text`. */
-static const char *fence_for(struct page *p, const char *text, size_t least)
-{
-    size_t length = least;
-    while ((text = strchr(text, '`'))) {
-        const size_t run = strspn(text, "`");
-        length = MAX(length, run + 1);
-        text += run;
-    }
-    return keep(p, memset(xcalloc(length + 1, 1), '`', length));
-}
-
 const char *page_code(struct page *p, const char *s)
 {
-    const char *line = keep(p, one_line(s));
-    if (!p->markdown || !*line)
-        return line;
-    const char *fence = fence_for(p, line, 1);
-    const char *gap = fence[1] ? " " : "";
-    return keep(p, xasprintf("%s%s%s%s%s", fence, gap, line, gap, fence));
+    const char *line = keep(p, one_line(s, !p->markdown));
+    return p->markdown && *line ? keep(p, xasprintf("`%s`", line)) : line;
 }
 
 static void start_part(struct page *p, bool is_item)
@@ -119,6 +112,7 @@ static void start_part(struct page *p, bool is_item)
     if (p->out.length > 0 && !(is_item && p->in_list))
         buf_addc(&p->out, '\n');
     p->in_list = is_item;
+    p->after_heading = false;
 }
 
 void page_title(struct page *p, const char *title)
@@ -131,7 +125,7 @@ void page_heading(struct page *p, const char *heading)
 {
     start_part(p, false);
     buf_addf(&p->out, p->markdown ? "## %s\n" : "%s:\n", heading);
-    p->in_list = !p->markdown;
+    p->in_list = p->after_heading = !p->markdown;
 }
 
 void page_paragraph(struct page *p, const char *format, ...)
@@ -171,6 +165,19 @@ static void add_indented(struct buf *out, const char *indent, const char *text)
     }
 }
 
+/* More backticks than any run within `text`. Parsers cap that count, so long runs are broken. */
+static const char *fence_for(struct page *p, char *text)
+{
+    size_t length = 3, run = 0;
+    for (char *c = text; *c; c++) {
+        if (*c == '`' && run == LONGEST_RUN)
+            *c = '\'';
+        run = *c == '`' ? run + 1 : 0;
+        length = MAX(length, run + 1);
+    }
+    return keep(p, memset(xcalloc(length + 1, 1), '`', length));
+}
+
 void page_block(struct page *p, const char *language, const char *text)
 {
     AUTO_FREE char *clean = str_printable(text);
@@ -178,14 +185,14 @@ void page_block(struct page *p, const char *language, const char *text)
     const size_t kept = length > p->block_limit ? whole_characters(clean, p->block_limit) : length;
     clean[kept] = '\0';
 
-    start_part(p, !p->markdown && p->in_list);
+    start_part(p, p->after_heading);
     p->in_list = false;
     if (p->markdown) {
         /*
          * GitLab runs a line that starts with a slash, and may not see where a fence ends. Markdown
          * takes the fence's own indent off each line again.
          */
-        const char *fence = fence_for(p, clean, 3);
+        const char *fence = fence_for(p, clean);
         buf_addf(&p->out, " %s%s\n", fence, language);
         add_indented(&p->out, " ", clean);
         buf_addf(&p->out, " %s\n", fence);

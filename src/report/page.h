@@ -13,7 +13,7 @@ struct page {
     size_t block_limit; /* in bytes; longer blocks are cut */
     struct buf out;
     struct strings pieces; /* what page_text and page_code returned */
-    bool in_list;
+    bool in_list, after_heading;
 };
 
 void page_free(struct page *p);

@@ -121,7 +121,7 @@ static void a_title_mentions_and_links_nothing(void **state)
     const char *const rows[][2] = {
         { "crash in llvm::f (a & b) # 1", "crash in llvm::f (a & b) # 1" },
         { "@all a/b#12 !3 gh-4", "@" GAP "all a/b#" GAP "12 !" GAP "3 gh-" GAP "4" },
-        { "https://h.test www.h.test", "https:" GAP "//h.test www" GAP ".h.test" },
+        { "https://h.test www.h.test", "https" GAP "://h.test www" GAP ".h.test" },
         { " `x`\n\033[2J\xff", "'x' \xef\xbf\xbd[2J\xef\xbf\xbd" },
     };
     for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
@@ -136,7 +136,7 @@ static void nothing_gets_out_of_a_block_or_a_span(void **state)
 {
     (void)state;
     AUTO_PAGE p = { .markdown = true, .block_limit = 100 };
-    assert_string_equal(page_code(&p, "`a``\nb"), "``` `a`` b ```");
+    assert_string_equal(page_code(&p, "`a``\nb"), "`'a'' b`");
     page_block(&p, "c", "````\n\r/close\n");
     assert_string_equal(p.out.data, " `````c\n ````\n /close\n `````\n");
 }
