@@ -28,6 +28,7 @@ include src/driver/local.am
 include src/syntax/local.am
 include src/checker/local.am
 include src/judge/local.am
+include src/guess/local.am
 include src/reduce/local.am
 include src/generate/local.am
 include src/store/local.am

@@ -6,6 +6,7 @@ void arg_clear(struct arg *a)
     free(a->in.bytes);
     free(a->out.bytes);
     free(a->padding);
+    free(a->side_file);
     *a = (struct arg){ 0 };
 }
 
@@ -20,6 +21,7 @@ void arg_copy(struct arg *to, const struct arg *from)
     to->in.bytes = copy_bytes(&from->in);
     to->out.bytes = copy_bytes(&from->out);
     to->padding = xstrdup(from->padding);
+    to->side_file = xstrdup(from->side_file);
 }
 
 bool arg_is_memory(const struct arg *a)
@@ -165,6 +167,7 @@ struct kernel_case *case_copy(const struct kernel_case *c)
         .needs_images = c->needs_images,
         .expect_build_fail = c->expect_build_fail,
         .bare = c->bare,
+        .guessed = c->guessed,
         .time_limit_ms = c->time_limit_ms,
     };
     for (size_t i = 0; i < c->n_launches; i++)

@@ -47,8 +47,9 @@ struct sampler {
 struct arg {
     uint32_t index;
     enum arg_kind kind;
-    size_t size;    /* in bytes */
-    struct data in; /* no bytes: the case does not initialise it */
+    size_t size;     /* in bytes */
+    struct data in;  /* no bytes: the case does not initialise it */
+    char *side_file; /* if set, the writer names this file in place of the contents of `in` */
     enum output_kind output;
     struct data out;
     struct tolerance tolerance;
@@ -93,7 +94,8 @@ struct kernel_case {
     char *platform_extensions, *device_extensions, *device_features;
     bool needs_images;
     bool expect_build_fail;
-    bool bare; /* loaded from source with no header, so nothing says how to launch it */
+    bool bare;    /* loaded from source with no header, so nothing says how to launch it */
+    bool guessed; /* nobody wrote its launches: they come from the kernels' signatures */
     uint32_t time_limit_ms; /* 0: the default */
     struct launch *launches;
     size_t n_launches;

@@ -88,7 +88,7 @@ int reader_load_data(struct reader *r, const char *name, struct data *d)
         return REFUSE(r, "%s", cause.message);
     if (d->count == 0)
         d->count = bytes.length / value_type_size(d->type);
-    if (reader_check_size(r, d) < 0 || reader_charge(r, bytes.length) < 0)
+    if (reader_check_size(r, d) < 0 || reader_charge(r, d->bytes ? 0 : bytes.length) < 0)
         return -EINVAL;
     if (bytes.length != data_size(d))
         return REFUSE(r, "%s has %zu bytes, but the argument has %zu", path, bytes.length,

@@ -301,6 +301,15 @@ static bool write_buffer_or_image(const struct arg *a, struct buf *out)
     return a->kind == ARG_BUFFER || a->output == (in.bytes ? OUTPUT_NONE : OUTPUT_EXPECTED);
 }
 
+static void write_side_file(const struct arg *a, struct buf *out)
+{
+    const struct data shape = { a->in.type, a->in.count, NULL };
+    write_memory("arg_in", a, &shape, out);
+    buf_addf(out, "\n#@ file: %u %s\n", a->index, a->side_file);
+    if (a->output != OUTPUT_NONE)
+        write_output(a, shape.type, out);
+}
+
 static void write_alias(const struct arg *a, struct buf *out)
 {
     buf_addf(out, "#@ alias: %u of %u offset %zu size %zu\n", a->index, a->alias_index,
@@ -332,6 +341,9 @@ bool write_arg(const struct arg *a, struct buf *out)
         write_alias(a, out);
         return false;
     default:
-        return write_buffer_or_image(a, out);
+        if (!a->side_file)
+            return write_buffer_or_image(a, out);
+        write_side_file(a, out);
+        return false;
     }
 }

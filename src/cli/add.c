@@ -1,18 +1,20 @@
 /* A file that will not load is reported, and the others are still added. */
 #include "base/log.h"
 #include "base/stop.h"
-#include "cli/cli.h"
+#include "cli/input.h"
 #include "store/cases.h"
 
 struct adding {
     const struct cli *cli;
     struct store *store; /* opened for the first case that loads */
+    struct lab *lab;     /* and for the first whose launch is guessed */
     json_t *added, *errors;
 };
 
 static void adding_clear(struct adding *a)
 {
     store_free(a->store);
+    lab_free(a->lab);
     json_decref(a->added);
     json_decref(a->errors);
 }
@@ -26,19 +28,22 @@ static void refuse(struct adding *a, const char *path, const char *message)
 
 static int add_file(struct adding *a, const char *path, struct error *error)
 {
-    AUTO_CASE *c = NULL;
-    if (case_load(path, &c, error) < 0) {
+    AUTO_INPUT input = { 0 };
+    if (input_load(a->cli, path, &a->lab, &input, error) < 0) {
         refuse(a, path, error->message);
         return 0;
     }
+    if (input.guess.advice)
+        log_warning("%s: no valid launch was found; %s", path, input.guess.advice);
     int64_t id = 0;
     int r = a->store ? 0 : store_open(a->cli->state_dir, STORE_CREATE, &a->store, error);
     if (r >= 0)
-        r = cases_add(a->store, c, &id, error);
+        r = cases_add(a->store, input.c, &id, error);
     if (r < 0)
         return r;
-    json_array_append_new(a->added, json_pack("{s:o, s:I, s:b}", "case", json_text(path), "id",
-                                              (json_int_t)id, "new", r));
+    json_array_append_new(a->added, json_pack("{s:o, s:I, s:b, s:o}", "case", json_text(path), "id",
+                                              (json_int_t)id, "new", r, "assumed",
+                                              json_texts(&input.guess.assumed)));
     if (!a->cli->json)
         cli_print("%s %s\n", r ? "added" : "already added:", path);
     return 0;
@@ -61,7 +66,9 @@ static int add_operand(struct adding *a, const char *path, struct error *error)
 
 static int run(const struct cli *cli, struct error *error)
 {
-    AUTO(adding_clear) struct adding a = { cli, NULL, json_array(), json_array() };
+    AUTO(adding_clear) struct adding a = { cli, NULL, NULL, json_array(), json_array() };
+    if (input_check_flags(cli, error) < 0)
+        return -EINVAL;
     for (size_t i = 0; i < cli->operands.count; i++) {
         const int r = add_operand(&a, cli->operands.items[i], error);
         if (r < 0)
@@ -74,11 +81,14 @@ static int run(const struct cli *cli, struct error *error)
     return json_array_size(a.errors) ? EXIT_USAGE : EXIT_WELL;
 }
 
+static const struct flag flags[] = { INPUT_FLAGS, { 0 } };
+
 const struct command command_add = {
     .name = "add",
     .operands = "FILE|DIR...",
     .min_operands = 1,
     .max_operands = UINT32_MAX,
     .summary = "store cases, for every sweep to run",
+    .flags = flags,
     .run = run,
 };

@@ -1,6 +1,6 @@
 /* bugctl check: whether a case is free of undefined behaviour. It runs on no driver but the
  * checker. */
-#include "cli/cli.h"
+#include "cli/input.h"
 #include "judge/validity.h"
 
 static const char *severity_name(enum severity severity)
@@ -9,8 +9,9 @@ static const char *severity_name(enum severity severity)
     return names[severity];
 }
 
-static void print_json(const char *path, const struct kernel_case *c, const struct validity *v)
+static void print_json(const char *path, const struct input *input, const struct validity *v)
 {
+    const struct kernel_case *c = input->c;
     json_t *problems = json_array();
     for (enum severity s = SEVERITY_UNDEFINED; s <= SEVERITY_NOTE; s++) {
         for (const struct problem *p = v->problems; p && p < v->problems + v->n_problems; p++) {
@@ -25,9 +26,11 @@ static void print_json(const char *path, const struct kernel_case *c, const stru
         }
     }
     const bool unchecked = v->state == VALIDITY_UNCHECKED;
-    cli_print_json(json_pack(
-        "{so so so}", "valid", unchecked ? json_null() : json_boolean(v->state == VALIDITY_VALID),
-        "problems", problems, "reason", json_text(unchecked ? v->why_unchecked : NULL)));
+    cli_print_json(json_pack("{so so so so}", "valid",
+                             unchecked ? json_null() : json_boolean(v->state == VALIDITY_VALID),
+                             "problems", problems, "reason",
+                             json_text(unchecked ? v->why_unchecked : NULL), "assumed",
+                             json_texts(&input->guess.assumed)));
 }
 
 static void print_source_line(const char *source, uint32_t line)
@@ -61,31 +64,34 @@ static void print_text(const char *path, const struct kernel_case *c, const stru
 static int check_case(const struct cli *cli, struct error *error)
 {
     const char *path = cli->operands.items[0];
-    AUTO_CASE *c = NULL;
+    AUTO_INPUT input = { 0 };
     AUTO_LAB *lab = NULL;
     AUTO_VALIDITY *v = NULL;
     struct check_options options = { .steps = STEPS_THOROUGH };
     int r = cli_number(cli, "steps", 1, UINT64_MAX / 2, &options.steps, error);
     if (r == 0)
-        r = case_load(path, &c, error);
-    if (r == 0)
+        r = input_load(cli, path, &lab, &input, error);
+    if (r == 0 && !lab)
         r = cli_open_lab(cli, &lab, error);
     if (r == 0)
-        r = validity_check_source(lab, c, &v, error);
+        r = validity_check_source(lab, input.c, &v, error);
     if (r == 0)
-        r = validity_check_launches(lab, c, &options, v, error);
+        r = validity_check_launches(lab, input.c, &options, v, error);
     if (r < 0)
         return r;
 
+    if (input.guess.advice && v->state != VALIDITY_VALID)
+        validity_add(v, SEVERITY_NOTE, "guessed-launch", 0, "%s", input.guess.advice);
     if (cli->json)
-        print_json(path, c, v);
+        print_json(path, &input, v);
     else
-        print_text(path, c, v);
+        print_text(path, input.c, v);
     return v->state == VALIDITY_VALID ? EXIT_WELL : EXIT_FOUND;
 }
 
 static const struct flag flags[] = {
     { "steps", 0, "N", "give up after this many instructions in one launch (default: 20000000)" },
+    INPUT_FLAGS,
     { 0 },
 };
 

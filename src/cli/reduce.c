@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/stop.h"
-#include "cli/cli.h"
+#include "cli/input.h"
 
 #include <sys/stat.h>
 
@@ -91,7 +91,7 @@ static void print_text(const struct reduction *r, const struct output_files *out
                   out->others.count == 1 ? "" : "s", out->stem);
 }
 
-static void print_json(const struct cli *cli, const struct reduction *r,
+static void print_json(const struct cli *cli, const struct input *input, const struct reduction *r,
                        const struct output_files *out)
 {
     json_t *json =
@@ -100,6 +100,7 @@ static void print_json(const struct cli *cli, const struct reduction *r,
                   json_text(r->title), "keys", json_texts(&r->keys), "source",
                   json_text(r->reduced->source), "other_failures", json_texts(&out->others));
     json_object_update(json, r->summary);
+    json_object_set_new(json, "assumed", json_texts(&input->guess.assumed));
     json_object_set(json, "evidence", r->evidence ? r->evidence : json_null());
     cli_print_json(json);
 }
@@ -151,13 +152,13 @@ static int reduce_file(const struct cli *cli, struct error *error)
                                       .on_progress = on_progress,
                                       .on_best = on_best,
                                       .on_other_failure = on_other_failure };
-    AUTO_CASE *c = NULL;
+    AUTO_INPUT input = { 0 };
     AUTO_LAB *lab = NULL;
     AUTO_REDUCTION *reduction = NULL;
     int r = read_options(cli, &options, error);
     if (r == 0)
-        r = case_load(cli->operands.items[0], &c, error);
-    if (r == 0)
+        r = input_load(cli, cli->operands.items[0], &lab, &input, error);
+    if (r == 0 && !lab)
         r = cli_open_lab(cli, &lab, error);
     if (r == 0)
         r = pool_find(lab->pool, cli_value(cli, "driver"), &options.driver, error);
@@ -165,17 +166,19 @@ static int reduce_file(const struct cli *cli, struct error *error)
         return r;
 
     out.stem = xmemdup(out.path, strlen(out.path) - (str_ends(out.path, ".cl") ? 3 : 0));
-    r = reduce_case(lab, c, &options, &reduction, error);
+    options.provenance = input_provenance(&input);
+    r = reduce_case(lab, input.c, &options, &reduction, error);
     log_progress_end();
     if (r == -EDOM)
-        return FAIL(error, EDOM, "%s: nothing to reduce: %s", cli->operands.items[0],
-                    error->message);
+        return FAIL(error, EDOM, "%s: nothing to reduce: %s%s%s", cli->operands.items[0],
+                    error->message, input.guess.advice ? "; " : "",
+                    input.guess.advice ? input.guess.advice : "");
     if (r == 0)
         r = write_results(reduction, &out, error);
     if (r < 0)
         return r;
     if (cli->json)
-        print_json(cli, reduction, &out);
+        print_json(cli, &input, reduction, &out);
     else
         print_text(reduction, &out);
     return stop_requested() ? EXIT_INTERRUPTED : EXIT_WELL;
@@ -187,6 +190,7 @@ static const struct flag flags[] = {
     { "jobs", 'j', "N", "try this many candidates at once (default: one for each core)" },
     { "time", 0, "SECONDS", "stop searching after this long, and confirm what there is" },
     { "explain", 0, NULL, "also ask every driver, and try the options that may hide the failure" },
+    INPUT_FLAGS,
     { 0 },
 };
 

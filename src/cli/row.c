@@ -18,6 +18,8 @@ json_t *row_json(const struct row *row)
                              "verdict", verdict_name(r->verdict), "detail", json_text(r->detail),
                              "phase", json_text(phase_name(r->phase)), "runs", (json_int_t)r->runs,
                              "failures", (json_int_t)r->failures);
+    if (row->assumed && row->assumed->count > 0)
+        json_object_set_new(json, "assumed", json_texts(row->assumed));
     if (r->line)
         json_object_set_new(json, "line", json_integer(r->line));
     if (r->verdict == VERDICT_DRIVER_BUG) {

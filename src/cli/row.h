@@ -12,6 +12,7 @@ enum change {
 struct row {
     const char *path;
     const struct result *result;
+    const struct strings *assumed; /* about the launch; may be NULL */
     enum change change;
     bool known; /* the baseline has this failure */
 };

@@ -4,16 +4,18 @@
 #include "base/parallel.h"
 #include "base/stop.h"
 #include "cli/baseline.h"
-#include "cli/cli.h"
+#include "cli/input.h"
 #include "cli/junit.h"
 #include "cli/table.h"
 
 struct file_result {
     struct judgement *judgement; /* NULL if the file could not be read */
+    struct strings assumed;
     char *problem;
 };
 
 struct run {
+    const struct cli *cli;
     struct lab *lab;
     struct judge_options options;
     struct strings paths, unreadable;
@@ -29,6 +31,7 @@ static void run_clear(struct run *run)
     for (size_t i = 0; run->files && i < run->paths.count; i++) {
         judgement_free(run->files[i].judgement);
         free(run->files[i].problem);
+        strings_free(&run->files[i].assumed);
     }
     free(run->files);
     free(run->rows);
@@ -45,13 +48,13 @@ static void run_file(void *context, size_t i)
     if (stop_requested())
         return;
     log_progress("[%zu/%zu] %s", run->done + 1, run->paths.count, path);
-    AUTO_CASE *c = NULL;
+    AUTO_INPUT input = { 0 };
     struct error error;
-    int r = case_load(path, &c, &error);
-    if (r == 0 && c->bare)
-        log_warning("%s has no case header, so it is only built, not launched", path);
+    int r = input_load(run->cli, path, &run->lab, &input, &error);
     if (r == 0)
-        r = judge_case(run->lab, c, &run->options, &run->files[i].judgement, &error);
+        r = input_judge(&input, run->lab, run->options, &run->files[i].judgement, &error);
+    run->files[i].assumed = input.guess.assumed;
+    input.guess.assumed = (struct strings){ 0 };
     if (r < 0 && r != -ECANCELED)
         run->files[i].problem = xstrdup(error.message);
     run->done++;
@@ -65,11 +68,22 @@ static void collect_rows(const struct cli *cli, struct run *run)
             strings_add(&run->unreadable, run->files[i].problem);
         for (size_t k = 0; j && k < j->n_results; k++) {
             struct row *row = PUSH(run->rows, run->n_rows);
-            *row = (struct row){ .path = run->paths.items[i], .result = &j->results[k] };
+            *row = (struct row){ .path = run->paths.items[i],
+                                 .result = &j->results[k],
+                                 .assumed = &run->files[i].assumed };
             if (cli_has(cli, "baseline"))
                 baseline_compare(&run->baseline, row);
         }
     }
+}
+
+/* Captured cases sort in launch order, and later launches inherit what this one got wrong. */
+static const char *first_disagreement(const struct run *run)
+{
+    for (const struct row *row = run->rows; row < run->rows + run->n_rows; row++)
+        if (outcome_is_failure(row->result->outcome))
+            return row->path;
+    return NULL;
 }
 
 static void print_summary(const struct run *run)
@@ -86,6 +100,9 @@ static void print_summary(const struct run *run)
     cli_print("\n%zu ok, %zu driver-bug, %zu invalid-kernel, %zu inconclusive, %zu skipped\n",
               verdicts[VERDICT_OK], verdicts[VERDICT_DRIVER_BUG], verdicts[VERDICT_INVALID_KERNEL],
               verdicts[VERDICT_INCONCLUSIVE], skipped);
+    if (run->paths.count > 1 && first_disagreement(run))
+        cli_print("the first case on which a driver fails or disagrees: %s\n",
+                  first_disagreement(run));
     if (run->baseline.count > 0)
         cli_print("against the baseline: %zu regressed, %zu fixed\n", changed[CHANGE_REGRESSED],
                   changed[CHANGE_FIXED]);
@@ -114,8 +131,9 @@ static void print_results(const struct cli *cli, const struct run *run)
         json_t *results = json_array();
         for (size_t i = 0; i < run->n_rows; i++)
             json_array_append_new(results, row_json(&run->rows[i]));
-        cli_print_json(
-            json_pack("{so so}", "results", results, "errors", json_texts(&run->unreadable)));
+        cli_print_json(json_pack("{so so so}", "results", results, "errors",
+                                 json_texts(&run->unreadable), "first_disagreement",
+                                 json_text(first_disagreement(run))));
     } else if (run->n_rows > 0) {
         print_table(run);
     }
@@ -168,13 +186,15 @@ static int exit_status(const struct cli *cli, const struct run *run)
 
 static int run_cases(const struct cli *cli, struct error *error)
 {
-    AUTO(run_clear) struct run run = { 0 };
+    AUTO(run_clear) struct run run = { .cli = cli };
     uint64_t jobs = parallel_cores(), runs = 1;
     int r = cli_number(cli, "jobs", 1, 1024, &jobs, error);
     if (r == 0)
         r = cli_number(cli, "runs", 1, 100000, &runs, error);
     if (r == 0 && cli_has(cli, "baseline"))
         r = baseline_read(cli_value(cli, "baseline"), &run.baseline, error);
+    if (r == 0)
+        r = input_check_flags(cli, error);
     if (r == 0)
         r = find_cases(cli, &run, error);
     if (r == 0)
@@ -201,6 +221,7 @@ static const struct flag flags[] = {
     { "baseline", 0, "FILE", "fail only on results that are worse than this baseline's" },
     { "write-baseline", 0, "FILE", "write the results as a baseline" },
     { "junit", 0, "FILE", "write the results as JUnit XML" },
+    INPUT_FLAGS,
     { 0 },
 };
 

@@ -1,0 +1,146 @@
+/* Chooses the kernels, and checks that every override has something to apply to. */
+#include "guess/guess.h"
+
+#include "guess/parameter.h"
+#include "guess/search.h"
+#include "judge/prepare.h"
+#include "judge/validity.h"
+
+void guess_clear(struct guess *g)
+{
+    strings_free(&g->assumed);
+    free(MOVE(g->advice));
+}
+
+bool guess_is_needed(const struct kernel_case *c, const struct overrides *given)
+{
+    return c->bare || given->kernels->count > 0 || overrides_change_launch(given);
+}
+
+static bool is_launchable(const struct node *n)
+{
+    return n->kind == NODE_FUNCTION && n->is_kernel && n->body;
+}
+
+static bool is_chosen(const struct overrides *given, const char *kernel)
+{
+    return given->kernels->count == 0 || strings_has(given->kernels, kernel);
+}
+
+static bool has_launch(const struct kernel_case *c, const char *kernel)
+{
+    for (size_t i = 0; i < c->n_launches; i++)
+        if (str_eq(c->launches[i].kernel, kernel))
+            return true;
+    return false;
+}
+
+static int check_kernels(const struct overrides *given, const struct tree *tree,
+                         struct error *error)
+{
+    AUTO_STRINGS names = { 0 };
+    FOR_CHILDREN (n, tree->nodes)
+        if (is_launchable(n))
+            strings_add(&names, n->name);
+    AUTO_FREE char *list = strings_join(&names, ", ");
+    for (size_t i = 0; i < given->kernels->count; i++)
+        if (!strings_has(&names, given->kernels->items[i]))
+            return FAIL(error, EINVAL, "--kernel %s: no such kernel; the source has %s",
+                        given->kernels->items[i], *list ? list : "none");
+    return 0;
+}
+
+static int check_arg(const struct overrides *given, const char *text, const struct tree *tree,
+                     struct error *error)
+{
+    AUTO_BUF names = { 0 };
+    FOR_CHILDREN (n, tree->nodes) {
+        if (!is_launchable(n) || !is_chosen(given, n->name))
+            continue;
+        for (uint32_t i = 0; kernel_parameter(n, i); i++) {
+            if (override_names(text, n, i))
+                return 0;
+            buf_join(&names, ", ", kernel_parameter(n, i)->name);
+        }
+    }
+    return FAIL(error, EINVAL,
+                "--arg %.60s: no such parameter; write NAME=VALUES or INDEX=VALUES. There are: %s",
+                text, names.length ? names.data : "none");
+}
+
+static int check_overrides(const struct overrides *given, const struct tree *tree,
+                           struct error *error)
+{
+    int r = check_kernels(given, tree, error);
+    for (size_t i = 0; r == 0 && i < given->args->count; i++)
+        r = check_arg(given, given->args->items[i], tree, error);
+    return r;
+}
+
+static int override_header(const struct overrides *given, const struct tree *tree,
+                           struct kernel_case *c, struct guess *guess, struct error *error)
+{
+    for (size_t i = c->n_launches; i-- > 0;)
+        if (!is_chosen(given, c->launches[i].kernel))
+            case_remove_launch(c, i);
+    if (c->n_launches == 0 || !overrides_change_launch(given))
+        return 0;
+
+    const struct digest before = case_digest(c);
+    for (struct launch *l = c->launches; l < c->launches + c->n_launches; l++) {
+        const struct node *kernel = tree_function(tree, l->kernel);
+        overrides_set_geometry(given, l);
+        if (kernel && overrides_set_args(given, kernel, l, error) < 0)
+            return -EINVAL;
+    }
+    if (!str_eq(before.hex, case_digest(c).hex)) {
+        case_forget_expectations(c);
+        strings_add(&guess->assumed, "the header's expectations are for another launch, so the "
+                                     "outputs are compared between drivers");
+    }
+    return 0;
+}
+
+static int add_launches(struct lab *lab, const struct overrides *given, const struct tree *tree,
+                        struct kernel_case *c, struct guess *guess, struct error *error)
+{
+    const bool named = given->kernels->count > 0;
+    if (c->expect_build_fail || (c->n_launches > 0 && !named))
+        return 0;
+    FOR_CHILDREN (n, tree->nodes) {
+        if (!is_launchable(n) || !is_chosen(given, n->name) || has_launch(c, n->name))
+            continue;
+        const int r = search_launch(lab, given, tree, n, c, guess, error);
+        if (r == -ENOTSUP && !named)
+            strings_take(&guess->assumed,
+                         xasprintf("%s: only built, as %s", n->name, error->message));
+        else if (r < 0)
+            return r;
+    }
+    return 0;
+}
+
+int guess_launches(struct lab *lab, const struct overrides *given, struct kernel_case *c,
+                   struct guess *guess, struct error *error)
+{
+    /* Its tree has the macros expanded, and is whatever clang recovered if the source is refused.
+     */
+    AUTO_VALIDITY *v = NULL;
+    int r = validity_check_source(lab, c, &v, error);
+    if (r < 0)
+        return r;
+    if (!v->tree && c->bare) {
+        strings_take(&guess->assumed, xasprintf("only built, as %s", v->why_unchecked));
+        return 0;
+    }
+    if (!v->tree)
+        return FAIL(error, EIO, "%s", v->why_unchecked);
+
+    r = check_overrides(given, v->tree, error);
+    /* The errors in the source are then the better answer. */
+    if (r < 0 && c->bare && v->tree->has_errors)
+        return 0;
+    if (r == 0)
+        r = override_header(given, v->tree, c, guess, error);
+    return r < 0 ? r : add_launches(lab, given, v->tree, c, guess, error);
+}

@@ -1,0 +1,21 @@
+/* Gives launches to source that came without any, and applies the command line to a case. */
+#pragma once
+
+#include "guess/override.h"
+#include "judge/lab.h"
+
+struct guess {
+    struct strings assumed; /* lines for the user */
+    char *advice; /* set if no guess was valid: that it may be at fault, and which flag to give */
+};
+
+void guess_clear(struct guess *g);
+
+/* Whether guess_launches has anything to do. It costs no process to ask. */
+bool guess_is_needed(const struct kernel_case *c, const struct overrides *given);
+/*
+ * A bare case gets a launch for each kernel, and so does a chosen kernel that a header does not
+ * launch. A header's launches take the overrides, and then lose their expectations.
+ */
+int guess_launches(struct lab *lab, const struct overrides *given, struct kernel_case *c,
+                   struct guess *guess, struct error *error);

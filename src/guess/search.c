@@ -1,0 +1,196 @@
+/*
+ * Each remedy changes one setting of the plan, and is tried only against the problems that a poor
+ * guess can cause. None answers a race with fewer work-items or groups: that would hide the
+ * kernel's own fault.
+ */
+#include "guess/search.h"
+
+#include "guess/describe.h"
+#include "guess/plan.h"
+#include "judge/validity.h"
+
+#define TOO_SLOW "too-slow"
+#define BOUNDS "out-of-bounds"
+#define ARITHMETIC "signed-overflow division-by-zero float-to-int bad-argument misaligned"
+#define GROUP_SHAPE BOUNDS " uninitialised barrier-divergence division-by-zero"
+#define SMALLEST_BUFFER UINT32_MAX
+
+static const struct remedy {
+    const char *cures;
+    enum setting setting;
+    uint32_t value;
+} remedies[] = {
+    { BOUNDS, SETTING_ITEMS, SMALLEST_BUFFER },
+    { BOUNDS, SETTING_ROOM, 32 },
+    { BOUNDS " " ARITHMETIC " " TOO_SLOW, SETTING_COUNT, 4 },
+    { BOUNDS " " ARITHMETIC " endless-loop " TOO_SLOW, SETTING_FILLING, FILLING_TINY },
+    { "data-race division-by-zero", SETTING_FILLING, FILLING_DISTINCT },
+    { BOUNDS " " ARITHMETIC, SETTING_COUNT, 1 },
+    { BOUNDS, SETTING_ROOM, 4096 },
+    { BOUNDS " " TOO_SLOW, SETTING_GROUPS, 1 },
+    { BOUNDS " " TOO_SLOW, SETTING_GROUP, 4 },
+    { GROUP_SHAPE, SETTING_GROUP, 64 },
+    { GROUP_SHAPE, SETTING_GROUP, 256 },
+};
+
+struct search {
+    struct lab *lab;
+    const struct overrides *given;
+    const struct kernel_case *c;
+    struct survey survey;
+    struct strings tried; /* digests */
+};
+
+struct trial {
+    struct plan plan;
+    struct kernel_case *c;     /* with the one launch */
+    struct validity *validity; /* NULL if that launch was tried before */
+    bool source_is_sound;
+};
+
+static void search_clear(struct search *s)
+{
+    survey_free(&s->survey);
+    strings_free(&s->tried);
+}
+
+static void trial_clear(struct trial *t)
+{
+    case_free(t->c);
+    validity_free(t->validity);
+    *t = (struct trial){ 0 };
+}
+
+static int run_trial(struct search *s, struct trial *t, struct error *error)
+{
+    t->c = case_new(s->c->name);
+    case_set_source(t->c, xstrdup(s->c->source));
+    free(t->c->options);
+    t->c->options = xstrdup(s->c->options);
+    t->c->clc_version_min = s->c->clc_version_min;
+    survey_require(&s->survey, t->c);
+    struct launch *l = PUSH(t->c->launches, t->c->n_launches);
+    int r = plan_launch(&t->plan, &s->survey, s->given, l, error);
+    if (r == 0)
+        r = overrides_set_args(s->given, s->survey.kernel, l, error);
+    if (r < 0)
+        return r;
+
+    const struct digest digest = case_digest(t->c);
+    if (strings_has(&s->tried, digest.hex))
+        return 0;
+    strings_add(&s->tried, digest.hex);
+    r = validity_check_source(s->lab, t->c, &t->validity, error);
+    if (r < 0)
+        return r;
+    t->source_is_sound = t->validity->compiles && t->validity->state != VALIDITY_INVALID;
+    const struct check_options quick = { .steps = STEPS_QUICK };
+    return t->source_is_sound ? validity_check_launches(s->lab, t->c, &quick, t->validity, error)
+                              : 0;
+}
+
+static const struct problem *problem_of(const struct trial *t)
+{
+    return validity_find(t->validity, SEVERITY_UNDEFINED);
+}
+
+/* What is wrong with the launch; NULL if nothing is, or if no other launch could do better. */
+static const char *complaint(const struct trial *t)
+{
+    if (!t->source_is_sound)
+        return NULL;
+    return problem_of(t) ? problem_of(t)->kind : t->validity->too_slow ? TOO_SLOW : NULL;
+}
+
+/* Leaving its bounds stops a launch, so one that stops later and elsewhere has cured something. */
+static bool is_better(const struct trial *next, const struct trial *best)
+{
+    if (!next->validity || next->validity->state == VALIDITY_VALID)
+        return next->validity;
+    const struct problem *old = problem_of(best), *new = problem_of(next);
+    if (!old || !str_eq(old->kind, BOUNDS))
+        return false;
+    if (!new)
+        return next->validity->too_slow;
+    return (new->line != old->line || !str_eq(new->kind, BOUNDS)) &&
+           next->validity->steps > best->validity->steps;
+}
+
+/* The user's own buffers may be shorter than the launch; 0 if none is. One cell is a counter. */
+static uint32_t smallest_buffer(const struct launch *l)
+{
+    uint64_t least = l->global[0];
+    for (const struct arg *a = l->args; a && a < l->args + l->n_args; a++)
+        if (a->kind == ARG_BUFFER && a->in.count > 1)
+            least = MIN(least, a->in.count);
+    return l->dimensions == 1 && least < l->global[0] ? (uint32_t)least : 0;
+}
+
+static int improve(struct search *s, struct trial *best, struct error *error)
+{
+    bool adopted[ARRAY_SIZE(remedies)] = { 0 };
+    for (size_t i = 0; i < ARRAY_SIZE(remedies) && complaint(best);) {
+        const size_t at = i++;
+        const struct remedy *remedy = &remedies[at];
+        if (adopted[at] || !str_has_word(remedy->cures, complaint(best)))
+            continue;
+        AUTO(trial_clear) struct trial next = { .plan = best->plan };
+        next.plan.settings[remedy->setting] =
+            remedy->value == SMALLEST_BUFFER ? smallest_buffer(best->c->launches) : remedy->value;
+        const int r = run_trial(s, &next, error);
+        if (r < 0)
+            return r;
+        if (is_better(&next, best)) {
+            trial_clear(best);
+            *best = next;
+            next = (struct trial){ 0 };
+            adopted[at] = true;
+            i = 0;
+        }
+    }
+    return 0;
+}
+
+static char *describe_refusal(const struct search *s, const struct trial *t)
+{
+    return problem_of(t) ? problem_describe(problem_of(t), s->c)
+                         : xstrdup("it took the checker too long");
+}
+
+static void tell(const struct search *s, const struct trial *best, const char *first_refusal,
+                 struct guess *guess)
+{
+    const struct node *kernel = s->survey.kernel;
+    AUTO_FREE char *assumed = describe_launch(best->c->launches, kernel, s->given);
+    if (!assumed)
+        return;
+    strings_take(&guess->assumed, xasprintf("%s: %s", kernel->name, assumed));
+    if (first_refusal && !complaint(best))
+        strings_take(&guess->assumed, xasprintf("%s: an earlier guess was dropped: %s",
+                                                kernel->name, first_refusal));
+    if (complaint(best) && !guess->advice)
+        guess->advice = xasprintf("the launch of %s was guessed, and the guess may be at fault: %s",
+                                  kernel->name, describe_flags(complaint(best)));
+}
+
+int search_launch(struct lab *lab, const struct overrides *given, const struct tree *tree,
+                  const struct node *kernel, struct kernel_case *c, struct guess *guess,
+                  struct error *error)
+{
+    AUTO(search_clear) struct search s = { .lab = lab, .given = given, .c = c };
+    survey_kernel(tree, kernel, &s.survey);
+    AUTO(trial_clear) struct trial best = { 0 };
+    int r = run_trial(&s, &best, error);
+    if (r < 0)
+        return r;
+    AUTO_FREE char *first_refusal = complaint(&best) ? describe_refusal(&s, &best) : NULL;
+    r = improve(&s, &best, error);
+    if (r < 0)
+        return r;
+
+    tell(&s, &best, first_refusal, guess);
+    launch_copy(PUSH(c->launches, c->n_launches), best.c->launches);
+    survey_require(&s.survey, c);
+    c->guessed = true;
+    return 0;
+}
