@@ -76,6 +76,7 @@ static void print_items(const json_t *items, const char *key, const char *headin
 static void print_advice(const json_t *status)
 {
     const json_t *verdicts = json_object_get(status, "verdicts");
+    print_items(json_object_get(status, "in_hand"), "name", "Cases running now:");
     print_items(json_object_get(status, "unreadable"), "message", "Cases that would not load:");
     print_items(json_object_get(status, "suspect"), "name",
                 "Suspect cases, running when the machine went down (`bugctl retest --suspects`):");

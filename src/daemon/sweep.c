@@ -2,6 +2,7 @@
 #include "daemon/sweep.h"
 
 #include <time.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
@@ -39,7 +40,10 @@ int sweep_find_files(const struct config *config, struct strings *out, struct er
     const struct strings *dirs = &config->daemon.kernels;
     int r = 0;
     for (size_t i = 0; r >= 0 && i < dirs->count; i++)
-        r = case_find(dirs->items[i], out, error);
+        r = access(dirs->items[i], R_OK) == 0
+                ? case_find(dirs->items[i], out, error)
+                : FAIL(error, errno, "cannot read the kernels in %s: %s", dirs->items[i],
+                       strerror(errno));
     if (dirs->count)
         return r;
     AUTO_FREE char *shipped = NULL;

@@ -20,13 +20,13 @@ enum { IDLE_MS = 1000, RETRY_MS = 30000, MAX_DRIVER_CHANGES = 3 };
 
 struct tester {
     struct service *service;
-    struct rig *rig; /* NULL if opening it failed */
+    struct rig *rig; /* NULL until the next round opens one */
     bool once;
     bool serving_requests;
     bool retests_due, sweep_due;
     bool resting;
-    int64_t mark; /* a case with a later outcome has had its turn */
-    uint64_t next_sweep_ms;
+    int64_t mark;      /* a case with a later outcome has had its turn */
+    uint64_t swept_ms; /* when the last full sweep ended; 0 while one is under way */
     size_t n_added;
 };
 
@@ -46,7 +46,8 @@ static void on_activity(void *context, json_t *activity)
 
 static bool interval_is_over(const struct tester *tester)
 {
-    return !tester->sweep_due && clock_ms() >= tester->next_sweep_ms;
+    const uint64_t interval_ms = (uint64_t)tester->service->config->daemon.interval_s * 1000;
+    return !tester->once && !tester->sweep_due && clock_ms() - tester->swept_ms >= interval_ms;
 }
 
 /* If the database fails, the work in hand will meet that failure and report it. */
@@ -68,8 +69,6 @@ static int refresh_rig(struct tester *tester, struct error *error)
     const struct config *config = tester->service->config;
     if (tester->rig && tester->rig->config == config && rig_check_fresh(tester->rig, NULL) >= 0)
         return 0;
-    const uint64_t interval_ms = (uint64_t)config->daemon.interval_s * 1000;
-    tester->next_sweep_ms = MIN(tester->next_sweep_ms, clock_ms() + interval_ms);
     tester->retests_due = tester->sweep_due = true;
     tester->resting = false;
 
@@ -111,7 +110,6 @@ int tester_open(struct service *service, struct tester **ret, struct error *erro
 {
     AUTO(tester_freep) struct tester *tester = xcalloc(1, sizeof *tester);
     tester->service = service;
-    tester->next_sweep_ms = UINT64_MAX;
     /* A restart repeats nothing that ran within the interval. */
     int r = outcomes_mark(service->store, service->config->daemon.interval_s, &tester->mark, error);
     if (r >= 0)
@@ -156,7 +154,7 @@ static int start_full_sweep(struct tester *tester, struct error *error)
     if (r < 0)
         return r;
     tester->retests_due = tester->sweep_due = true;
-    tester->next_sweep_ms = UINT64_MAX;
+    tester->swept_ms = 0;
     return 0;
 }
 
@@ -172,19 +170,25 @@ static int sweep(struct tester *tester, struct error *error)
     if (r < 0)
         return r;
     tester->sweep_due = false;
-    tester->next_sweep_ms =
-        MIN(tester->next_sweep_ms, clock_ms() + (uint64_t)config->interval_s * 1000);
+    if (!tester->swept_ms)
+        tester->swept_ms = clock_ms();
     return outcomes_roll_up(tester->service->store, config->keep_passes_s, error);
 }
 
 /* All but the reductions. */
 static int test_round(struct tester *tester, struct error *error)
 {
-    int r = refresh_rig(tester, error);
+    int r = 0;
+    if (interval_is_over(tester)) {
+        /* Discovering afresh gives a driver that was suspended, or failed to load, another chance.
+         */
+        rig_free(MOVE(tester->rig));
+        r = start_full_sweep(tester, error);
+    }
+    if (r >= 0)
+        r = refresh_rig(tester, error);
     if (r >= 0)
         r = serve_requests(tester, error);
-    if (r >= 0 && interval_is_over(tester) && !tester->once)
-        r = start_full_sweep(tester, error);
     if (r >= 0)
         r = notice_added_cases(tester, error);
     return r >= 0 && tester->sweep_due ? sweep(tester, error) : r;

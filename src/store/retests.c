@@ -137,11 +137,14 @@ int retests_finish(struct store *store, int64_t bug, int64_t build, enum retest_
 int retests_reduced_cases(struct store *store, const char *driver, struct retest_plan *plan,
                           struct error *error)
 {
-    return sql_each(store,
-                    SQL("SELECT r.reduced_id, r.id, false, 1, 1"
-                        " FROM bugs b JOIN reproducers r ON r.id = b.reproducer_id"
-                        " WHERE b.status IN ('open', 'regressed', 'fixed') AND b.driver = ?"
-                        " AND r.reduced_id IS NOT NULL ORDER BY b.id",
-                        SQL_TEXT(driver)),
-                    take_case, plan, error);
+    return sql_each(
+        store,
+        SQL("SELECT r.reduced_id, r.id, false, 1, 1"
+            " FROM bugs b JOIN reproducers r ON r.id = b.reproducer_id"
+            " WHERE b.status IN ('open', 'regressed', 'fixed') AND b.driver = ?"
+            " AND r.reduced_id IS NOT NULL AND NOT (r.outcome = 'hang' AND EXISTS"
+            " (SELECT 1 FROM bad_builds JOIN drivers USING (build_id) WHERE bug_id = b.id))"
+            " ORDER BY b.id",
+            SQL_TEXT(driver)),
+        take_case, plan, error);
 }

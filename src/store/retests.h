@@ -43,6 +43,6 @@ enum retest_result { RETEST_PASSES, RETEST_FAILS, RETEST_UNSETTLED };
 int retests_finish(struct store *store, int64_t bug, int64_t build, enum retest_result result,
                    const char *note, struct error *error);
 
-/* The reduced cases that a sweep runs, with `must_pass` and the rate left out. */
+/* The reduced cases for a sweep, but for those of hangs that the present build is known to have. */
 int retests_reduced_cases(struct store *store, const char *driver, struct retest_plan *plan,
                           struct error *error);

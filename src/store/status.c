@@ -70,6 +70,10 @@ static void add_progress(struct store *store, json_t *status)
     const bool running = store_daemon_runs(store);
     json_object_set_new(status, "running", json_boolean(running));
     json_object_set_new(status, "activity", running ? activity_of(store) : json_null());
+    json_object_set_new(
+        status, "in_hand",
+        running ? rows_of(store, "SELECT id, name FROM running JOIN cases ON id = case_id")
+                : json_array());
     json_object_set_new(status, "last_sweep",
                         row_of(store, "SELECT started_at AS \"started_at:time\","
                                       " ended_at AS \"ended_at:time\", cases"

@@ -13,7 +13,7 @@ int status_add_sweep(struct store *store, int64_t started_at, size_t n_cases, st
  *  "ended_at", "cases"}, "drivers": [{"name", "version", "present", "since", "open_bugs"}],
  *  "bugs": {status: count}, "awaiting_approval": count,
  *  "verdicts": {verdict: count}, of the newest outcomes on the present builds, other than "ok",
- *  "unreadable": [{"path", "message", "at"}], "suspect": [{"id", "name"}],
+ *  "unreadable": [{"path", "message", "at"}], "suspect": [{"id", "name"}], "in_hand": the same,
  *  "outbox": as outbox_counts gives it}
  */
 int status_load(struct store *store, json_t **ret, struct error *error);

@@ -142,7 +142,7 @@ test_a_failure_that_has_gone_is_not_filed() {
 test_a_hang_on_hardware_is_filed_unreduced_and_not_rerun() {
     use_faulty FAULTY_GPU=1 'hang=asleep if=add_sat'
     write_case k/a.cl 'add_sat(x, 1)' 8
-    sed -i '/^name:/a #@ time_limit: 0.5' k/a.cl
+    sed -i '/^name:/a #@ timeout: 0.5' k/a.cl
     once
     expect_bugs 'length == 1 and (.[0] | .outcome == "hang" and .status == "open")'
     expect_bugs '.[0].note | contains("hardware")'

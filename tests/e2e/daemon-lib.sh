@@ -3,11 +3,12 @@
 
 # write_case FILE EXPRESSION VALUE [STATEMENTS]: a kernel that computes VALUE from x = 7.
 write_case() {
+    local name=${1##*/}
     mkdir -p "$(dirname "$1")"
     cat >"$1" <<CASE
 /*!
 [config]
-name: $(basename "$1" .cl)
+name: ${name%.cl}
 kernel_name: k
 dimensions: 1
 global_size: 1 0 0

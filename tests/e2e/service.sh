@@ -25,6 +25,14 @@ notified() {
     [ "$(grep -Ec "$2" notified)" -ge "$1" ]
 }
 
+has_no_child() {
+    ! pgrep -P "$DAEMON" -r D,R,S >/dev/null
+}
+
+has_best() {
+    [ "$(query 'SELECT count(partial) FROM reproducers')" = 1 ]
+}
+
 test_systemd_hears_of_every_state() {
     use_faulty
     listen_as_systemd "$PWD/socket"
@@ -70,7 +78,6 @@ test_an_idle_daemon_is_alone_and_holds_no_worker() {
     write_case k/a.cl x 7
     start_daemon
     wait_for 120 status_is '.activity.state == "idle" and .last_sweep.cases == 1'
-    has_no_child() { ! pgrep -P "$DAEMON" -r D,R,S >/dev/null; }
     wait_for 60 has_no_child
     expect_no_text "/proc/$DAEMON/maps" 'libOpenCL|libclang|LLVM'
     expect_status 2 clbugd --once --kernels k
@@ -89,7 +96,7 @@ test_a_stop_ends_a_hanging_case_and_delivery_and_blames_nothing() {
 
     write_case hangs.cl 'rotate(x, 1)' 14
     bugctl add hangs.cl
-    wait_for 120 status_is '.activity.line | endswith("hangs")'
+    wait_for 120 status_is '.in_hand | any(.name == "hangs")'
     stop_daemon
     expect_no_text daemon.log 'leaving without'
     expect_outcomes 'all(.case != "hangs")'
@@ -100,7 +107,6 @@ test_a_killed_daemon_resumes_its_reduction() {
     use_faulty 'slow=300 if=add_sat' 'crash if=add_sat'
     write_case k/a.cl 'add_sat(x, 1)' 8 "$(printf 'if (x > %d) x += 2;' 10 20 30 40)"
     start_daemon
-    has_best() { [ "$(query 'SELECT count(partial) FROM reproducers')" = 1 ]; }
     wait_for 120 has_best
     status_is '.activity | .state == "reducing" and .bug == 1' || fail "no reduction is shown"
     kill -KILL "$DAEMON"
@@ -118,8 +124,7 @@ test_a_case_that_took_the_machine_down_is_suspect() {
     use_faulty 'hang=asleep if=rotate'
     write_case k/a.cl 'rotate(x, 1)' 14
     start_daemon
-    is_running() { [ "$(query 'SELECT count(*) FROM running')" = 1 ]; }
-    wait_for 120 is_running
+    wait_for 120 status_is '.in_hand | length == 1'
     kill -KILL "$DAEMON"
     wait "$DAEMON" || true
     query "UPDATE running SET boot_id = 'an earlier boot'"

@@ -240,6 +240,16 @@ static void a_reduced_case_opens_no_bug_and_is_no_hit(void **state)
     assert_int_equal(listed(NULL), 1);
 }
 
+static void a_reduced_hang_is_swept_only_on_another_build(void **state)
+{
+    (void)state;
+    reduce_to(RECORD(.number = "1000", .outcome = OUTCOME_HANG), "1", "key");
+    AUTO_RETEST_PLAN plan = { 0 };
+    assert_int_equal(retests_reduced_cases(store, "cpu", &plan, &error), 0);
+    install("cpu", "2");
+    assert_int_equal(retests_reduced_cases(store, "cpu", &plan, &error), 1);
+}
+
 static void a_retest_has_both_cases_and_the_lowest_rate(void **state)
 {
     (void)state;
@@ -355,6 +365,7 @@ int main(void)
         STORE_TEST(the_last_good_and_first_bad_builds_are_kept),
         STORE_TEST(a_bug_fixed_before_it_was_opened_tells_no_tracker),
         STORE_TEST(a_reduced_case_opens_no_bug_and_is_no_hit),
+        STORE_TEST(a_reduced_hang_is_swept_only_on_another_build),
         STORE_TEST(a_retest_has_both_cases_and_the_lowest_rate),
         STORE_TEST(an_ignored_bug_is_never_filed),
         STORE_TEST(reopening_undoes_a_dup),
