@@ -140,20 +140,36 @@ test_a_case_that_took_the_machine_down_is_suspect() {
     expect_outcomes 'any(.case == "a")'
 }
 
-test_a_full_disk_is_named_and_loses_nothing() {
-    use_faulty 'crash if=add_sat'
-    write_case k/a.cl 'add_sat(x, 1)' 8
-    once --reduce-time 0
+test_a_file_size_limit_is_named_and_loses_nothing() {
+    write_case small.cl x 7
     write_case big.cl x 7 "$(seq -f 'int unused_%g;' 30000)"
+    bugctl add small.cl
     # The limit leaves room for the log and the WAL's index, but not for the case.
     (ulimit -f 128 && expect_status 2 bugctl add big.cl)
     expect_text err 'clbugd.db: .*disk is full'
-    cp big.cl k
-    (ulimit -f 128 && expect_status 2 clbugd --once --kernels k --driver faulty)
-    expect_text err 'clbugd.db: .*disk is full'
-    expect_equal "$(query 'PRAGMA integrity_check')" ok
-    expect_bugs 'length == 1'
+    expect_equal "$(query 'PRAGMA integrity_check; SELECT name FROM cases' | xargs)" 'ok small'
     expect_status 0 bugctl add big.cl
+}
+
+fill_a_small_disk() {
+    mount -t tmpfs -o size=4m none "$STATE_DIRECTORY"
+    once --reduce-time 0
+    ! cat /dev/zero >"$STATE_DIRECTORY/filler" || fail "the disk did not fill"
+    expect_status 2 clbugd --once --kernels k --driver faulty
+    expect_text err 'clbugd.db: .*disk is full'
+    expect_bugs 'length == 1'
+    rm "$STATE_DIRECTORY/filler"
+    once --reduce-time 0
+    expect_outcomes 'length == 2'
+    expect_equal "$(query 'PRAGMA integrity_check')" ok
+}
+
+test_a_full_disk_is_named_and_loses_nothing() {
+    use_faulty 'crash if=add_sat'
+    write_case k/a.cl 'add_sat(x, 1)' 8
+    mkdir -p "$STATE_DIRECTORY"
+    unshare -rm mount -t tmpfs none k || skip "may not mount a file system of its own"
+    unshare -rm bash -ec "$(declare -f); fill_a_small_disk"
 }
 
 test_a_user_who_cannot_write_can_read() {

@@ -8,7 +8,7 @@
 sweep_with() {
     cat base.conf - >"$CLBUGD_CONFIG" <<<"[driver cpu]"$'\n'"icd = $1"
     expect_status 0 clbugd --once --kernels k --driver cpu
-    bugctl list >&2
+    bugctl list
 }
 
 # expect_statuses PRINTF_BUG BARRIER_BUG
@@ -21,7 +21,7 @@ test_an_upgrade_fixes_one_bug_and_leaves_the_other() {
     local old new=${POCL7:?set it to the prefix of PoCL 7.1}/etc/OpenCL/vendors/pocl.icd
     old=$(jq -r '.drivers[] | select(.name == "pocl") | .library' "$(drivers_file)")
     only_drivers oclgrind rusticl
-    cp "$CLBUGD_CONFIG" base.conf
+    cat "$CLBUGD_CONFIG" - >base.conf <<<$'[daemon]\nreduce_time = 10'
     mkdir k
     cp "$KERNELS/printf-wide-vector.cl" k
     sweep_with "$old"
