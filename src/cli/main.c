@@ -14,41 +14,12 @@ extern const struct command command_add, command_approve, command_check, command
     command_outbox, command_reduce, command_reopen, command_report, command_retest, command_run,
     command_show, command_status, command_tracker;
 
-#pragma weak command_add
-#pragma weak command_approve
-#pragma weak command_check
-#pragma weak command_doctor
-#pragma weak command_drivers
-#pragma weak command_dup
-#pragma weak command_export
-#pragma weak command_generate
-#pragma weak command_ignore
-#pragma weak command_list
-#pragma weak command_outbox
-#pragma weak command_reduce
-#pragma weak command_reopen
-#pragma weak command_report
-#pragma weak command_retest
-#pragma weak command_run
-#pragma weak command_show
-#pragma weak command_status
-#pragma weak command_tracker
-
-static const struct command *commands[] = {
+static const struct command *const commands[] = {
     &command_add,    &command_approve, &command_check,    &command_doctor,  &command_drivers,
     &command_dup,    &command_export,  &command_generate, &command_ignore,  &command_list,
     &command_outbox, &command_reduce,  &command_reopen,   &command_report,  &command_retest,
     &command_run,    &command_show,    &command_status,   &command_tracker, NULL,
 };
-
-static void drop_absent_commands(void)
-{
-    size_t n = 0;
-    for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-        if (commands[i])
-            commands[n++] = commands[i];
-    commands[n] = NULL;
-}
 
 static int find_command(const char *name, const struct command **ret, struct error *error)
 {
@@ -188,7 +159,6 @@ static void cli_free(struct cli *cli)
 
 int main(int argc, char **argv)
 {
-    drop_absent_commands();
     fill_closed_descriptors();
     stop_on_signals();
 
