@@ -33,6 +33,7 @@ include src/reduce/local.am
 include src/generate/local.am
 include src/store/local.am
 include src/report/local.am
+include src/http/local.am
 include src/daemon/local.am
 include src/cli/local.am
 include contrib/local.am

@@ -34,13 +34,14 @@ NEED_LIBRARY([OpenCL], [ocl-icd-opencl-dev])
 NEED_LIBRARY([sqlite3], [libsqlite3-dev])
 NEED_LIBRARY([jansson], [libjansson-dev])
 NEED_LIBRARY([libcurl], [libcurl4-openssl-dev])
+NEED_LIBRARY([libmicrohttpd], [libmicrohttpd-dev])
 NEED_LIBRARY([inih], [libinih-dev])
 NEED_LIBRARY([libcrypto], [libssl-dev])
 AS_IF([test -n "$missing_libraries" && test -z "$OPENCL_LIBS$DEPS_LIBS"],
     [AC_MSG_ERROR([pkg-config does not find these libraries:$missing_libraries
 On Debian, contrib/install-packages installs them.])])
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
-PKG_CHECK_MODULES([DEPS], [sqlite3 jansson libcurl inih libcrypto])
+PKG_CHECK_MODULES([DEPS], [sqlite3 jansson libcurl libmicrohttpd inih libcrypto])
 
 saved_CPPFLAGS=$CPPFLAGS
 CPPFLAGS="$CPPFLAGS $DEPS_CFLAGS"

@@ -83,6 +83,13 @@ static int read_period(const char *value, void *field, struct error *error)
     return r == 0 && *(uint32_t *)field == 0 ? FAIL(error, EINVAL, "must be at least 1s") : r;
 }
 
+static int read_address(const char *value, void *field, struct error *error)
+{
+    union address address;
+    const int r = address_parse(value, &address, error);
+    return r < 0 ? r : read_text(value, field, error);
+}
+
 struct key {
     const char *name; /* NULL ends the table */
     int (*read)(const char *value, void *field, struct error *error);
@@ -91,6 +98,7 @@ struct key {
 
 #define DAEMON(field) offsetof(struct daemon_config, field)
 #define DRIVER(field) offsetof(struct driver_config, field)
+#define HTTP(field) offsetof(struct http_config, field)
 
 static const struct key daemon_keys[] = {
     { "approve_added", read_bool, DAEMON(approve_added) },
@@ -108,6 +116,14 @@ static const struct key driver_keys[] = {
     { "device", read_text, DRIVER(device) },      { "disabled", read_bool, DRIVER(disabled) },
     { "env", read_setting, DRIVER(env) },         { "icd", read_text, DRIVER(icd) },
     { "switch", read_setting, DRIVER(switches) }, { 0 },
+};
+
+static const struct key http_keys[] = {
+    { "credential", read_text, HTTP(credential) },
+    { "host", read_names, HTTP(hosts) },
+    { "listen", read_address, HTTP(listen) },
+    { "secret_file", read_text, HTTP(secret_file) },
+    { 0 },
 };
 
 static int set_key(const struct key *keys, void *section, const char *name, const char *value,
@@ -128,7 +144,7 @@ static int set_key(const struct key *keys, void *section, const char *name, cons
 }
 
 /* The section that is being read. Of drivers and trackers, it is the last so far. */
-enum section { SECTION_NONE, SECTION_DAEMON, SECTION_DRIVER, SECTION_TRACKER };
+enum section { SECTION_NONE, SECTION_DAEMON, SECTION_DRIVER, SECTION_HTTP, SECTION_TRACKER };
 
 struct loader {
     struct config *config;
@@ -169,13 +185,16 @@ static int read_key(struct loader *loader, const struct ini_entry *entry, struct
                     key);
     if (!*entry->value)
         return FAIL(error, EINVAL, "'%s' has no value", key);
-    if (strings_has(&loader->keys, key) && !str_has_word("driver env kernels label switch", key))
+    if (strings_has(&loader->keys, key) &&
+        !str_has_word("driver env host kernels label switch", key))
         return FAIL(error, EINVAL, "'%s' is set twice in this section", key);
     strings_add(&loader->keys, key);
 
     AUTO_FREE char *value = resolve_value(config, key, entry->value);
     if (loader->section == SECTION_DAEMON)
         return set_key(daemon_keys, &config->daemon, key, value, error);
+    if (loader->section == SECTION_HTTP)
+        return set_key(http_keys, &config->http, key, value, error);
     if (loader->section == SECTION_DRIVER)
         return set_key(driver_keys, &config->drivers[config->n_drivers - 1], key, value, error);
     return tracker_config_set(&config->trackers[config->n_trackers - 1], key, value, error);
@@ -193,17 +212,17 @@ static int end_section(struct loader *loader, struct error *error)
     return r;
 }
 
-/* heading = "daemon" | "driver" name | "tracker" name */
+/* heading = "daemon" | "http" | "driver" name | "tracker" name */
 static int add_section(struct loader *loader, const struct strings *words, struct error *error)
 {
     struct config *config = loader->config;
     const char *kind = words->count > 0 ? words->items[0] : "";
-    if (str_eq(kind, "daemon") && words->count == 1) {
-        loader->section = SECTION_DAEMON;
+    if (str_has_word("daemon http", kind) && words->count == 1) {
+        loader->section = str_eq(kind, "http") ? SECTION_HTTP : SECTION_DAEMON;
         return 0;
     }
     if (!str_has_word("driver tracker", kind) || words->count != 2)
-        return FAIL(error, EINVAL, "expected [daemon], [driver NAME] or [tracker NAME]");
+        return FAIL(error, EINVAL, "expected [daemon], [driver NAME], [http] or [tracker NAME]");
     const char *name = words->items[1];
     if (strchr(".-", name[0]) || name[strspn(name, NAME_CHARACTERS ".-")])
         return FAIL(error, EINVAL, "bad name '%s': use letters, digits, '_', '.' and '-'", name);
@@ -259,6 +278,7 @@ int config_load(const char *path, struct config **ret, struct error *error)
     if (r < 0)
         return r;
     confine_hide(config->path);
+    confine_hide(config->http.secret_file);
     for (size_t i = 0; i < config->n_trackers; i++) {
         config->trackers[i].skips_approval |= config->daemon.approve_added;
         confine_hide(config->trackers[i].secret_file);
@@ -284,6 +304,7 @@ void config_free(struct config *config)
         free_driver_config(&config->drivers[i]);
     for (size_t i = 0; i < config->n_trackers; i++)
         tracker_config_clear(&config->trackers[i]);
+    http_config_clear(&config->http);
     strings_free(&config->daemon.kernels);
     strings_free(&config->daemon.drivers);
     free(config->drivers);

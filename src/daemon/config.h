@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/driver.h"
+#include "http/gate.h"
 #include "report/tracker.h"
 
 /* The [daemon] section. */
@@ -19,6 +20,7 @@ struct daemon_config {
 struct config {
     char *path; /* of the file that was read; NULL if there was none */
     struct daemon_config daemon;
+    struct http_config http;
     struct driver_config *drivers;
     size_t n_drivers;
     struct tracker_config *trackers;

@@ -15,6 +15,7 @@ static const struct flag table[] = {
     { "kernels", 0, "DIR", "sweep these cases instead of the shipped ones; may be repeated" },
     { "driver", 0, "NAME", "test this driver, with the others as references; may be repeated" },
     { "webhook", 0, "URL", "also post each report here" },
+    { "listen", 0, "ADDRESS:PORT", "serve the dashboard here, as in 127.0.0.1:8735" },
     { "version", 0, NULL, "show the version" },
     { "help", 'h', NULL, "show this help" },
     { 0 },
@@ -81,6 +82,11 @@ int options_load_config(const struct flags *flags, struct config **ret, struct e
         return r;
     override(&config->daemon.kernels, flags_values(flags, "kernels"));
     override(&config->daemon.drivers, flags_values(flags, "driver"));
+    /* The configured address is the service's, which may be running beside a --once. */
+    if (flags_has(flags, "listen") || flags_has(flags, "once")) {
+        free(config->http.listen);
+        config->http.listen = xstrdup(flags_value(flags, "listen"));
+    }
     if (flags_has(flags, "webhook"))
         r = add_webhook(config, flags_value(flags, "webhook"), error);
 

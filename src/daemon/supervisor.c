@@ -11,6 +11,7 @@
 #include "daemon/notify.h"
 #include "daemon/options.h"
 #include "daemon/tester.h"
+#include "http/server.h"
 #include "store/status.h"
 
 enum { TICK_MS = 100, PUBLISH_EVERY_MS = 500, STOP_GRACE_MS = 4000, STOP_POLL_US = 10000 };
@@ -27,6 +28,7 @@ struct supervisor {
     size_t n_configs;
     struct tester *tester;
     struct courier *courier;
+    struct server *server;
 
     pthread_t threads[2];
     size_t n_threads;
@@ -56,6 +58,7 @@ static void catch_signals(bool once)
 
 static void supervisor_clear(struct supervisor *s)
 {
+    server_free(s->server);
     tester_free(s->tester);
     courier_free(s->courier);
     store_free(s->service.store);
@@ -83,6 +86,8 @@ static void reload(struct supervisor *s)
     struct error error;
     if (load_config(s, &error) < 0)
         log_error("%s; keeping the old configuration", error.message);
+    else if (server_configure(s->server, &s->service.config->http, &error) < 0)
+        log_error("%s; reloaded all but [http]", error.message);
     else
         log_info("reloaded the configuration");
     notify(&s->notifier, "READY=1");
@@ -187,7 +192,10 @@ static int open_all(struct supervisor *s, struct error *error)
     json_auto_t *starting = json_pack("{s:s, s:s}", "state", "starting", "line", "starting");
     service_set_activity(&s->service, starting);
     publish_activity(s);
-    r = courier_open(&s->service, &s->courier, error);
+    s->server = server_new(state_dir);
+    r = server_configure(s->server, &s->service.config->http, error);
+    if (r >= 0)
+        r = courier_open(&s->service, &s->courier, error);
     return r < 0 ? r : tester_open(&s->service, &s->tester, error);
 }
 

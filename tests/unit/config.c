@@ -184,7 +184,7 @@ static void mistakes_have_file_line_and_cause(void **state)
     (void)state;
     static const char *const mistakes[][2] = {
         { "jobs = 1", "c.conf:1: 'jobs' is in no section" },
-        { "\n[deamon]", "c.conf:2: expected [daemon], [driver NAME] or [tracker NAME]" },
+        { "\n[deamon]", "c.conf:2: expected [daemon], [driver NAME], [http] or [tracker NAME]" },
         { "[driver]", "c.conf:1: expected [daemon], [driver NAME]" },
         { "[ ]", "c.conf:1: expected [daemon], [driver NAME]" },
         { "[driver a b]", "c.conf:1: expected [daemon], [driver NAME]" },

@@ -1,0 +1,57 @@
+// One case: what each build last did with it, and its text.
+import { get } from './api.js';
+import { code } from './code.js';
+import { h } from './dom.js';
+import { ago, badge, bugLink, buildName, joined, prose, quiet } from './format.js';
+import { empty, section, table, title } from './widgets.js';
+
+/** @typedef {import('./dom.js').Child} Child */
+/** @typedef {import('./types.js').Case} Case */
+
+/**
+ * @param {Case['outcomes'][number]} o
+ * @returns {Child}
+ */
+function explanation(o) {
+  return joined([
+    o.bug ? bugLink(o.bug, `bug #${o.bug}`) : o.verdict !== 'ok' && badge(o.verdict),
+    o.detail,
+    o.failures > 0 && o.failures < o.runs && quiet(`in ${o.failures} of ${o.runs} runs`),
+  ], ' ');
+}
+
+/**
+ * @param {Case['outcomes']} outcomes
+ * @returns {HTMLElement}
+ */
+function outcomeTable(outcomes) {
+  if (!outcomes.length) return empty('It has not run yet. A running `clbugd` gets to it soon.');
+  return table('Outcomes', [
+    {
+      head: 'Driver',
+      cell: (o) => [h('strong', {}, o.driver), h('div', { class: 'quiet narrow' }, o.version)],
+    },
+    { head: 'Build', class: 'extra', cell: buildName },
+    { head: 'Outcome', cell: (o) => badge(o.outcome) },
+    { head: 'Detail', class: 'wide', cell: explanation },
+    { head: 'When', class: 'extra', cell: (o) => quiet(ago(o.at)) },
+  ], outcomes);
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<Child>}
+ */
+export async function casePage(id) {
+  const c = /** @type {Case} */ (await get(`cases/${id}`));
+  return [
+    title(c.name),
+    h('p', { class: 'quiet' }, `Case ${id} · ${c.origin}`),
+    c.suspect && h('p', { class: 'notice' },
+      prose('It ran when the machine went down; `bugctl retest --suspects` lets it run again.')),
+    section('Newest outcome on each build', outcomeTable(c.outcomes)),
+    section('Text', c.text === null
+      ? empty(`Only its seed is kept; \`bugctl generate --seed ${c.seed}\` writes it again.`)
+      : code(c.text)),
+  ];
+}

@@ -1,0 +1,74 @@
+// OpenCL C with line numbers and highlighting. Tokens only choose a class; the text is untouched.
+import { h } from './dom.js';
+
+/** A longer text would take seconds to draw as tokens. */
+const HIGHLIGHT_LIMIT = 100000;
+
+const KEYWORDS = 'break case const continue default do else enum extern for goto if inline ' +
+  'restrict return sizeof static struct switch typedef union volatile while __attribute__';
+const QUALIFIERS = 'kernel global local constant private generic read_only write_only read_write';
+/** @type {(words: string) => string} */
+const anyOf = (words) => `(?:${words.replaceAll(' ', '|')})`;
+
+/** Each group's name is a class of style.css. */
+const TOKEN = new RegExp([
+  String.raw`(?<comment>//.*|/\*[^]*?(?:\*/|(?![^])))`,
+  String.raw`(?<literal>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\b\d(?:[eEpP][+-]|[\w.])*)`,
+  String.raw`(?<keyword>^[ \t]*#[ \t]*\w+|\b${anyOf(KEYWORDS)}\b|\b(?:__)?${anyOf(QUALIFIERS)}\b)`,
+  String.raw`(?<type>\b(?:(?:u?(?:char|short|int|long)|half|float|double)(?:2|3|4|8|16)?` +
+    String.raw`|void|bool|unsigned|signed|\w+_t)\b)`,
+  String.raw`\w+|[^]`,
+].join('|'), 'gm');
+
+/**
+ * @param {string} source
+ * @returns {(HTMLElement | string)[][]} the pieces of each line
+ */
+function highlight(source) {
+  /** @type {(HTMLElement | string)[][]} */
+  const lines = [[]];
+  for (const token of source.matchAll(TOKEN)) {
+    const kind = Object.entries(token.groups ?? {}).find(([, text]) => text)?.[0];
+    token[0].split('\n').forEach((text, i) => {
+      if (i > 0) lines.push([]);
+      if (text) lines[lines.length - 1].push(kind ? h('span', { class: kind }, text) : text);
+    });
+  }
+  return lines;
+}
+
+/**
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+export function plain(text) {
+  return h('pre', { tabindex: 0 }, text);
+}
+
+/**
+ * @param {string} source
+ * @param {(line: number) => 'del' | 'ins' | 'span'} [tagOf] marks changed lines, counted from 0
+ * @returns {HTMLElement}
+ */
+export function code(source, tagOf = () => 'span') {
+  if (source.length > HIGHLIGHT_LIMIT) return plain(source);
+  const lines = highlight(source.trimEnd());
+  const block = h('pre', { class: 'code', tabindex: 0 },
+    lines.map((pieces, i) => h(tagOf(i), { class: 'line' }, pieces, '\n')));
+  block.normalize();
+  return block;
+}
+
+/**
+ * One side of a unified diff that has all lines of both.
+ * @param {string} diff
+ * @param {'-' | '+'} side
+ * @returns {HTMLElement}
+ */
+export function codeOfDiff(diff, side) {
+  const lines = diff.split('\n').slice(3).filter((line) => line[0] === ' ' || line[0] === side);
+  while (lines.length > 1 && lines[0].length === 1) lines.shift();
+  const changed = side === '-' ? 'del' : 'ins';
+  return code(lines.map((line) => line.slice(1)).join('\n'),
+    (i) => (lines[i]?.[0] === side ? changed : 'span'));
+}
