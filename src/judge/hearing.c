@@ -49,6 +49,11 @@ struct execution *hearing_run(struct hearing *h, const struct witness *w, struct
     return run(h, w, job, &e, NULL) < 0 ? NULL : e;
 }
 
+static bool is_derived(const struct hearing *h)
+{
+    return h->options->provenance == CASE_DERIVED || h->c->guessed;
+}
+
 /* Other people use that GPU. */
 static const char *keep_off_hardware(const struct hearing *h, const struct driver *d)
 {
@@ -56,7 +61,7 @@ static const char *keep_off_hardware(const struct hearing *h, const struct drive
         return NULL;
     if (h->validity->state == VALIDITY_INVALID)
         return "not run on hardware: the kernel is invalid";
-    if (h->validity->state == VALIDITY_UNCHECKED && h->options->provenance == CASE_DERIVED)
+    if (h->validity->state == VALIDITY_UNCHECKED && is_derived(h))
         return "not run on hardware: the checker has not shown that it ends and stays in bounds";
     return NULL;
 }
@@ -232,7 +237,7 @@ int hearing_open(struct lab *lab, const struct kernel_case *c, const struct judg
 
     const struct check_options quick = { .steps = STEPS_QUICK };
     r = validity_check_launches(lab, h->c, &quick, h->validity, error);
-    if (r == 0 && options->provenance == CASE_DERIVED && tests_hardware(h))
+    if (r == 0 && is_derived(h) && tests_hardware(h))
         r = hearing_check_thoroughly(h, error);
     if (r < 0)
         return r;
