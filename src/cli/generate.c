@@ -37,8 +37,7 @@ static int read_features(const struct cli *cli, const char *flag, uint64_t *feat
     return features_parse(names, features, error);
 }
 
-/* The caller frees *ret. */
-static int read_recipes(const struct cli *cli, uint64_t count, struct recipe **ret,
+static int read_recipes(const struct cli *cli, uint64_t count, struct recipe *ret,
                         struct error *error)
 {
     if (!cli_has(cli, "seed"))
@@ -55,10 +54,9 @@ static int read_recipes(const struct cli *cli, uint64_t count, struct recipe **r
         r = read_features(cli, "without", &without, error);
     if (r < 0)
         return r;
-    *ret = xcalloc(count, sizeof **ret);
     for (uint64_t i = 0; i < count; i++) {
         const uint64_t own = cli_has(cli, "features") ? 0 : generate_features(seed + i);
-        (*ret)[i] = (struct recipe){ seed + i, (own | with) & ~without, (uint32_t)size };
+        ret[i] = (struct recipe){ seed + i, (own | with) & ~without, (uint32_t)size };
     }
     return 0;
 }
@@ -79,10 +77,11 @@ static int run(const struct cli *cli, struct error *error)
     if (cli_has(cli, "list"))
         return list_features(cli);
     uint64_t count = 1;
-    AUTO_FREE struct recipe *recipes = NULL;
     int r = cli_number(cli, "count", 1, MAX_COUNT, &count, error);
-    if (r == 0)
-        r = read_recipes(cli, count, &recipes, error);
+    if (r < 0)
+        return r;
+    AUTO_FREE struct recipe *recipes = xcalloc(count, sizeof *recipes);
+    r = read_recipes(cli, count, recipes, error);
     if (r < 0)
         return r;
     AUTO_CASE *c = generate_batch(recipes, count);

@@ -31,7 +31,7 @@ struct layout {
 
 static struct frame *top(const struct layout *l)
 {
-    return l->depth > 0 ? &l->frames[l->depth - 1] : NULL;
+    return &l->frames[l->depth - 1];
 }
 
 static void push(struct layout *l, struct frame frame)
@@ -68,7 +68,8 @@ static uint32_t find_stop(const struct layout *l, uint32_t i)
 static uint32_t end_statement(struct layout *l, uint32_t i)
 {
     const struct tokens *t = &l->t;
-    for (struct frame *f; (f = top(l)) && f->kind != FRAME_BRACES; l->depth--) {
+    for (; l->depth > 0 && top(l)->kind != FRAME_BRACES; l->depth--) {
+        struct frame *f = top(l);
         const bool after_brace = is_brace(l, tokens_previous(t, i), "}");
         if (f->kind == FRAME_IF && token_is(t, i, "else")) {
             place(l, i, f->level, !after_brace);
@@ -103,9 +104,9 @@ static uint32_t lay_rest(struct layout *l, uint32_t i, uint32_t level)
 
 static uint32_t lay_closing_brace(struct layout *l, uint32_t i)
 {
-    while (top(l) && top(l)->kind != FRAME_BRACES)
+    while (l->depth > 0 && top(l)->kind != FRAME_BRACES)
         l->depth--;
-    const uint32_t level = top(l) ? l->frames[--l->depth].level : 0;
+    const uint32_t level = l->depth > 0 ? l->frames[--l->depth].level : 0;
     place(l, i, level, true);
     const uint32_t next = tokens_next(&l->t, i);
     if (l->roles[i] == ROLE_RECORD || (l->depth == 0 && token_is(&l->t, next, ";")))
@@ -116,7 +117,8 @@ static uint32_t lay_closing_brace(struct layout *l, uint32_t i)
 static uint32_t lay_block(struct layout *l, uint32_t i, uint32_t level)
 {
     const uint32_t before = tokens_previous(&l->t, i);
-    const bool is_body = top(l) && (top(l)->kind != FRAME_BRACES || l->roles[before] == ROLE_LABEL);
+    const bool is_body =
+        l->depth > 0 && (top(l)->kind != FRAME_BRACES || l->roles[before] == ROLE_LABEL);
     place(l, i, level - is_body, !is_body);
     push(l, (struct frame){ FRAME_BRACES, level - is_body });
     return tokens_next(&l->t, i);
@@ -127,7 +129,7 @@ static uint32_t lay_head(struct layout *l, uint32_t i, uint32_t level)
 {
     const struct tokens *t = &l->t;
     const bool is_if = token_is(t, i, "if");
-    if (is_if && token_is(t, tokens_previous(t, i), "else") && top(l)) {
+    if (is_if && token_is(t, tokens_previous(t, i), "else") && l->depth > 0) {
         level = l->frames[--l->depth].level;
         place(l, i, level, false);
     }
@@ -145,7 +147,7 @@ static uint32_t lay_statement(struct layout *l, uint32_t i)
         l->places[i].empty_line = l->item_was_large;
         l->item_was_large = false;
     }
-    const uint32_t level = top(l) ? top(l)->level + 1 : 0;
+    const uint32_t level = l->depth > 0 ? top(l)->level + 1 : 0;
     if (is_brace(l, i, "{"))
         return lay_block(l, i, level);
     place(l, i, level, true);

@@ -186,15 +186,13 @@ static void build_other(struct builder *b, CXCursor c)
 
 static void build_unexposed(struct builder *b, CXCursor c, const struct cursors *operands)
 {
-    const bool is_number = b->types[current(b)->type].kind == TYPE_NUMBER;
-    if (operands->count != 1 || !is_number) {
-        build_other(b, c);
-    } else if (is_vector(clang_getCursorType(operands->items[0])) &&
-               start_together(c, operands->items[0])) {
+    const bool is_simple = operands->count == 1 && b->types[current(b)->type].kind == TYPE_NUMBER;
+    if (is_simple && is_vector(clang_getCursorType(operands->items[0])) &&
+        start_together(c, operands->items[0])) {
         current(b)->kind = NODE_SWIZZLE;
         build_all(b, operands, 0);
         set_at(b, current(b)->last);
-    } else if (!build_reinterpretation(b, c, operands->items[0])) {
+    } else if (!is_simple || !build_reinterpretation(b, c, operands->items[0])) {
         build_other(b, c);
     }
 }
