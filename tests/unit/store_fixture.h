@@ -53,7 +53,7 @@ int64_t reduce_to(int64_t bug, const char *number, const char *key);
 
 int64_t number_of(const char *query);
 /* The kinds of the bug's events, as "found opened". */
-void assert_history(int64_t bug, const char *kinds);
-void assert_bug(int64_t bug, enum bug_status status, uint32_t hits);
+void assert_history(int64_t id, const char *kinds);
+void assert_bug(int64_t id, enum bug_status status, uint32_t hits);
 /* Whether the case that a report would show is this one. */
-void assert_reproducer(int64_t bug, const char *number);
+void assert_reproducer(int64_t id, const char *number);
