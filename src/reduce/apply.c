@@ -48,8 +48,9 @@ static char *splice_source(const struct scene *s, const struct splice *const *st
             continue;
         }
         buf_adds(&d->text, starts[i]->text);
+        const bool survives = token_is(t, i, starts[i]->text);
         for (uint32_t n = source_count_tokens(starts[i]->text); n > 0; n--)
-            *PUSH(d->ids, d->n_ids) = (*next_id)++;
+            *PUSH(d->ids, d->n_ids) = survives ? s->ids[i] : (*next_id)++;
         for (const uint32_t last = starts[i]->last; i < last;)
             add_gap(d, t, ++i, false);
     }

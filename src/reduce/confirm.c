@@ -70,14 +70,10 @@ static void ask_judge(struct oracle *o, const struct kernel_case *c, const struc
 void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
                   struct confirmation *ret)
 {
-    /* The judge's retry waits six times the limit, so this one amounts to the usual deadline. */
-    AUTO_CASE *brief = final || o->failure.outcome != OUTCOME_HANG ? NULL : case_copy(c);
-    if (brief)
-        brief->time_limit_ms = (c->time_limit_ms ? c->time_limit_ms : DEADLINE_DEFAULT_MS) / 5;
     AUTO_STRINGS spare = { 0 };
     if (!final || !o->options->explain)
         list_spare_drivers(o, &spare);
-    ask_judge(o, brief ? brief : c, &spare, ret);
+    ask_judge(o, c, &spare, ret);
     if (ret->fails && !ret->vouched && spare.count > 0 && o->failure.outcome != OUTCOME_HANG)
         ask_judge(o, c, NULL, ret);
 }

@@ -12,7 +12,7 @@ struct confirmation {
     bool vouched;                /* by two independent references as well */
 };
 
-/* `final` asks every driver, if the options want that, and gives a hang the full deadline. */
+/* `final` asks every driver, if the options want that. */
 void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
                   struct confirmation *ret);
 void confirmation_clear(struct confirmation *c);

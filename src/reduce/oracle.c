@@ -1,5 +1,6 @@
 #include "reduce/oracle.h"
 
+#include "base/log.h"
 #include "judge/latitude.h"
 #include "judge/prepare.h"
 #include "judge/signature.h"
@@ -64,7 +65,7 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
     o->steps = original->validity->steps * 2 + 20000;
     const bool hang = e->outcome == OUTCOME_HANG;
     o->patience_ms = hang ? HANG_PATIENCE_MS : MAX(PATIENCE_MIN_MS, 4 * e->total_ms);
-    o->longest_ms = hang ? 1200 : 0;
+    o->usual_ms = HANG_PATIENCE_MS * 0.75;
     o->fixed_ms = e->build_ms;
     o->each_ms = e->total_ms;
     o->may_batch = o->failure.phase == PHASE_RUN && !hang;
@@ -81,6 +82,8 @@ static bool read_candidate(void *context, struct candidate *k)
         if (parser_parse(o->lab->parser, k->c->source, &dialect, &k->own_tree, NULL) < 0)
             return false;
     }
+    if (o->compiles && v->n_problems > 0 && v->state == VALIDITY_INVALID)
+        log_debug("line %u: %s", v->problems[0].line, v->problems[0].message);
     return !o->compiles ||
            (v->compiles && v->state != VALIDITY_INVALID && count_blemishes(v) <= o->blemishes);
 }
@@ -232,7 +235,7 @@ static uint32_t deadline_of(struct oracle *o)
     pthread_mutex_lock(&o->lock);
     const bool hang = o->failure.outcome == OUTCOME_HANG;
     const double deadline =
-        hang ? MAX(o->patience_ms, MIN(2.5 * o->longest_ms, DEADLINE_DEFAULT_MS)) : o->patience_ms;
+        hang ? MAX(o->patience_ms, MIN(4 * o->usual_ms, DEADLINE_DEFAULT_MS)) : o->patience_ms;
     pthread_mutex_unlock(&o->lock);
     return (uint32_t)deadline;
 }
@@ -244,9 +247,9 @@ static void note_cost(struct oracle *o, const struct execution *e, size_t count)
     pthread_mutex_lock(&o->lock);
     o->fixed_ms = MIN(o->fixed_ms, e->build_ms);
     o->each_ms = (o->each_ms + MAX(e->total_ms - o->fixed_ms, 1) / (double)count) / 2;
-    const uint32_t run_ms = e->total_ms - e->build_ms;
-    o->longest_ms =
-        MAX(0.8 * o->longest_ms, o->failure.phase == PHASE_BUILD ? e->build_ms : run_ms);
+    /* It follows the fast ones: those that nearly hang say nothing of what is usual. */
+    const double ms = o->failure.phase == PHASE_BUILD ? e->build_ms : e->total_ms - e->build_ms;
+    o->usual_ms = ms < o->usual_ms ? (o->usual_ms + ms) / 2 : o->usual_ms * 1.01;
     pthread_mutex_unlock(&o->lock);
 }
 

@@ -34,7 +34,7 @@ struct oracle {
     pthread_mutex_t lock;  /* guards the rest */
     double fixed_ms;       /* the cheapest build so far */
     double each_ms;        /* what one more candidate adds to it, lately */
-    double longest_ms;     /* of the runs that ended, lately */
+    double usual_ms;       /* what a candidate that does not hang takes */
     struct strings others; /* the other failures met */
 };
 

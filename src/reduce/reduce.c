@@ -8,6 +8,7 @@
 #include "reduce/confirm.h"
 #include "reduce/identity.h"
 #include "reduce/origin.h"
+#include "reduce/regrow.h"
 #include "reduce/search.h"
 #include "reduce/twin.h"
 
@@ -170,9 +171,27 @@ static void add_note(struct reducer *s, const char *note)
     json_array_append_new(s->notes, json_text(note));
 }
 
+static void regrow(struct reducer *s)
+{
+    report(s, "timing");
+    struct candidate *k =
+        regrow_hang(&s->oracle, search_best(s->search), s->progress.tokens_before);
+    if (!k)
+        return;
+    start_from(s, k);
+    if (json_array_size(s->notes) == 0)
+        add_note(s,
+                 "the time grows steeply with one statement, so that is repeated until it hangs");
+}
+
 /* Returns 1 if the best case stands, 0 if the search has backed up and can go on. */
 static int checkpoint(struct reducer *s, bool final, struct error *error)
 {
+    /* Confirming a hang takes a minute, and it may be only slow until it has regrown. */
+    if (s->oracle.failure.outcome == OUTCOME_HANG && !final)
+        return 1;
+    if (s->oracle.failure.outcome == OUTCOME_HANG)
+        regrow(s);
     report(s, "confirming");
     if (final)
         parallel_for(2, s->options.jobs, confirm_or_twin, s);

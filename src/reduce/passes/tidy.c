@@ -64,6 +64,15 @@ static bool braces_are_spare(const struct node *block)
     return only && !only->next;
 }
 
+/* It also takes up the end of a body's one statement, so that no other edit deletes that. */
+static void unbrace(const struct scene *s, struct edit *e, const struct node *block)
+{
+    const bool body = block->parent->kind != NODE_BLOCK;
+    AUTO_FREE char *end = body ? token_text(s->tokens, block->last - 1) : xstrdup("");
+    edit_delete(e, block->first, block->first);
+    edit_splice(e, block->last - body, block->last, "%s", end);
+}
+
 static bool takes_address_and_back(const struct node *n)
 {
     return str_eq(n->op, "*") && n->kind == NODE_UNARY && node_bare(n->child)->kind == NODE_UNARY &&
@@ -84,9 +93,7 @@ static void propose(const struct scene *s, struct edits *out)
         } else if (node_is_expression(n)) {
             tidy_expression(n, out);
         } else if (n->kind == NODE_BLOCK && braces_are_spare(n)) {
-            struct edit *e = edit_new(out, n->first, 3);
-            edit_delete(e, n->first, n->first);
-            edit_delete(e, n->last, n->last);
+            unbrace(s, edit_new(out, n->first, 3), n);
         } else if (n->kind == NODE_LABEL && n->body && scene_count_uses(s, n) == 0) {
             edit_keep(edit_new(out, n->first, 4), n, n->body);
         }

@@ -1,0 +1,120 @@
+#include "reduce/regrow.h"
+
+#include <math.h>
+
+#include "base/log.h"
+#include "base/parallel.h"
+#include "reduce/pass.h"
+
+#define STATEMENTS_TRIED 16
+/* A repeat that makes it this many times slower is not waited for. */
+#define GROWTH_MAX 4
+#define GROWTH_MIN 1.25
+/* Aim well beyond the deadline, so that a faster machine sees the hang too. */
+#define MARGIN 4
+
+struct probe {
+    const struct node *statement;
+    double growth;
+};
+
+struct regrowth {
+    struct oracle *oracle;
+    const struct scene *scene;
+    uint32_t slow_ms;
+    struct probe *probes;
+    size_t n_probes;
+};
+
+static const struct pass repeating = { .name = "regrow" };
+
+/* NULL if that makes it invalid. */
+static struct candidate *with_repeats(const struct regrowth *g, const struct node *statement,
+                                      uint32_t repeats)
+{
+    AUTO_FREE char *text = node_text(g->scene->tree, statement);
+    AUTO_BUF run = { 0 };
+    for (uint32_t i = 0; i <= repeats; i++)
+        buf_addf(&run, "%s ", text);
+    AUTO_EDITS edits = { .scene = g->scene, .pass = &repeating };
+    struct edit *e = edit_new(&edits, statement->first, 0);
+    edit_splice(e, statement->first, statement->last,
+                statement->parent->kind == NODE_BLOCK ? "%s" : "{ %s }", buf_text(&run));
+    atomic_uint ids = 0;
+    AUTO_CANDIDATE *k =
+        candidate_new(edits_apply(g->scene, (const struct edit *[]){ e }, 1, &ids, NULL));
+    k->spot = g->scene->spot;
+    const struct predicate p = oracle_predicate(g->oracle);
+    return p.read(p.context, k) && p.admit(p.context, k) ? MOVE(k) : NULL;
+}
+
+/* How long the phase that hangs takes: the deadline if it does not end, and 0 if it fails. */
+static uint32_t time_of(struct oracle *o, const struct candidate *k, uint32_t deadline_ms)
+{
+    AUTO_EXECUTION *e = NULL;
+    if (oracle_run(o, (struct job){ .c = k->c, .deadline_ms = deadline_ms }, &e, NULL) < 0)
+        return 0;
+    if (e->outcome != OUTCOME_PASS)
+        return e->outcome == OUTCOME_HANG && e->phase == o->failure.phase ? deadline_ms : 0;
+    return MIN(o->failure.phase == PHASE_BUILD ? e->build_ms : e->total_ms - e->build_ms,
+               deadline_ms - 1);
+}
+
+static void try_probe(void *context, size_t i)
+{
+    const struct regrowth *g = context;
+    AUTO_CANDIDATE *k = with_repeats(g, g->probes[i].statement, 1);
+    if (k)
+        g->probes[i].growth = (double)time_of(g->oracle, k, GROWTH_MAX * g->slow_ms) / g->slow_ms;
+    log_debug("repeating %u tokens: %.2f times slower", node_size(g->probes[i].statement),
+              g->probes[i].growth);
+}
+
+/* Branches, loops and calls multiply a compiler's work; other statements only add to it. */
+static void list_probes(struct regrowth *g)
+{
+    for (uint32_t simple = 0; simple < 2; simple++) {
+        FOR_NODES (n, g->scene->tree) {
+            const bool branches = n->kind == NODE_IF || n->kind == NODE_SWITCH || node_is_loop(n) ||
+                                  (n->kind == NODE_STATEMENT && n->child->declaration);
+            if (g->n_probes < STATEMENTS_TRIED &&
+                (simple ? n->kind == NODE_STATEMENT && !branches : branches))
+                PUSH(g->probes, g->n_probes)->statement = n;
+        }
+    }
+}
+
+struct candidate *regrow_hang(struct oracle *o, const struct candidate *slow, uint32_t max_tokens)
+{
+    const uint32_t limit_ms = slow->c->time_limit_ms ? slow->c->time_limit_ms : DEADLINE_DEFAULT_MS;
+    const struct tree *tree = candidate_tree(slow);
+    struct regrowth g = { .oracle = o, .slow_ms = tree ? time_of(o, slow, limit_ms) : 0 };
+    if (g.slow_ms == 0 || g.slow_ms == limit_ms)
+        return NULL;
+    AUTO(scene_clear) struct scene scene;
+    candidate_scene(slow, &tree->tokens, &scene);
+    g.scene = &scene;
+    list_probes(&g);
+    AUTO_FREE struct probe *probes = g.probes;
+    parallel_for(g.n_probes, o->options->jobs, try_probe, &g);
+
+    const double wanted =
+        (double)MARGIN * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS * limit_ms / g.slow_ms;
+    struct candidate *best = NULL;
+    for (size_t i = 0; i < g.n_probes; i++) {
+        /* One repeat of a large statement may double the time by doubling the kernel. */
+        const double linear = 1 + (double)node_size(probes[i].statement) / tree->tokens.count;
+        if (probes[i].growth < GROWTH_MIN * linear)
+            continue;
+        const uint32_t repeats = (uint32_t)ceil(log(wanted) / log(probes[i].growth));
+        const uint32_t tokens = tree->tokens.count + repeats * node_size(probes[i].statement);
+        struct candidate *k =
+            tokens < max_tokens ? with_repeats(&g, probes[i].statement, repeats) : NULL;
+        if (k) {
+            candidate_free(best);
+            best = k;
+            max_tokens = tokens;
+        }
+    }
+    return best;
+}
