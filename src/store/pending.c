@@ -119,11 +119,17 @@ static void save_reduction(struct store *store, const struct pending *p, int64_t
     sql_do(store,
            SQL("UPDATE reproducers SET reduced_id = ?1, build_id = ?2, host_id = 1, title = ?3,"
                " evidence = ?4, summary = ?5, partial = NULL, tokens = NULL,"
-               " phase = coalesce(?4 ->> 'phase', phase), runs = coalesce(?4 ->> 'runs', runs),"
-               " failures = coalesce(?4 ->> 'failures', failures) WHERE id = ?6",
+               " phase = coalesce(?4 ->> 'phase', phase) WHERE id = ?6",
                SQL_INT(reduced.id), SQL_INT(build), SQL_TEXT(reduction->title),
                SQL_JSON(reduction->evidence), SQL_JSON(reduction->summary), SQL_INT(p->reproducer)),
            NULL);
+    /* Confirming a reduced case takes few runs, which say less of a rate than the original's. */
+    sql_do(
+        store,
+        SQL("UPDATE reproducers SET runs = evidence ->> 'runs', failures = evidence ->> 'failures'"
+            " WHERE id = ? AND evidence ->> 'runs' >= iif(runs = failures, 1, runs)",
+            SQL_INT(p->reproducer)),
+        NULL);
 }
 
 int pending_finish(struct store *store, const struct pending *p, int64_t build,

@@ -30,6 +30,7 @@ test_minitest_is_reduced_stored_and_posted() {
     expect_bugs 'length == 1 and .[0].outcome == "wrong" and .[0].status == "open"'
     expect_outcomes 'map({ (.case[:9]): .verdict }) | add == { miniTest1: "driver-bug", miniTest2: "ok" }'
     expect_received 'length == 1'
+    expect_outcomes 'any(.detail | contains("expected 0x9ff9976db7ce4, got 0x9ff7376db7ce4"))'
     query 'SELECT text FROM cases WHERE origin = "reduced"' | sed '1,/^!\*\//d' >reduced
     expect_text reduced '= *(0x[0-9a-fA-F]+|[0-9]+)[uUlL]*;'
     expect_text reduced '[])a-z0-9] \* '

@@ -268,6 +268,16 @@ static void a_retest_has_both_cases_and_the_lowest_rate(void **state)
     }
 }
 
+static void a_short_confirmation_does_not_replace_a_measured_rate(void **state)
+{
+    (void)state;
+    const int64_t id = reduce_to(RECORD(.number = "1000", .runs = 80, .failures = 24), "1", "key");
+    AUTO_BUG *bug = NULL;
+    OK(bug_load(store, id, &bug, &error));
+    assert_int_equal(bug->runs, 80);
+    assert_int_equal(bug->failures, 24);
+}
+
 static void an_ignored_bug_is_never_filed(void **state)
 {
     (void)state;
@@ -367,6 +377,7 @@ int main(void)
         STORE_TEST(a_reduced_case_opens_no_bug_and_is_no_hit),
         STORE_TEST(a_reduced_hang_is_swept_only_on_another_build),
         STORE_TEST(a_retest_has_both_cases_and_the_lowest_rate),
+        STORE_TEST(a_short_confirmation_does_not_replace_a_measured_rate),
         STORE_TEST(an_ignored_bug_is_never_filed),
         STORE_TEST(reopening_undoes_a_dup),
         STORE_TEST(dup_refuses_itself_another_driver_and_no_bug),

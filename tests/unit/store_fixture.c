@@ -89,7 +89,10 @@ int64_t reduce_to(int64_t bug, const char *number, const char *key)
     AUTO_PENDING *p = NULL;
     assert_int_equal(pending_load(store, bug, &p, &error), 1);
     AUTO_CASE *reduced = case_numbered(number);
-    struct reduction reduction = { .reduced = reduced, .complete = true, .title = "reduced" };
+    json_auto_t *evidence = json_pack("{s:i, s:i}", "runs", 2, "failures", 2);
+    struct reduction reduction = {
+        .reduced = reduced, .complete = true, .title = "reduced", .evidence = evidence
+    };
     strings_add(&reduction.keys, key);
     OK(pending_finish(store, p, present_build(p->driver), &reduction, &bug, &error));
     strings_free(&reduction.keys);
