@@ -89,9 +89,9 @@ bool beliefs_choose(struct beliefs *b, const struct edits *edits, struct choice 
         const double odds = expm1(hazard_of(b, edits, e));
         ranks[count++] = (struct ranked){ e, e->gain / odds, belief && belief->bare };
     }
-    if (count == 0)
-        return false;
     qsort(ranks, count, sizeof *ranks, by_promise);
+    if (count == 0 || ranks[0].promise < b->least_share * edits->scene->tokens->count)
+        return false;
 
     /* One more edit pays if it raises the gain by a larger factor than it lowers the chance. */
     AUTO_FREE bool *taken = xcalloc(edits->scene->tokens->count, sizeof *taken);

@@ -16,6 +16,7 @@ struct beliefs {
     size_t count;
     double boldness[64]; /* by pass, as a logarithm */
     double overall;
+    double least_share; /* of the source, that an edit must promise to be worth a query */
 };
 
 /* Edits to try together. */

@@ -44,4 +44,6 @@ struct predicate {
     int (*test)(void *context, struct candidate *const *batch, size_t count);
     /* How many are worth testing together. */
     uint32_t (*batch_size)(void *context);
+    /* Where queries are dear: the part of the source that an edit must promise to remove. */
+    double least_share;
 };

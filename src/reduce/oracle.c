@@ -7,7 +7,8 @@
 #include "reduce/batch.h"
 
 #define PATIENCE_MIN_MS 3000
-#define HANG_PATIENCE_MS 1000
+#define HANG_PATIENCE_MS 1500
+#define HANG_LEAST_SHARE 0.04
 /* Batches pay only where a build costs at least this much whatever the source. */
 #define FIXED_COST_MIN_MS 100
 #define OTHER_FAILURES_MAX 16
@@ -65,7 +66,7 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
     o->steps = original->validity->steps * 2 + 20000;
     const bool hang = e->outcome == OUTCOME_HANG;
     o->patience_ms = hang ? HANG_PATIENCE_MS : MAX(PATIENCE_MIN_MS, 4 * e->total_ms);
-    o->usual_ms = HANG_PATIENCE_MS * 0.75;
+    o->usual_ms = HANG_PATIENCE_MS / 2.0;
     o->fixed_ms = e->build_ms;
     o->each_ms = e->total_ms;
     o->may_batch = o->failure.phase == PHASE_RUN && !hang;
@@ -345,7 +346,12 @@ static uint32_t batch_size(void *context)
 
 struct predicate oracle_predicate(struct oracle *o)
 {
-    return (struct predicate){ o, read_candidate, admit_candidate, test_candidates, batch_size };
+    return (struct predicate){ o,
+                               read_candidate,
+                               admit_candidate,
+                               test_candidates,
+                               batch_size,
+                               o->failure.outcome == OUTCOME_HANG ? HANG_LEAST_SHARE : 0 };
 }
 
 enum trial oracle_try(struct oracle *o, struct candidate *k)

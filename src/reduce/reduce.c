@@ -297,7 +297,6 @@ int reduce_case(struct lab *lab, const struct kernel_case *c, const struct reduc
     };
     s.options.jobs = options->jobs ? options->jobs : parallel_cores();
     oracle_init(&s.oracle, lab, &s.options);
-    s.predicate = oracle_predicate(&s.oracle);
     s.progress.tokens = s.progress.tokens_before = source_count_tokens(c->source);
     report(&s, "reproducing");
     pool_warm(lab->pool, options->driver, s.options.jobs);
@@ -306,6 +305,7 @@ int reduce_case(struct lab *lab, const struct kernel_case *c, const struct reduc
     int r = origin_establish(&s.oracle, c, &original, error);
     if (r < 0)
         return r;
+    s.predicate = oracle_predicate(&s.oracle);
     start_from(&s, original);
     r = search_between_checkpoints(&s, error);
     if (r < 0)

@@ -6,22 +6,23 @@
 #include "base/parallel.h"
 #include "reduce/pass.h"
 
-#define STATEMENTS_TRIED 16
-/* A repeat that makes it this many times slower is not waited for. */
-#define GROWTH_MAX 4
-#define GROWTH_MIN 1.25
+#define STATEMENTS_TRIED 12
+/* Shorter than this, and a new worker's first build would pass for a hang. */
+#define PROBE_DEADLINE_MS 3000
+/* What each repeat must multiply the time by. */
+#define GROWTH_MIN 1.3
 /* Aim well beyond the deadline, so that a faster machine sees the hang too. */
-#define MARGIN 4
+#define MARGIN 3
 
 struct probe {
     const struct node *statement;
-    double growth;
+    double growth; /* by one repeat; a lower bound if that outlasted its deadline */
 };
 
 struct regrowth {
     struct oracle *oracle;
     const struct scene *scene;
-    uint32_t slow_ms;
+    uint32_t slow_ms, limit_ms, max_tokens;
     struct probe *probes;
     size_t n_probes;
 };
@@ -65,7 +66,8 @@ static void try_probe(void *context, size_t i)
     const struct regrowth *g = context;
     AUTO_CANDIDATE *k = with_repeats(g, g->probes[i].statement, 1);
     if (k)
-        g->probes[i].growth = (double)time_of(g->oracle, k, GROWTH_MAX * g->slow_ms) / g->slow_ms;
+        g->probes[i].growth =
+            (double)time_of(g->oracle, k, MAX(PROBE_DEADLINE_MS, 3 * g->slow_ms)) / g->slow_ms;
     log_debug("repeating %u tokens: %.2f times slower", node_size(g->probes[i].statement),
               g->probes[i].growth);
 }
@@ -84,12 +86,45 @@ static void list_probes(struct regrowth *g)
     }
 }
 
+static int by_growth_per_token(const void *a, const void *b)
+{
+    const struct probe *x = a, *y = b;
+    const double left = log(MAX(x->growth, 1)) / node_size(x->statement);
+    const double right = log(MAX(y->growth, 1)) / node_size(y->statement);
+    return left > right ? -1 : left < right;
+}
+
+/* Adds repeats while the time keeps multiplying, up to the usual deadline, and then extrapolates.
+ */
+static struct candidate *climb(const struct regrowth *g, const struct node *statement)
+{
+    const uint32_t room = (g->max_tokens - g->scene->tokens->count) / node_size(statement);
+    for (uint32_t repeats = 2; repeats <= room; repeats += (repeats + 1) / 2) {
+        AUTO_CANDIDATE *k = with_repeats(g, statement, repeats);
+        const uint32_t ms = k ? time_of(g->oracle, k, g->limit_ms) : 0;
+        const double growth = pow((double)ms / g->slow_ms, 1.0 / repeats);
+        log_debug("%u repeats take %u ms", repeats, ms);
+        if (growth < GROWTH_MIN)
+            return NULL;
+        if (ms < g->limit_ms / 2)
+            continue;
+        const double wanted =
+            (double)MARGIN * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS * g->limit_ms;
+        repeats += (uint32_t)ceil(log(wanted / ms) / log(growth));
+        return repeats <= room ? with_repeats(g, statement, repeats) : NULL;
+    }
+    return NULL;
+}
+
 struct candidate *regrow_hang(struct oracle *o, const struct candidate *slow, uint32_t max_tokens)
 {
-    const uint32_t limit_ms = slow->c->time_limit_ms ? slow->c->time_limit_ms : DEADLINE_DEFAULT_MS;
     const struct tree *tree = candidate_tree(slow);
-    struct regrowth g = { .oracle = o, .slow_ms = tree ? time_of(o, slow, limit_ms) : 0 };
-    if (g.slow_ms == 0 || g.slow_ms == limit_ms)
+    struct regrowth g = { .oracle = o,
+                          .limit_ms =
+                              slow->c->time_limit_ms ? slow->c->time_limit_ms : DEADLINE_DEFAULT_MS,
+                          .max_tokens = max_tokens };
+    g.slow_ms = tree && tree->tokens.count < max_tokens ? time_of(o, slow, g.limit_ms) : 0;
+    if (g.slow_ms == 0 || g.slow_ms == g.limit_ms)
         return NULL;
     AUTO(scene_clear) struct scene scene;
     candidate_scene(slow, &tree->tokens, &scene);
@@ -97,24 +132,11 @@ struct candidate *regrow_hang(struct oracle *o, const struct candidate *slow, ui
     list_probes(&g);
     AUTO_FREE struct probe *probes = g.probes;
     parallel_for(g.n_probes, o->options->jobs, try_probe, &g);
+    if (g.n_probes > 1)
+        qsort(probes, g.n_probes, sizeof *probes, by_growth_per_token);
 
-    const double wanted =
-        (double)MARGIN * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS * limit_ms / g.slow_ms;
-    struct candidate *best = NULL;
-    for (size_t i = 0; i < g.n_probes; i++) {
-        /* One repeat of a large statement may double the time by doubling the kernel. */
-        const double linear = 1 + (double)node_size(probes[i].statement) / tree->tokens.count;
-        if (probes[i].growth < GROWTH_MIN * linear)
-            continue;
-        const uint32_t repeats = (uint32_t)ceil(log(wanted) / log(probes[i].growth));
-        const uint32_t tokens = tree->tokens.count + repeats * node_size(probes[i].statement);
-        struct candidate *k =
-            tokens < max_tokens ? with_repeats(&g, probes[i].statement, repeats) : NULL;
-        if (k) {
-            candidate_free(best);
-            best = k;
-            max_tokens = tokens;
-        }
-    }
-    return best;
+    struct candidate *k = NULL;
+    for (size_t i = 0; !k && i < g.n_probes && probes[i].growth >= GROWTH_MIN; i++)
+        k = climb(&g, probes[i].statement);
+    return k;
 }

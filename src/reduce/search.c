@@ -116,6 +116,7 @@ struct search *search_new(const struct predicate *predicate, struct candidate *s
     s->base = base_new(start, false);
     /* A crash hangs on less of a kernel than a wrong value does. */
     s->beliefs.overall = start->spot.in_argument ? 0 : 0.4;
+    s->beliefs.least_share = predicate->least_share;
     return s;
 }
 

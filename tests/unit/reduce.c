@@ -169,7 +169,7 @@ static void the_search_finds_two_statements_among_hundreds(void **state)
                  i + 1);
     buf_adds(&source, "}");
     struct wanted wanted = { "clz", "popcount", 0 };
-    const struct predicate predicate = { &wanted, parse, admit, test, batch_size };
+    const struct predicate predicate = { &wanted, parse, admit, test, batch_size, 0 };
     AUTO(search_freep)
     struct search *s = search_new(&predicate, candidate_of(source.data), adopt, &wanted);
     assert_int_equal(search_run(s, 3, 0), 0);
