@@ -102,11 +102,17 @@ static void inspect_function(const struct node *function, struct validity *v)
                      "%s calls itself, which OpenCL C does not allow", function->name);
 }
 
-static bool leaves_group_size_open(const struct kernel_case *c)
+/* Whether the function runs in a launch that gives no work-group size. */
+static bool has_open_group_size(const struct kernel_case *c, const struct tree *tree,
+                                const struct node *function)
 {
-    for (size_t i = 0; i < c->n_launches; i++)
-        if (!c->launches[i].has_local && launch_items(&c->launches[i]) > 1)
+    for (const struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++) {
+        const struct node *kernel =
+            l->has_local || launch_items(l) == 1 ? NULL : tree_function(tree, l->kernel);
+        AUTO_FREE bool *seen = kernel ? xcalloc(tree->n_nodes, sizeof *seen) : NULL;
+        if (kernel && (kernel == function || calls(kernel, function, seen, tree->nodes)))
             return true;
+    }
     return false;
 }
 
@@ -124,8 +130,9 @@ static void inspect_call(const struct kernel_case *c, const struct node *call, s
     if (str_starts(call->name, "__builtin_") && !str_eq(call->name, "__builtin_astype"))
         validity_add(v, SEVERITY_DOUBTFUL, KIND_NOT_PORTABLE, line, "%s is not part of OpenCL C",
                      call->name);
-    if (leaves_group_size_open(c) &&
-        str_has_word("get_local_id get_local_size get_group_id get_num_groups barrier", call->name))
+    if (str_has_word("get_local_id get_local_size get_group_id get_num_groups barrier",
+                     call->name) &&
+        has_open_group_size(c, v->tree, node_enclosing(call, NODE_FUNCTION)))
         validity_add(v, SEVERITY_DOUBTFUL, "group-size", line,
                      "%s depends on the work-group size, which the case leaves to the driver; "
                      "give local_size",

@@ -193,6 +193,12 @@ test_a_result_that_depends_on_the_drivers_group_size_is_inconclusive() {
     sed -i 's/^local_size:.*/local_size: NULL/' k.cl
     run_faulty 1 k.cl
     expect_result faulty wrong inconclusive 'give local_size'
+    OUT='3 6 9 12' int_case other.cl 'kernel void unused(global int *p) { *p = get_local_size(0); }' \
+        'out[g] = in[g] * 3;'
+    sed -i 's/^local_size:.*/local_size: NULL/' other.cl
+    faulty_driver 'wrong if=\*3'
+    run_faulty 1 other.cl
+    expect_result faulty wrong driver-bug
 }
 
 test_hardware_gets_no_invalid_kernel_and_no_blame_once_it_is_down() {
