@@ -91,7 +91,8 @@ step_from_prefix() {
 }
 
 step_from_deb() {
-    as root 'rm -rf /usr/local/{bin,libexec,share,lib}/* && apt-get install -qy /home/builder/*.deb'
+    as root 'rm -rf /usr/local/{bin,libexec,share,lib}/*'
+    as root 'apt-get install -qy --no-install-recommends systemd /home/builder/*.deb'
     as root 'systemd-analyze verify --recursive-errors=no --man=no clbugd.service'
     # No systemd runs here, so do as the unit does.
     as root 'install -d -o clbugd -g clbugd -m 2770 /var/lib/clbugd'
