@@ -26,7 +26,8 @@ shift
 
 # as USER COMMAND: a shell command in the root, in that user's home, with a clean environment.
 as() {
-    env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin chroot "$root" runuser -l "$1" -s /bin/bash -c "$2"
+    env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin chroot "$root" \
+        runuser --login "$1" --shell /bin/bash --session-command "$2"
 }
 
 enter_root() {
