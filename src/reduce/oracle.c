@@ -8,7 +8,7 @@
 
 #define PATIENCE_MIN_MS 3000
 #define HANG_PATIENCE_MS 1500
-#define HANG_LEAST_SHARE 0.04
+#define HANG_LEAST_SHARE 0.01
 /* Batches pay only where a build costs at least this much whatever the source. */
 #define FIXED_COST_MIN_MS 100
 #define OTHER_FAILURES_MAX 16
