@@ -63,6 +63,11 @@ static bool is_integer(const struct type *t)
     return t->kind == TYPE_NUMBER && !scalar_is_float(t->number.scalar);
 }
 
+static bool is_vector(const struct type *t)
+{
+    return t->kind == TYPE_NUMBER && t->number.width > 1;
+}
+
 /* The lane's type, since a bug rarely cares about the width. */
 static const char *lane_name(const struct type *t)
 {
@@ -81,23 +86,25 @@ static void find_in_call(const struct node *call, struct constructs *c)
             inside_loop(call) ? " in a loop" : "");
     } else if (str_starts(call->name, "get_") && !str_starts(call->name, "get_image")) {
         add(&c->plain, "%s", call->name);
+    } else if (str_eq(call->name, "printf") && call->child) {
+        const struct type *last = node_child(call, node_count_children(call) - 1)->converted;
+        add(&c->marked, "printf on %s", is_vector(last) ? "vectors" : lane_name(last));
     } else if (call->child) {
-        const struct node *last = node_child(call, node_count_children(call) - 1);
-        const struct node *typed = str_eq(call->name, "printf") ? last : call->child;
-        add(&c->marked, "%s on %s%s", call->name, lane_name(typed->converted),
-            typed->converted->kind == TYPE_NUMBER && typed->converted->number.width > 1 ? " vectors"
-                                                                                        : "");
+        const struct type *first = call->child->converted;
+        add(&c->marked, "%s on %s%s", call->name, lane_name(first),
+            is_vector(first) ? " vectors" : "");
     }
 }
 
-/* A value cut short and then widened again. */
+/* Sign extension for a comparison; in arithmetic it is too common to say anything. */
 static void find_conversion(const struct node *n, struct constructs *c)
 {
     if (!is_integer(n->type) || !is_integer(n->converted) || n->kind == NODE_LITERAL)
         return;
     const size_t from = scalar_size(n->type->number.scalar);
     if (from < scalar_size(n->converted->number.scalar) &&
-        scalar_is_signed(n->type->number.scalar) && node_user(n, NULL)->kind == NODE_BINARY)
+        scalar_is_signed(n->type->number.scalar) &&
+        str_has_word("< > <= >= == !=", node_user(n, NULL)->op))
         add(&c->marked, "%s widened to %s", lane_name(n->type), lane_name(n->converted));
 }
 

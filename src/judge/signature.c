@@ -107,6 +107,9 @@ static char *marked_message(const struct strings *lines, size_t i)
 
 char *signature_message(const char *log)
 {
+    const char *symbol = strstr(log, "undefined symbol: ");
+    if (symbol)
+        return xmemdup(symbol, MIN(strcspn(symbol, "'\r\n"), MESSAGE_MAX));
     AUTO_STRINGS lines = { 0 };
     strings_split(&lines, log, "\r\n");
     char *message = NULL;

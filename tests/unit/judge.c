@@ -100,6 +100,8 @@ static void messages_lose_what_differs_between_runs(void **state)
         { "\nOCLGRIND FATAL ERROR (./src/W.cpp:1519)\nUndefined external function: "
           "llvm.usub.sat.i32\n",
           "Undefined external function: llvm.usub.sat.iN" },
+        { "dlopen(\"/tmp/x/k.so\") failed with '/tmp/x/k.so: undefined symbol: _Z4waiti'.\n",
+          "undefined symbol: _Z4waiti" },
         { "k.cl:3:1: warning: Invalid use of nothing\n", NULL },
     };
     (void)state;
