@@ -29,6 +29,7 @@ include src/syntax/local.am
 include src/checker/local.am
 include src/judge/local.am
 include src/guess/local.am
+include src/capture/local.am
 include src/reduce/local.am
 include src/generate/local.am
 include src/store/local.am

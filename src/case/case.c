@@ -168,6 +168,7 @@ struct kernel_case *case_copy(const struct kernel_case *c)
         .expect_build_fail = c->expect_build_fail,
         .bare = c->bare,
         .guessed = c->guessed,
+        .captured = c->captured,
         .time_limit_ms = c->time_limit_ms,
     };
     for (size_t i = 0; i < c->n_launches; i++)

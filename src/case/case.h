@@ -94,8 +94,9 @@ struct kernel_case {
     char *platform_extensions, *device_extensions, *device_features;
     bool needs_images;
     bool expect_build_fail;
-    bool bare;    /* loaded from source with no header, so nothing says how to launch it */
-    bool guessed; /* nobody wrote its launches: they come from the kernels' signatures */
+    bool bare;     /* loaded from source with no header, so nothing says how to launch it */
+    bool guessed;  /* nobody wrote its launches: they come from the kernels' signatures */
+    bool captured; /* it holds an application's source and data, which are private */
     uint32_t time_limit_ms; /* 0: the default */
     struct launch *launches;
     size_t n_launches;

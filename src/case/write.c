@@ -123,6 +123,8 @@ static bool write_config(const struct kernel_case *c, struct buf *out)
         buf_adds(out, "need_image_support: true\n");
     if (c->expect_build_fail)
         buf_adds(out, "expect_build_fail: true\n");
+    if (c->captured)
+        buf_adds(out, "#@ captured: true\n");
     if (c->guessed)
         buf_adds(out, "#@ guessed: true\n");
     if (c->time_limit_ms > 0)

@@ -74,7 +74,7 @@ int cases_put(struct store *store, const struct kernel_case *c, enum origin orig
     sql_each(store, SQL(SELECT_CASE " WHERE digest = ?", SQL_TEXT(digest.hex)), take_record, &old,
              NULL);
     const bool private =
-        origin == ORIGIN_ADDED ||
+        origin == ORIGIN_ADDED || c->captured ||
         sql_number(store, SQL("SELECT private FROM cases WHERE id = ?", SQL_INT(parent)));
 
     struct case_record record = old.record;

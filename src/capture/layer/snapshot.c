@@ -1,0 +1,217 @@
+#include "capture/layer/snapshot.h"
+
+#include <string.h>
+
+#include "base/mem.h"
+#include "capture/layer/message.h"
+#include "capture/layer/objects.h"
+#include "case/limits.h"
+
+#define SVM "it uses shared virtual memory (SVM), which a case cannot hold"
+#define UNREADABLE "the driver would not describe or read one of its arguments"
+#define NO_MEMORY "there was no memory for a copy of its arguments"
+
+#define ASK(call, object, name, answer) \
+    (next.call((object), (name), sizeof(answer), &(answer), NULL) == CL_SUCCESS)
+
+void snapshot_free(struct snapshot *s)
+{
+    for (uint32_t i = 0; s && s->args && i < s->launch.n_args; i++)
+        free(s->args[i].bytes);
+    if (s)
+        free(s->args);
+    free(s);
+}
+
+/* These return an obstacle, or NULL. */
+
+static const char *describe_buffer(struct argument *a)
+{
+    size_t size = 0, offset = 0;
+    void *parent = NULL;
+    if (!ASK(clGetMemObjectInfo, a->memory, CL_MEM_SIZE, size) ||
+        !ASK(clGetMemObjectInfo, a->memory, CL_MEM_OFFSET, offset) ||
+        !ASK(clGetMemObjectInfo, a->memory, CL_MEM_ASSOCIATED_MEMOBJECT, parent))
+        return UNREADABLE;
+    a->wire.kind = CAPTURE_BUFFER;
+    a->wire.size = size;
+    a->wire.root = (uintptr_t)(parent ? parent : a->memory);
+    a->wire.offset = offset;
+    return NULL;
+}
+
+static const char *describe_image(struct argument *a)
+{
+    size_t width = 0, height = 0, pixel = 0;
+    cl_image_format format;
+    if (!ASK(clGetImageInfo, a->memory, CL_IMAGE_WIDTH, width) ||
+        !ASK(clGetImageInfo, a->memory, CL_IMAGE_HEIGHT, height) ||
+        !ASK(clGetImageInfo, a->memory, CL_IMAGE_ELEMENT_SIZE, pixel) ||
+        !ASK(clGetImageInfo, a->memory, CL_IMAGE_FORMAT, format))
+        return UNREADABLE;
+    a->wire.kind = CAPTURE_IMAGE;
+    a->wire.size = (uint64_t)width * height * pixel;
+    a->wire.width = (uint32_t)width;
+    a->wire.height = (uint32_t)height;
+    a->wire.channel_order = format.image_channel_order;
+    a->wire.channel_type = format.image_channel_data_type;
+    return NULL;
+}
+
+static const char *describe_memory(struct argument *a, cl_mem memory)
+{
+    cl_mem_object_type type;
+    cl_mem_flags flags;
+    if (!ASK(clGetMemObjectInfo, memory, CL_MEM_TYPE, type) ||
+        !ASK(clGetMemObjectInfo, memory, CL_MEM_FLAGS, flags))
+        return UNREADABLE;
+    a->memory = memory;
+    a->hidden = flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY);
+    a->wire.read_only = (flags & CL_MEM_READ_ONLY) != 0;
+    if (type == CL_MEM_OBJECT_BUFFER)
+        return describe_buffer(a);
+    return type == CL_MEM_OBJECT_IMAGE2D ? describe_image(a) : "a case can hold only 2D images";
+}
+
+static const char *describe_sampler(struct argument *a, cl_sampler sampler)
+{
+    a->wire.kind = CAPTURE_SAMPLER;
+    const bool known =
+        ASK(clGetSamplerInfo, sampler, CL_SAMPLER_NORMALIZED_COORDS, a->wire.normalized) &&
+        ASK(clGetSamplerInfo, sampler, CL_SAMPLER_ADDRESSING_MODE, a->wire.addressing) &&
+        ASK(clGetSamplerInfo, sampler, CL_SAMPLER_FILTER_MODE, a->wire.filter);
+    return known ? NULL : UNREADABLE;
+}
+
+static const char *describe_argument(struct argument *a, cl_kernel kernel, uint32_t index)
+{
+    const struct setting setting = kernel_get(kernel, index);
+    AUTO_FREE void *value = setting.value;
+    if (setting.state != SETTING_MADE)
+        return setting.state == SETTING_SVM
+                   ? SVM
+                   : "an argument was not set, or set through an extension";
+    void *handle = NULL;
+    if (value && setting.size == sizeof handle)
+        memcpy(&handle, value, sizeof handle);
+    const enum object_kind kind = object_kind(handle);
+    if (kind == OBJECT_MEMORY)
+        return describe_memory(a, handle);
+    if (kind == OBJECT_SAMPLER)
+        return describe_sampler(a, handle);
+    a->wire.kind = value ? CAPTURE_VALUE : CAPTURE_NO_VALUE;
+    a->wire.size = setting.size;
+    a->bytes = MOVE(value);
+    return NULL;
+}
+
+static const char *describe_arguments(struct snapshot *s, cl_kernel kernel)
+{
+    if (kernel_get(kernel, SETTING_INDIRECT).state == SETTING_SVM)
+        return SVM;
+    if (!ASK(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, s->launch.n_args))
+        return UNREADABLE;
+    s->args = calloc(s->launch.n_args + 1, sizeof *s->args);
+    if (!s->args)
+        return NO_MEMORY;
+
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < s->launch.n_args; i++) {
+        const char *obstacle = describe_argument(&s->args[i], kernel, i);
+        if (obstacle)
+            return obstacle;
+        total += s->args[i].wire.size;
+        if (s->args[i].wire.size > CASE_BUFFER_MAX || total > CASE_DATA_MAX)
+            return "its buffers are above a case's limits of 256 MiB each and 1 GiB together";
+    }
+    return NULL;
+}
+
+void snapshot_describe(struct snapshot *s, cl_kernel kernel)
+{
+    s->obstacle = describe_arguments(s, kernel);
+}
+
+/* Commands that each follow the one before, whatever the order of the queue. */
+struct chain {
+    cl_command_queue queue;
+    cl_uint n_events;
+    const cl_event *events;
+    cl_event last, added;
+};
+
+static bool extend(struct chain *c, cl_int status)
+{
+    if (status != CL_SUCCESS)
+        return false;
+    if (c->last)
+        next.clReleaseEvent(c->last);
+    c->last = c->added;
+    c->n_events = 1;
+    c->events = &c->last;
+    return true;
+}
+
+#define ENQUEUE(c, call, ...) \
+    extend((c), next.call((c)->queue, __VA_ARGS__, (c)->n_events, (c)->events, &(c)->added))
+
+static const size_t origin[3] = { 0, 0, 0 };
+
+static bool read_through_copy(struct chain *c, const struct argument *a, const size_t region[3])
+{
+    void *context = NULL;
+    if (!ASK(clGetMemObjectInfo, a->memory, CL_MEM_CONTEXT, context))
+        return false;
+    cl_mem copy = next.clCreateBuffer(context, CL_MEM_READ_WRITE, a->wire.size, NULL, NULL);
+    if (!copy)
+        return false;
+    const bool copied =
+        a->wire.kind == CAPTURE_IMAGE
+            ? ENQUEUE(c, clEnqueueCopyImageToBuffer, a->memory, copy, origin, region, 0)
+            : ENQUEUE(c, clEnqueueCopyBuffer, a->memory, copy, 0, 0, a->wire.size);
+    const bool read =
+        copied && ENQUEUE(c, clEnqueueReadBuffer, copy, CL_FALSE, 0, a->wire.size, a->bytes);
+    next.clReleaseMemObject(copy);
+    return read;
+}
+
+static bool read_memory(struct chain *c, const struct argument *a)
+{
+    const size_t region[3] = { a->wire.width, a->wire.height, 1 };
+    if (a->hidden)
+        return read_through_copy(c, a, region);
+    if (a->wire.kind == CAPTURE_IMAGE)
+        return ENQUEUE(c, clEnqueueReadImage, a->memory, CL_FALSE, origin, region, 0, 0, a->bytes);
+    return ENQUEUE(c, clEnqueueReadBuffer, a->memory, CL_FALSE, 0, a->wire.size, a->bytes);
+}
+
+cl_event snapshot_read(struct snapshot *s, cl_command_queue queue, cl_uint n_events,
+                       const cl_event *events)
+{
+    struct chain chain = { .queue = queue, .n_events = n_events, .events = events };
+    for (uint32_t i = 0; !s->obstacle && i < s->launch.n_args; i++) {
+        struct argument *a = &s->args[i];
+        if (!a->memory)
+            continue;
+        a->bytes = a->bytes ? a->bytes : malloc(a->wire.size);
+        s->obstacle = !a->bytes ? NO_MEMORY : read_memory(&chain, a) ? NULL : UNREADABLE;
+    }
+    return chain.last;
+}
+
+uint32_t snapshot_send(const struct snapshot *s, enum capture_message type, uint32_t number)
+{
+    struct message m = message_begin(s->obstacle ? CAPTURE_MISSED : type);
+    message_put_text(&m, s->kernel);
+    if (s->obstacle) {
+        message_put_text(&m, s->obstacle);
+        return message_end(&m);
+    }
+    message_put_u32(&m, number);
+    message_put(&m, &s->launch, sizeof s->launch);
+    for (const struct argument *a = s->args; a < s->args + s->launch.n_args; a++) {
+        message_put(&m, &a->wire, sizeof a->wire);
+        message_put_bytes(&m, a->bytes, a->bytes ? a->wire.size : 0);
+    }
+    return message_end(&m);
+}

@@ -1,0 +1,178 @@
+/* Includes are copied at the time of the build, as the application may remove them afterwards. */
+#include "capture/programs.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "case/include.h"
+#include "case/limits.h"
+#include "case/options.h"
+
+#define NO_SOURCE                                                                                 \
+    "its program came from a binary or from SPIR-V, and a case needs source; turn off any cache " \
+    "of binaries that the application has"
+
+void programs_clear(struct programs *p)
+{
+    for (uint32_t i = 0; i < p->count; i++) {
+        case_free(p->items[i].c);
+        free(p->items[i].obstacle);
+        free(p->items[i].case_path);
+    }
+    free(p->items);
+    tree_free(p->tree);
+    parser_free(p->parser);
+}
+
+struct program *programs_find(const struct programs *p, uint32_t number)
+{
+    return number >= 1 && number <= p->count ? &p->items[number - 1] : NULL;
+}
+
+static void add_option(struct kernel_case *c, const char *option)
+{
+    AUTO_FREE char *before = c->options;
+    c->options = xasprintf("%s%s%s", before, *before && *option ? " " : "", option);
+}
+
+/* The headers of clCompileProgram become files, to be found like any others. */
+static int write_headers(const char *folder, struct frame *message, struct kernel_case *c,
+                         struct error *error)
+{
+    const uint32_t count = frame_get_u32(message);
+    for (uint32_t i = 0; i < count && !message->bad; i++) {
+        const char *name = frame_get_text(message), *text = frame_get_text(message);
+        if (strstr(name, "../"))
+            return FAIL(error, EINVAL, "the name of its header %s leads out of a folder", name);
+        AUTO_FREE char *path = path_join(folder, name);
+        if (file_write(path, text, strlen(text), error) < 0)
+            return -EIO;
+    }
+    if (count > 0) {
+        AUTO_FREE char *others = c->options;
+        c->options = xasprintf("-I \"%s\"", folder);
+        add_option(c, others);
+    }
+    return 0;
+}
+
+/* Relative -I folders start from the application's working directory. */
+static int copy_includes_from(const char *folder, struct kernel_case *c, struct error *error)
+{
+    AUTO(fd_close) int home = open(".", O_PATH | O_CLOEXEC);
+    const bool moved = home >= 0 && chdir(folder) == 0;
+    const int r = case_copy_includes(c, "its source", error);
+    if (moved && fchdir(home) < 0)
+        return FAIL(error, errno, "cannot return to the working directory: %s", strerror(errno));
+    return r;
+}
+
+/* Takes the case. `status` is negative if the error is its obstacle. */
+static uint32_t add(struct programs *p, struct kernel_case *c, uint32_t parts, int status,
+                    struct error *error)
+{
+    if (status == 0 && strlen(c->source) > CASE_SOURCE_MAX)
+        status = FAIL(error, EFBIG, "its source is above a case's limit of %zu MiB",
+                      CASE_SOURCE_MAX / MIB);
+    struct program *program = PUSH(p->items, p->count);
+    if (status < 0) {
+        program->obstacle = xstrdup(error->message);
+        case_free(c);
+    } else {
+        c->captured = true;
+        *program = (struct program){ .c = c, .parts = parts };
+    }
+    return p->count;
+}
+
+uint32_t programs_add_build(struct programs *p, struct frame *message)
+{
+    struct kernel_case *c = case_new("");
+    AUTO_FREE char *options = options_select(frame_get_text(message), UINT32_MAX);
+    add_option(c, options);
+    const char *folder = frame_get_text(message);
+    case_set_source(c, xstrdup(frame_get_text(message)));
+
+    AUTO_FREE char *headers = path_join(p->scratch, "headers");
+    struct error error;
+    int r = write_headers(headers, message, c, &error);
+    if (r == 0)
+        r = frame_done(message) ? copy_includes_from(folder, c, &error)
+                                : FAIL(&error, EBADMSG, "its source was cut short");
+    dir_remove(headers);
+    return add(p, c, 1, r, &error);
+}
+
+/* A part's macros become directives around its text, so that the next part does not see them. */
+static void join_part(const struct kernel_case *part, struct buf *source, struct strings *shared)
+{
+    AUTO_STRINGS options = { 0 };
+    AUTO_BUF after = { 0 };
+    options_split(part->options, &options);
+    for (size_t i = 0; i < options.count; i++) {
+        const char *option = options.items[i];
+        if (!str_starts(option, "-D")) {
+            if (!strings_has(shared, option))
+                strings_add(shared, option);
+            continue;
+        }
+        AUTO_FREE char *macro = option_value(option);
+        const int length = (int)strcspn(macro, "=");
+        buf_addf(source, "#define %.*s %s\n", length, macro,
+                 macro[length] ? macro + length + 1 : "1");
+        buf_addf(&after, "#undef %.*s\n", (int)strcspn(macro, "=("), macro);
+    }
+    buf_addf(source, "%s\n%s", part->source, buf_text(&after));
+}
+
+uint32_t programs_add_link(struct programs *p, struct frame *message)
+{
+    AUTO_FREE char *link_options = options_select(frame_get_text(message), OPTION_STANDARD);
+    AUTO_STRINGS options = { 0 };
+    AUTO_BUF source = { 0 };
+    struct error error;
+    int r = 0;
+    uint32_t parts = 0;
+    for (uint32_t left = frame_get_u32(message); r == 0 && left > 0; left--) {
+        const struct program *part = programs_find(p, frame_get_u32(message));
+        if (part && part->c) {
+            join_part(part->c, &source, &options);
+            parts += part->parts;
+        } else {
+            r = FAIL(&error, ENOTSUP, "%s", part ? part->obstacle : NO_SOURCE);
+        }
+    }
+    struct kernel_case *c = case_new("");
+    AUTO_FREE char *part_options = strings_join(&options, " ");
+    add_option(c, part_options);
+    add_option(c, link_options);
+    case_set_source(c, buf_take(&source));
+    if (parts > 1)
+        strings_take(&c->notes, xasprintf("the application linked %u sources, joined here", parts));
+    return add(p, c, parts, r, &error);
+}
+
+const struct tree *programs_tree(struct programs *p, uint32_t number)
+{
+    if (p->parsed == number)
+        return p->tree;
+    tree_free(MOVE(p->tree));
+    p->parsed = number;
+    p->parser = p->parser ? p->parser : parser_new();
+    const struct kernel_case *c = programs_find(p, number)->c;
+    const struct dialect dialect = { .options = c->options, .version = 12 };
+    return parser_parse(p->parser, c->source, &dialect, &p->tree, NULL) < 0 ? NULL : p->tree;
+}
+
+const char *programs_obstacle(struct programs *p, uint32_t number)
+{
+    const struct program *program = programs_find(p, number);
+    if (!program || !program->c)
+        return program ? program->obstacle : NO_SOURCE;
+    const struct tree *tree = program->parts > 1 ? programs_tree(p, number) : NULL;
+    if (tree && tree->has_errors)
+        return "it was linked from sources that do not compile as one, such as two that define "
+               "the same name";
+    return NULL;
+}

@@ -1,0 +1,34 @@
+/* The programs that the application has built, each as a case that stands alone. */
+#pragma once
+
+#include "base/frame.h"
+#include "case/case.h"
+#include "syntax/parser.h"
+
+struct program {
+    struct kernel_case *c; /* with no launch; NULL if there is an obstacle */
+    char *obstacle;
+    uint32_t parts;  /* the sources that were linked into it */
+    char *case_path; /* of the case written for its build, until that succeeds */
+};
+
+/* Zero is empty, once `scratch` is set to a private folder. */
+struct programs {
+    const char *scratch;
+    struct program *items;
+    uint32_t count;
+    struct parser *parser;
+    struct tree *tree; /* of program `parsed`, the last one asked about */
+    uint32_t parsed;
+};
+
+void programs_clear(struct programs *p);
+/* These read a message of that name, and return the new program's number. */
+uint32_t programs_add_build(struct programs *p, struct frame *message);
+uint32_t programs_add_link(struct programs *p, struct frame *message);
+/* NULL for 0, which stands for any program that was not made from source. */
+struct program *programs_find(const struct programs *p, uint32_t number);
+/* Why no launch of that program can be a case; or NULL. */
+const char *programs_obstacle(struct programs *p, uint32_t number);
+/* Good until the next call. NULL if clang gave no answer. */
+const struct tree *programs_tree(struct programs *p, uint32_t number);

@@ -1,0 +1,139 @@
+/* bugctl capture: runs an application, writes its launches as cases, and ends as it ended. */
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include "base/log.h"
+#include "capture/session.h"
+#include "case/limits.h"
+#include "cli/cli.h"
+
+#define CASES_DEFAULT 1000
+#define SIZE_DEFAULT_MIB 4096
+
+static const char *plural(uint64_t count, const char *ending)
+{
+    return count == 1 ? "" : ending;
+}
+
+static void explain_silence(const struct recorder *r)
+{
+    if (r->processes == 0)
+        log_warning("the layer was never loaded: the command did not call OpenCL, or its loader "
+                    "has no layers (ocl-icd has them from 2.3.0), or it links a driver directly");
+    else if (r->unchosen > 0)
+        log_warning("--kernel matched none of the %" PRIu64 " launch%s", r->unchosen,
+                    plural(r->unchosen, "es"));
+}
+
+static void report(const struct recorder *r, const struct strings *builds, int status)
+{
+    for (const struct miss *m = r->misses; m && m < r->misses + r->n_misses; m++)
+        log_warning("%" PRIu64 " launch%s of %s not captured: %s", m->launches,
+                    plural(m->launches, "es"), m->kernel, m->reason);
+    for (size_t i = 0; i < builds->count; i++)
+        log_warning("a build failed or never returned: %s", builds->items[i]);
+    if (r->cases.count == 0 && r->n_misses == 0)
+        explain_silence(r);
+    if (WIFSIGNALED(status))
+        log_warning("the command died: %s%s%s", strsignal(WTERMSIG(status)),
+                    r->cases.count ? "; the last launch captured is " : "",
+                    r->cases.count ? r->cases.items[r->cases.count - 1] : "");
+    log_info("captured %zu launch%s in %s, and passed over %" PRIu64 " repeat%s", r->cases.count,
+             plural(r->cases.count, "es"), r->folder.path, r->repeats, plural(r->repeats, "s"));
+}
+
+static void print_json(const struct recorder *r, const struct strings *builds, int status)
+{
+    json_t *missed = json_array();
+    for (const struct miss *m = r->misses; m && m < r->misses + r->n_misses; m++)
+        json_array_append_new(missed,
+                              json_pack("{so so sI}", "kernel", json_text(m->kernel), "reason",
+                                        json_text(m->reason), "launches", (json_int_t)m->launches));
+    cli_print_json(json_pack(
+        "{so so so sI sb so so}", "cases", json_texts(&r->cases), "builds", json_texts(builds),
+        "missed", missed, "repeats", (json_int_t)r->repeats, "loaded", r->processes > 0, "status",
+        WIFEXITED(status) ? json_integer(WEXITSTATUS(status)) : json_null(), "signal",
+        WIFSIGNALED(status) ? json_integer(WTERMSIG(status)) : json_null()));
+}
+
+static int read_options(const struct cli *cli, struct recorder_options *o, struct error *error)
+{
+    *o = (struct recorder_options){ .kernels = cli_values(cli, "kernel"),
+                                    .most_cases = CASES_DEFAULT,
+                                    .most_per_kernel = UINT64_MAX,
+                                    .outputs = cli_has(cli, "outputs") };
+    if (!cli_has(cli, "output"))
+        return FAIL(error, EINVAL, "capture needs -o DIR");
+    uint64_t mib = SIZE_DEFAULT_MIB;
+    int r = cli_number(cli, "limit", 1, FOLDER_NUMBER_MAX, &o->most_cases, error);
+    if (r == 0)
+        r = cli_number(cli, "per-kernel", 1, FOLDER_NUMBER_MAX, &o->most_per_kernel, error);
+    if (r == 0)
+        r = cli_number(cli, "size", 1, UINT32_MAX, &mib, error);
+    o->most_bytes = mib * MIB;
+    return r;
+}
+
+static int capture(const struct cli *cli, int *ret_status, struct error *error)
+{
+    AUTO(recorder_clear) struct recorder recorder = { 0 };
+    int r = read_options(cli, &recorder.options, error);
+    if (r == 0)
+        r = folder_open(cli_value(cli, "output"), &recorder.folder, error);
+    if (r == 0)
+        r = session_run(&cli->operands, cli->json, &recorder, ret_status, error);
+    if (r < 0)
+        return r;
+
+    AUTO_STRINGS builds = { 0 };
+    recorder_list_builds(&recorder, &builds);
+    report(&recorder, &builds, *ret_status);
+    if (cli->json)
+        print_json(&recorder, &builds, *ret_status);
+    return 0;
+}
+
+/* Leaves no core, which would take the place of the application's. */
+static int die_by(int number)
+{
+    fflush(NULL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+    sigset_t set;
+    sigemptyset(&set);
+    sigaddset(&set, number);
+    signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+    raise(number);
+    return 128 + number;
+}
+
+static int run(const struct cli *cli, struct error *error)
+{
+    int status = 0;
+    const int r = capture(cli, &status, error);
+    if (r < 0)
+        return r;
+    return WIFSIGNALED(status) ? die_by(WTERMSIG(status)) : WEXITSTATUS(status);
+}
+
+static const struct flag flags[] = {
+    { "output", 'o', "DIR", "write the cases here" },
+    { "kernel", 'k', "NAME", "keep only the launches of this kernel; may be repeated" },
+    { "limit", 'n', "N", "keep at most this many launches (default: 1000)" },
+    { "per-kernel", 0, "N", "keep at most this many launches of each kernel" },
+    { "size", 0, "MIB", "keep no more once this much is written (default: 4096)" },
+    { "outputs", 0, NULL, "also save what each launch left in its buffers" },
+    { 0 },
+};
+
+const struct command command_capture = {
+    "capture",
+    "-o DIR -- COMMAND...",
+    1,
+    UINT32_MAX,
+    "write an application's launches as cases",
+    flags,
+    run,
+};
