@@ -7,6 +7,7 @@
 . "$SOURCE_DIR/tests/capture/lib.sh"
 
 PIGLIT_RUNNER=${PIGLIT_ROOT:-}/bin/cl-program-tester
+[ -z "$PIGLIT_ROOT" ] || export LD_LIBRARY_PATH=$PIGLIT_ROOT/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
 # expect_replay DRIVER
 expect_replay() {

@@ -173,8 +173,8 @@ test_what_cannot_be_captured_is_said() {
 test_the_layer_links_only_libc_and_is_harmless_alone() {
     need_program readelf
     on_driver oclgrind
-    readelf -d "$BUILD_DIR/clbugd-capture.so" | grep NEEDED | grep -Ev 'lib(c|pthread)\.|ld-' >more || true
-    expect_equal "$(cat more)" ''
+    readelf -d "$BUILD_DIR/clbugd-capture.so" | grep NEEDED | grep -Ev 'lib(c|pthread)\.|ld-' >others || true
+    expect_equal "$(cat others)" ''
     expect_equal "$(application "OPENCL_LAYERS=$BUILD_DIR/clbugd-capture.so" \
         "CLBUGD_CAPTURE_SOCKET=$PWD/gone" "$APP" chain)" "$(application "$APP" chain)"
 }

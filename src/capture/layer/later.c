@@ -49,9 +49,32 @@ static void send_and_let_go(struct waiting *w, cl_int status)
         free(w);
 }
 
+/* Those before `stop`, or all. The lock is never held across a call into the driver. */
+static void send_ready(const struct waiting *stop)
+{
+    bool stopped = false;
+    for (struct waiting *rest = take_all(); rest;) {
+        struct waiting *w = rest;
+        rest = w->next;
+        stopped |= w == stop;
+        cl_int status = CL_QUEUED;
+        if (!stopped)
+            next.clGetEventInfo(w->reads, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
+                                NULL);
+        if (status > CL_COMPLETE) {
+            append(w);
+        } else {
+            next.clReleaseEvent(w->reads);
+            send_and_let_go(w, status);
+        }
+    }
+}
+
+/* Callbacks come in any order, but cases must not. */
 static void on_complete(cl_event reads, cl_int status, void *context)
 {
     (void)reads;
+    send_ready(context);
     send_and_let_go(context, status);
 }
 
@@ -70,17 +93,5 @@ void later_send(struct snapshot *s, cl_event reads)
 
 void later_catch_up(void)
 {
-    for (struct waiting *rest = take_all(); rest;) {
-        struct waiting *w = rest;
-        rest = w->next;
-        cl_int status = CL_QUEUED;
-        next.clGetEventInfo(w->reads, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
-                            NULL);
-        if (status > CL_COMPLETE) {
-            append(w);
-        } else {
-            next.clReleaseEvent(w->reads);
-            send_and_let_go(w, status);
-        }
-    }
+    send_ready(NULL);
 }
