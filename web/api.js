@@ -16,7 +16,9 @@ export async function get(path, parameters = new URLSearchParams()) {
     response = await fetch(url, { signal: AbortSignal.timeout(TIMEOUT_MS) });
     answer = await response.json();
   } catch {
-    throw new Error('the server does not answer; see whether `clbugd` or `bugctl serve` still runs');
+    throw new Error(
+      'the server does not answer; see whether `clbugd` or `bugctl serve` still runs',
+    );
   }
   if (!response.ok) throw new Error(answer.error);
   return answer;

@@ -6,7 +6,12 @@ import { h } from './dom.js';
 import { cluesSection, driversSection, logSections, mismatchSection } from './evidence.js';
 import { ago, badge, bugLink, count, joined, prose, quiet } from './format.js';
 import {
-  buildsSection, casesSection, eventsSection, machineSection, reductionSection, trackersSection,
+  buildsSection,
+  casesSection,
+  eventsSection,
+  machineSection,
+  reductionSection,
+  trackersSection,
 } from './history.js';
 import { beside, empty, section, title } from './widgets.js';
 
@@ -23,16 +28,34 @@ const LAUNCHES_SHOWN = 4;
  */
 function summary(report) {
   const { runs, failures } = report.reproduction;
-  return h('p', { class: 'summary' },
-    badge(report.status), badge(report.outcome),
-    h('span', {}, joined([
-      [h('a', { href: `/bugs?${new URLSearchParams({ driver: report.driver })}` }, report.driver),
-        ' ', report.builds.tested?.version],
-      report.phase === 'build' && 'while building',
-      `fails in ${failures} of ${count(runs, 'run')}`,
-      ['found ', ago(report.first_seen)],
-      ['last seen ', ago(report.last_seen)],
-    ], ' · ')));
+  return h(
+    'p',
+    { class: 'summary' },
+    badge(report.status),
+    badge(report.outcome),
+    h(
+      'span',
+      {},
+      joined(
+        [
+          [
+            h(
+              'a',
+              { href: `/bugs?${new URLSearchParams({ driver: report.driver })}` },
+              report.driver,
+            ),
+            ' ',
+            report.builds.tested?.version,
+          ],
+          report.phase === 'build' && 'while building',
+          `fails in ${failures} of ${count(runs, 'run')}`,
+          ['found ', ago(report.first_seen)],
+          ['last seen ', ago(report.last_seen)],
+        ],
+        ' · ',
+      ),
+    ),
+  );
 }
 
 /**
@@ -42,9 +65,13 @@ function summary(report) {
 function notices(report) {
   const notes = [
     report.duplicate_of && ['A duplicate of ', bugLink(report.duplicate_of), '.'],
-    report.status === 'fixed' && report.builds.fixed_in && `Fixed in ${report.builds.fixed_in.version}.`,
+    report.status === 'fixed' &&
+      report.builds.fixed_in &&
+      `Fixed in ${report.builds.fixed_in.version}.`,
     report.needs_approval &&
-      prose(`Its case was added here, and reaches no tracker before \`bugctl approve ${report.id}\`.`),
+      prose(
+        `Its case was added here, and reaches no tracker before \`bugctl approve ${report.id}\`.`,
+      ),
     report.note && `Latest: ${report.note}`,
   ];
   return notes.filter(Boolean).map((note) => h('p', { class: 'notice' }, note));
@@ -57,17 +84,30 @@ function notices(report) {
  */
 function actions(report, context) {
   // The address came from a tracker's reply, and could as well be a script.
-  const issues = new Map(context.messages
-    .filter(({ url }) => url && /^https?:\/\//i.test(url))
-    .map(({ url, tracker }) => [url, tracker]));
-  return h('p', { class: 'actions' },
-    FILES.map((name, i) => h('a', {
-      class: i ? 'button' : 'button primary',
-      href: `/api/v1/bugs/${report.id}/${name}`,
-      download: name,
-      'aria-label': `Download ${name}`,
-    }, `↓ ${name}`)),
-    [...issues].map(([url, tracker]) => h('a', { class: 'button', href: url }, `Issue in ${tracker} ↗`)));
+  const issues = new Map(
+    context.messages
+      .filter(({ url }) => url && /^https?:\/\//i.test(url))
+      .map(({ url, tracker }) => [url, tracker]),
+  );
+  return h(
+    'p',
+    { class: 'actions' },
+    FILES.map((name, i) =>
+      h(
+        'a',
+        {
+          class: i ? 'button' : 'button primary',
+          href: `/api/v1/bugs/${report.id}/${name}`,
+          download: name,
+          'aria-label': `Download ${name}`,
+        },
+        `↓ ${name}`,
+      ),
+    ),
+    [...issues].map(([url, tracker]) =>
+      h('a', { class: 'button', href: url }, `Issue in ${tracker} ↗`),
+    ),
+  );
 }
 
 /**
@@ -77,13 +117,26 @@ function actions(report, context) {
 function howItRuns({ options, launches }) {
   /** @type {(label: string, sizes: ?number[]) => Child} */
   const sizesOf = (label, sizes) => sizes && `, ${label} ${sizes.join('×')}`;
-  return h('p', { class: 'quiet' }, joined([
-    ...launches.slice(0, LAUNCHES_SHOWN).map((l) => [h('code', {}, l.kernel),
-      sizesOf('global size', l.global), sizesOf('local size', l.local), sizesOf('offset', l.offset)]),
-    launches.length > LAUNCHES_SHOWN && `${launches.length - LAUNCHES_SHOWN} more launches`,
-    !launches.length && 'No launch is needed',
-    options && ['built with ', h('code', {}, options)],
-  ], ' · '));
+  return h(
+    'p',
+    { class: 'quiet' },
+    joined(
+      [
+        ...launches
+          .slice(0, LAUNCHES_SHOWN)
+          .map((l) => [
+            h('code', {}, l.kernel),
+            sizesOf('global size', l.global),
+            sizesOf('local size', l.local),
+            sizesOf('offset', l.offset),
+          ]),
+        launches.length > LAUNCHES_SHOWN && `${launches.length - LAUNCHES_SHOWN} more launches`,
+        !launches.length && 'No launch is needed',
+        options && ['built with ', h('code', {}, options)],
+      ],
+      ' · ',
+    ),
+  );
 }
 
 /**
@@ -98,8 +151,12 @@ function kernels({ case: c, twin }) {
   }
   return beside(
     section(heading, codeOfDiff(twin.diff, '-'), howItRuns(c)),
-    section('Passing twin', codeOfDiff(twin.diff, '+'),
-      h('p', {}, quiet([twin.edit, twin.workaround && ' · same results: a workaround']))));
+    section(
+      'Passing twin',
+      codeOfDiff(twin.diff, '+'),
+      h('p', {}, quiet([twin.edit, twin.workaround && ' · same results: a workaround'])),
+    ),
+  );
 }
 
 /**
@@ -107,8 +164,8 @@ function kernels({ case: c, twin }) {
  * @returns {Promise<Child>}
  */
 export async function bugPage(id) {
-  const [report, context] = /** @type {[Report, Context]} */ (
-    await Promise.all([get(`bugs/${id}`), get(`bugs/${id}/context`)]));
+  const report = /** @type {Report} */ (await get(`bugs/${id}`));
+  const context = /** @type {Context} */ (await get(`bugs/${id}/context`));
   return [
     title(`#${report.id} ${report.title}`),
     summary(report),
@@ -118,11 +175,23 @@ export async function bugPage(id) {
     kernels(report),
     logSections(report),
     beside(
-      h('div', {}, mismatchSection(report.mismatch), driversSection(report), cluesSection(report)),
-      h('div', {}, reductionSection(report), buildsSection(context.builds),
-        trackersSection(report, context.messages))),
-    beside(
-      h('div', {}, eventsSection(context.events), casesSection(report, context)),
-      machineSection(report)),
+      h(
+        'div',
+        {},
+        mismatchSection(report.mismatch),
+        driversSection(report),
+        cluesSection(report),
+        machineSection(report),
+      ),
+      h(
+        'div',
+        {},
+        reductionSection(report),
+        buildsSection(context.builds),
+        trackersSection(report, context.messages),
+        eventsSection(context.events),
+        casesSection(report, context),
+      ),
+    ),
   ];
 }

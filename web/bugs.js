@@ -20,11 +20,17 @@ function statusTabs(counts) {
   const chosen = parameter('status').split(',');
   const tabs = ['', ...STATUSES].map((status) => {
     const n = counts.reduce((sum, c) => sum + (!status || c.status === status ? c.count : 0), 0);
-    return h('a', {
-      id: `status-${status || 'all'}`,
-      href: urlWith({ status }),
-      'aria-current': chosen.includes(status) && 'true',
-    }, status || 'all', ' ', quiet(number(n)));
+    return h(
+      'a',
+      {
+        id: `status-${status || 'all'}`,
+        href: urlWith({ status }),
+        'aria-current': chosen.includes(status) && 'true',
+      },
+      status || 'all',
+      ' ',
+      quiet(number(n)),
+    );
   });
   return h('nav', { class: 'tabs', 'aria-label': 'Status' }, tabs);
 }
@@ -60,7 +66,10 @@ function remark(bug) {
  */
 function titleCell(bug) {
   return [
-    joined([bugLink(bug.id, bug.title), remark(bug) && h('small', { class: 'quiet' }, remark(bug))], ' '),
+    joined(
+      [bugLink(bug.id, bug.title), remark(bug) && h('small', { class: 'quiet' }, remark(bug))],
+      ' ',
+    ),
     h('div', { class: 'quiet narrow' }, `${bug.driver} · ${bug.outcome} · `, ago(bug.last_seen)),
   ];
 }
@@ -70,16 +79,28 @@ function titleCell(bug) {
  * @returns {HTMLElement}
  */
 function bugTable(bugs) {
-  return table('Bugs', [
-    { ...sortable('#', '-id'), class: 'number', cell: (b) => quiet(b.id) },
-    { ...sortable('Title', 'title'), class: 'wide', cell: titleCell },
-    { ...sortable('Driver', 'driver'), class: 'extra', cell: (b) => b.driver },
-    { ...sortable('Outcome', 'outcome'), class: 'extra', cell: (b) => b.outcome },
-    { ...sortable('Status', 'status'), cell: (b) => badge(b.status) },
-    { ...sortable('Hits', '-hits'), class: 'number extra', cell: (b) => number(b.hits) },
-    { ...sortable('Found', '-first_seen'), class: 'extra', cell: (b) => quiet(ago(b.first_seen)) },
-    { ...sortable('Last seen', '-last_seen'), class: 'extra', cell: (b) => quiet(ago(b.last_seen)) },
-  ], bugs);
+  return table(
+    'Bugs',
+    [
+      { ...sortable('#', '-id'), class: 'number', cell: (b) => quiet(b.id) },
+      { ...sortable('Title', 'title'), class: 'wide', cell: titleCell },
+      { ...sortable('Driver', 'driver'), class: 'extra', cell: (b) => b.driver },
+      { ...sortable('Outcome', 'outcome'), class: 'extra', cell: (b) => b.outcome },
+      { ...sortable('Status', 'status'), cell: (b) => badge(b.status) },
+      { ...sortable('Hits', '-hits'), class: 'number extra', cell: (b) => number(b.hits) },
+      {
+        ...sortable('Found', '-first_seen'),
+        class: 'extra',
+        cell: (b) => quiet(ago(b.first_seen)),
+      },
+      {
+        ...sortable('Last seen', '-last_seen'),
+        class: 'extra',
+        cell: (b) => quiet(ago(b.last_seen)),
+      },
+    ],
+    bugs,
+  );
 }
 
 /** @returns {Promise<Child>} */
@@ -92,17 +113,32 @@ async function drawResults() {
   }
   if (!total && !FILTERS.some(parameter))
     return empty('No bugs so far. `bugctl add FILE` gives the daemon a kernel that you suspect.');
-  return [statusTabs(statuses),
-    empty('No bug matches. ', h('a', { href: '/bugs' }, 'Show all bugs'), '.')];
+  return [
+    statusTabs(statuses),
+    empty('No bug matches. ', h('a', { href: '/bugs' }, 'Show all bugs'), '.'),
+  ];
 }
 
 /** @returns {Promise<Child>} */
 export async function bugsPage() {
-  const { drivers } = /** @type {Search} */ (await get('search', new URLSearchParams({ limit: '1' })));
-  return [title('Bugs'), await listing([
-    searchField('Search titles and case names'),
-    choice('Driver', 'driver', [['', 'any'], ...drivers.map((d) => [d.driver])]),
-    choice('Outcome', 'outcome', [['', 'any'], ...FAILURES.map((outcome) => [outcome])]),
-    choice('Found', 'since', [['', 'any time'], ['1d', 'in a day'], ['7d', 'in a week'], ['30d', 'in a month']]),
-  ], drawResults)];
+  const { drivers } = /** @type {Search} */ (
+    await get('search', new URLSearchParams({ limit: '1' }))
+  );
+  return [
+    title('Bugs'),
+    await listing(
+      [
+        searchField('Search titles and case names'),
+        choice('Driver', 'driver', [['', 'any'], ...drivers.map((d) => [d.driver])]),
+        choice('Outcome', 'outcome', [['', 'any'], ...FAILURES.map((outcome) => [outcome])]),
+        choice('Found', 'since', [
+          ['', 'any time'],
+          ['1d', 'in a day'],
+          ['7d', 'in a week'],
+          ['30d', 'in a month'],
+        ]),
+      ],
+      drawResults,
+    ),
+  ];
 }

@@ -13,11 +13,14 @@ import { empty, section, table, title } from './widgets.js';
  * @returns {Child}
  */
 function explanation(o) {
-  return joined([
-    o.bug ? bugLink(o.bug, `bug #${o.bug}`) : o.verdict !== 'ok' && badge(o.verdict),
-    o.detail,
-    o.failures > 0 && o.failures < o.runs && quiet(`in ${o.failures} of ${o.runs} runs`),
-  ], ' ');
+  return joined(
+    [
+      o.bug ? bugLink(o.bug, `bug #${o.bug}`) : o.verdict !== 'ok' && badge(o.verdict),
+      o.detail,
+      o.failures > 0 && o.failures < o.runs && quiet(`in ${o.failures} of ${o.runs} runs`),
+    ],
+    ' ',
+  );
 }
 
 /**
@@ -26,16 +29,20 @@ function explanation(o) {
  */
 function outcomeTable(outcomes) {
   if (!outcomes.length) return empty('It has not run yet. A running `clbugd` gets to it soon.');
-  return table('Outcomes', [
-    {
-      head: 'Driver',
-      cell: (o) => [h('strong', {}, o.driver), h('div', { class: 'quiet narrow' }, o.version)],
-    },
-    { head: 'Build', class: 'extra', cell: buildName },
-    { head: 'Outcome', cell: (o) => badge(o.outcome) },
-    { head: 'Detail', class: 'wide', cell: explanation },
-    { head: 'When', class: 'extra', cell: (o) => quiet(ago(o.at)) },
-  ], outcomes);
+  return table(
+    'Outcomes',
+    [
+      {
+        head: 'Driver',
+        cell: (o) => [h('strong', {}, o.driver), h('div', { class: 'quiet narrow' }, o.version)],
+      },
+      { head: 'Build', class: 'extra', cell: buildName },
+      { head: 'Outcome', cell: (o) => badge(o.outcome) },
+      { head: 'Detail', class: 'wide', cell: explanation },
+      { head: 'When', class: 'extra', cell: (o) => quiet(ago(o.at)) },
+    ],
+    outcomes,
+  );
 }
 
 /**
@@ -47,11 +54,18 @@ export async function casePage(id) {
   return [
     title(c.name),
     h('p', { class: 'quiet' }, `Case ${id} · ${c.origin}`),
-    c.suspect && h('p', { class: 'notice' },
-      prose('It ran when the machine went down; `bugctl retest --suspects` lets it run again.')),
+    c.suspect &&
+      h(
+        'p',
+        { class: 'notice' },
+        prose('It ran when the machine went down; `bugctl retest --suspects` lets it run again.'),
+      ),
     section('Newest outcome on each build', outcomeTable(c.outcomes)),
-    section('Text', c.text === null
-      ? empty(`Only its seed is kept; \`bugctl generate --seed ${c.seed}\` writes it again.`)
-      : code(c.text)),
+    section(
+      'Text',
+      c.text === null
+        ? empty(`Only its seed is kept; \`bugctl generate --seed ${c.seed}\` writes it again.`)
+        : code(c.text),
+    ),
   ];
 }

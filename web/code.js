@@ -4,21 +4,25 @@ import { h } from './dom.js';
 /** A longer text would take seconds to draw as tokens. */
 const HIGHLIGHT_LIMIT = 100000;
 
-const KEYWORDS = 'break case const continue default do else enum extern for goto if inline ' +
+const KEYWORDS =
+  'break case const continue default do else enum extern for goto if inline ' +
   'restrict return sizeof static struct switch typedef union volatile while __attribute__';
 const QUALIFIERS = 'kernel global local constant private generic read_only write_only read_write';
 /** @type {(words: string) => string} */
 const anyOf = (words) => `(?:${words.replaceAll(' ', '|')})`;
 
 /** Each group's name is a class of style.css. */
-const TOKEN = new RegExp([
-  String.raw`(?<comment>//.*|/\*[^]*?(?:\*/|(?![^])))`,
-  String.raw`(?<literal>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\b\d(?:[eEpP][+-]|[\w.])*)`,
-  String.raw`(?<keyword>^[ \t]*#[ \t]*\w+|\b${anyOf(KEYWORDS)}\b|\b(?:__)?${anyOf(QUALIFIERS)}\b)`,
-  String.raw`(?<type>\b(?:(?:u?(?:char|short|int|long)|half|float|double)(?:2|3|4|8|16)?` +
-    String.raw`|void|bool|unsigned|signed|\w+_t)\b)`,
-  String.raw`\w+|[^]`,
-].join('|'), 'gm');
+const TOKEN = new RegExp(
+  [
+    String.raw`(?<comment>//.*|/\*[^]*?(?:\*/|(?![^])))`,
+    String.raw`(?<literal>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\b\d(?:[eEpP][+-]|[\w.])*)`,
+    String.raw`(?<keyword>^[ \t]*#[ \t]*\w+|\b${anyOf(KEYWORDS)}\b|\b(?:__)?${anyOf(QUALIFIERS)}\b)`,
+    String.raw`(?<type>\b(?:(?:u?(?:char|short|int|long)|half|float|double)(?:2|3|4|8|16)?` +
+      String.raw`|void|bool|unsigned|signed|\w+_t)\b)`,
+    String.raw`\w+|[^]`,
+  ].join('|'),
+  'gm',
+);
 
 /**
  * @param {string} source
@@ -53,8 +57,11 @@ export function plain(text) {
 export function code(source, tagOf = () => 'span') {
   if (source.length > HIGHLIGHT_LIMIT) return plain(source);
   const lines = highlight(source.trimEnd());
-  const block = h('pre', { class: 'code', tabindex: 0 },
-    lines.map((pieces, i) => h(tagOf(i), { class: 'line' }, pieces, '\n')));
+  const block = h(
+    'pre',
+    { class: 'code', tabindex: 0 },
+    lines.map((pieces, i) => h(tagOf(i), { class: 'line' }, pieces, '\n')),
+  );
   block.normalize();
   return block;
 }
@@ -66,9 +73,13 @@ export function code(source, tagOf = () => 'span') {
  * @returns {HTMLElement}
  */
 export function codeOfDiff(diff, side) {
-  const lines = diff.split('\n').slice(3).filter((line) => line[0] === ' ' || line[0] === side);
+  const lines = diff
+    .split('\n')
+    .slice(3)
+    .filter((line) => line[0] === ' ' || line[0] === side);
   while (lines.length > 1 && lines[0].length === 1) lines.shift();
   const changed = side === '-' ? 'del' : 'ins';
-  return code(lines.map((line) => line.slice(1)).join('\n'),
-    (i) => (lines[i]?.[0] === side ? changed : 'span'));
+  return code(lines.map((line) => line.slice(1)).join('\n'), (i) =>
+    lines[i]?.[0] === side ? changed : 'span',
+  );
 }

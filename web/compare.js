@@ -15,11 +15,21 @@ import { empty, section, table, title } from './widgets.js';
  * @returns {Child}
  */
 function bugsSection(bugs) {
-  return bugs.length > 0 && section('Bugs', table('Bugs', [
-    { head: 'Change', cell: (b) => badge(b.change) },
-    { head: 'Bug', class: 'wide', cell: (b) => bugLink(b.id, `#${b.id} ${b.title}`) },
-    { head: 'Status now', class: 'extra', cell: (b) => b.status },
-  ], bugs));
+  return (
+    bugs.length > 0 &&
+    section(
+      'Bugs',
+      table(
+        'Bugs',
+        [
+          { head: 'Change', cell: (b) => badge(b.change) },
+          { head: 'Bug', class: 'wide', cell: (b) => bugLink(b.id, `#${b.id} ${b.title}`) },
+          { head: 'Status now', class: 'extra', cell: (b) => b.status },
+        ],
+        bugs,
+      ),
+    )
+  );
 }
 
 /**
@@ -30,21 +40,33 @@ function bugsSection(bugs) {
 function casesSection({ cases, counts }, offset) {
   const total = counts.broke + counts.changed + counts.fixed;
   if (!total)
-    return section('Cases', empty('No case that ran on both has different outcomes. Try other builds.'));
-  return section('Cases',
-    h('p', { class: 'summary' }, Object.entries(counts).map(([change, n]) =>
-      n > 0 && badge(change, `${number(n)} ${change}`))),
-    table('Cases', [
-      { head: 'Case', cell: caseLink },
-      { head: 'From', cell: (c) => badge(c.from) },
-      { head: 'To', cell: (c) => badge(c.to) },
-      {
-        head: 'Detail',
-        class: 'wide extra',
-        cell: (c) => joined([c.bug && bugLink(c.bug), quiet(c.detail)], ' '),
-      },
-    ], cases),
-    pager(cases.length, offset + cases.length < total, total));
+    return section(
+      'Cases',
+      empty('No case that ran on both has different outcomes. Try other builds.'),
+    );
+  return section(
+    'Cases',
+    h(
+      'p',
+      { class: 'summary' },
+      Object.entries(counts).map(([change, n]) => n > 0 && badge(change, `${number(n)} ${change}`)),
+    ),
+    table(
+      'Cases',
+      [
+        { head: 'Case', cell: caseLink },
+        { head: 'From', cell: (c) => badge(c.from) },
+        { head: 'To', cell: (c) => badge(c.to) },
+        {
+          head: 'Detail',
+          class: 'wide extra',
+          cell: (c) => joined([c.bug && bugLink(c.bug), quiet(c.detail)], ' '),
+        },
+      ],
+      cases,
+    ),
+    pager(cases.length, offset + cases.length < total, total),
+  );
 }
 
 /**
@@ -56,15 +78,22 @@ function buildsSection([from, to]) {
   const rows = buildFacts(from.description)
     .map(([name, value], i) => ({ name, from: value, to: after[i][1] }))
     .filter((row) => row.from || row.to);
-  return section('Builds', table('Builds', [
-    { head: 'Field', cell: (row) => quiet(row.name) },
-    { head: `From: ${from.driver}`, class: 'half', cell: (row) => row.from },
-    {
-      head: `To: ${to.driver}`,
-      class: 'half',
-      cell: (row) => (row.to === row.from ? quiet('the same') : row.to),
-    },
-  ], rows));
+  return section(
+    'Builds',
+    table(
+      'Builds',
+      [
+        { head: 'Field', cell: (row) => quiet(row.name) },
+        { head: `From: ${from.driver}`, class: 'half', cell: (row) => row.from },
+        {
+          head: `To: ${to.driver}`,
+          class: 'half',
+          cell: (row) => (row.to === row.from ? quiet('the same') : row.to),
+        },
+      ],
+      rows,
+    ),
+  );
 }
 
 /** @returns {Promise<Child>} */
@@ -72,8 +101,11 @@ async function drawResults() {
   const query = forwarded(['from', 'to']);
   const comparison = /** @type {Comparison} */ (await get('compare', query));
   if (comparison.builds.length < 2) return empty('That is one build twice. Choose two.');
-  return [bugsSection(comparison.bugs), casesSection(comparison, Number(query.get('offset'))),
-    buildsSection(comparison.builds)];
+  return [
+    bugsSection(comparison.bugs),
+    casesSection(comparison, Number(query.get('offset'))),
+    buildsSection(comparison.builds),
+  ];
 }
 
 /**
@@ -92,14 +124,30 @@ export async function comparePage() {
   const heading = title('Compare builds');
   const { builds } = /** @type {{builds: DescribedBuild[]}} */ (await get('builds'));
   if (builds.length < 2) {
-    return [heading, empty('There are no two builds yet. Update a driver, or add one with a ' +
-      '`[driver]` section, and let `clbugd` sweep.')];
+    return [
+      heading,
+      empty(
+        'There are no two builds yet. Update a driver, or add one with a ' +
+          '`[driver]` section, and let `clbugd` sweep.',
+      ),
+    ];
   }
   const [from, to] = defaultPair(builds).map((build) => String(build.build));
-  history.replaceState(null, '', urlWith({
-    from: parameter('from') || from, to: parameter('to') || to, page: parameter('page'),
-  }));
-  const options = builds.map((b) => [String(b.build),
-    `${b.driver} ${b.version} · ${b.digest.slice(0, 7)} · ${b.first_seen.slice(0, 10)}`]);
-  return [heading, await listing([choice('From', 'from', options), choice('To', 'to', options)], drawResults)];
+  history.replaceState(
+    null,
+    '',
+    urlWith({
+      from: parameter('from') || from,
+      to: parameter('to') || to,
+      page: parameter('page'),
+    }),
+  );
+  const options = builds.map((b) => [
+    String(b.build),
+    `${b.driver} ${b.version} · ${b.digest.slice(0, 7)} · ${b.first_seen.slice(0, 10)}`,
+  ]);
+  return [
+    heading,
+    await listing([choice('From', 'from', options), choice('To', 'to', options)], drawResults),
+  ];
 }

@@ -76,7 +76,9 @@ export function redraw(element, content) {
   const identity = (e) => e.id || e.getAttribute('href');
   fill(element, content);
   if (!focused) return;
-  const successor = [...element.querySelectorAll('a')].find((a) => identity(a) === identity(focused));
+  const successor = [...element.querySelectorAll('a')].find(
+    (a) => identity(a) === identity(focused),
+  );
   element.tabIndex = -1;
   (successor ?? element).focus({ preventScroll: true });
 }

@@ -13,16 +13,20 @@ import { facts, section, table } from './widgets.js';
  * @returns {HTMLElement}
  */
 function windowTable({ start, expected, actual, differs }) {
-  return table('Expected and actual', [
-    { head: 'Element', class: 'number', cell: (i) => quiet(start + i) },
-    { head: 'Expected', class: 'number', cell: (i) => h('code', {}, expected[i]) },
-    {
-      head: 'Actual',
-      class: 'number',
-      cell: (i) => h(differs[i] ? 'mark' : 'span', {}, h('code', {}, actual[i])),
-    },
-    { head: 'Result', cell: (i) => (differs[i] ? badge('wrong', 'differs') : quiet('same')) },
-  ], [...differs.keys()]);
+  return table(
+    'Expected and actual',
+    [
+      { head: 'Element', class: 'number', cell: (i) => quiet(start + i) },
+      { head: 'Expected', class: 'number', cell: (i) => h('code', {}, expected[i]) },
+      {
+        head: 'Actual',
+        class: 'number',
+        cell: (i) => h(differs[i] ? 'mark' : 'span', {}, h('code', {}, actual[i])),
+      },
+      { head: 'Result', cell: (i) => (differs[i] ? badge('wrong', 'differs') : quiet('same')) },
+    ],
+    [...differs.keys()],
+  );
 }
 
 /**
@@ -33,9 +37,13 @@ function windowTable({ start, expected, actual, differs }) {
 function printed(text, other) {
   const others = new Set(other.split('\n'));
   const lines = text.trimEnd().split('\n');
-  return h('pre', { tabindex: 0 }, text
-    ? lines.map((line) => [others.has(line) ? line : h('mark', {}, line), '\n'])
-    : quiet('nothing'));
+  return h(
+    'pre',
+    { tabindex: 0 },
+    text
+      ? lines.map((line) => [others.has(line) ? line : h('mark', {}, line), '\n'])
+      : quiet('nothing'),
+  );
 }
 
 /**
@@ -46,13 +54,29 @@ export function mismatchSection(m) {
   const heading = 'Expected and actual';
   if (m?.kind === 'printf') {
     const [expected, actual] = [m.expected ?? '', m.actual ?? ''];
-    return section(heading, h('h3', {}, 'It should print'), printed(expected, actual),
-      h('h3', {}, 'It prints'), printed(actual, expected));
+    return section(
+      heading,
+      h('h3', {}, 'It should print'),
+      printed(expected, actual),
+      h('h3', {}, 'It prints'),
+      printed(actual, expected),
+    );
   }
-  return m?.window && section(heading, h('div', { class: 'values' }, windowTable(m.window)),
-    h('p', { class: 'quiet' }, `Argument ${m.argument}, `, h('code', {}, m.type),
-      `: ${number(m.differing)} of ${number(m.total)} differ`,
-      m.kind === 'unwritten' && '; they were never written, and hold the buffer’s filling'));
+  return (
+    m?.window &&
+    section(
+      heading,
+      h('div', { class: 'values' }, windowTable(m.window)),
+      h(
+        'p',
+        { class: 'quiet' },
+        `Argument ${m.argument}, `,
+        h('code', {}, m.type),
+        `: ${number(m.differing)} of ${number(m.total)} differ`,
+        m.kind === 'unwritten' && '; they were never written, and hold the buffer’s filling',
+      ),
+    )
+  );
 }
 
 /**
@@ -61,19 +85,35 @@ export function mismatchSection(m) {
  */
 export function driversSection(report) {
   const own = {
-    driver: report.driver, version: report.builds.tested?.version, outcome: report.outcome,
+    driver: report.driver,
+    version: report.builds.tested?.version,
+    outcome: report.outcome,
     detail: 'this bug',
   };
-  return section('Every driver’s result',
-    table('Every driver’s result', [
-      { head: 'Driver', cell: (d) => [h('strong', {}, d.driver), ' ', quiet(d.version)] },
-      { head: 'Outcome', cell: (d) => badge(d.outcome) },
-      { head: 'Detail', class: 'wide', cell: (d) => quiet(d.detail) },
-    ], [own, ...report.others]),
+  return section(
+    'Every driver’s result',
+    table(
+      'Every driver’s result',
+      [
+        { head: 'Driver', cell: (d) => [h('strong', {}, d.driver), ' ', quiet(d.version)] },
+        { head: 'Outcome', cell: (d) => badge(d.outcome) },
+        { head: 'Detail', class: 'wide', cell: (d) => quiet(d.detail) },
+      ],
+      [own, ...report.others],
+    ),
     facts([
       ['Votes against', report.votes.join(', ')],
-      ['Validity', report.checks.map((check) => h('div', {}, check))],
-    ]));
+      [
+        'Validity',
+        report.checks.length > 0 &&
+          h(
+            'ul',
+            {},
+            report.checks.map((check) => h('li', {}, check)),
+          ),
+      ],
+    ]),
+  );
 }
 
 /**
@@ -82,9 +122,21 @@ export function driversSection(report) {
  */
 export function cluesSection({ hidden_by: hiding, not_hidden_by: tried }) {
   /** @type {(settings: string[]) => Child} */
-  const list = (settings) => joined(settings.map((setting) => h('code', {}, setting)), ', ');
-  return hiding.length + tried.length > 0 &&
-    section('What makes it go away', facts([['Hidden by', list(hiding)], ['Not hidden by', list(tried)]]));
+  const list = (settings) =>
+    joined(
+      settings.map((setting) => h('code', {}, setting)),
+      ', ',
+    );
+  return (
+    hiding.length + tried.length > 0 &&
+    section(
+      'What makes it go away',
+      facts([
+        ['Hidden by', list(hiding)],
+        ['Not hidden by', list(tried)],
+      ]),
+    )
+  );
 }
 
 /**
@@ -94,9 +146,11 @@ export function cluesSection({ hidden_by: hiding, not_hidden_by: tried }) {
  */
 export function logSections({ backtrace, build_log: buildLog, log, outcome }) {
   /** @type {(heading: string, text: string, open: boolean) => Child} */
-  const block = (heading, text, open) => Boolean(text.trim()) && (open
-    ? section(heading, plain(text))
-    : h('details', {}, h('summary', {}, heading), plain(text)));
+  const block = (heading, text, open) =>
+    Boolean(text.trim()) &&
+    (open
+      ? section(heading, plain(text))
+      : h('details', {}, h('summary', {}, heading), plain(text)));
   return [
     block('Backtrace', backtrace.join('\n'), true),
     block('Build log', buildLog, outcome === 'build-error'),

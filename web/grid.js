@@ -23,8 +23,11 @@ function cell(row, build) {
   if (!o) return quiet('not run');
   const word = UNFILED.includes(o.verdict) ? o.verdict : o.outcome;
   if (word === 'pass') return badge(word);
-  return h('a', { href: o.bug ? `/bugs/${o.bug}` : `/cases/${row.case}`, title: o.detail },
-    badge(word, o.bug ? `${word} #${o.bug}` : word));
+  return h(
+    'a',
+    { href: o.bug ? `/bugs/${o.bug}` : `/cases/${row.case}`, title: o.detail },
+    badge(word, o.bug ? `${word} #${o.bug}` : word),
+  );
 }
 
 /** @returns {URLSearchParams} */
@@ -48,8 +51,15 @@ async function drawResults() {
     cell: (/** @type {GridRow} */ row) => cell(row, build),
   }));
   return [
-    h('div', { class: 'grid' },
-      table('Cases by drivers', [{ head: 'Case', class: 'wide', cell: caseLink }, ...columns], cases)),
+    h(
+      'div',
+      { class: 'grid' },
+      table(
+        'Cases by drivers',
+        [{ head: 'Case', class: 'wide', cell: caseLink }, ...columns],
+        cases,
+      ),
+    ),
     pager(cases.length, more),
   ];
 }
@@ -58,10 +68,16 @@ async function drawResults() {
 export async function gridPage() {
   const { builds } = /** @type {Grid} */ (await get('grid', new URLSearchParams({ limit: '1' })));
   const shown = ['failing', ...FAILURES, 'skip', ...UNFILED];
-  return [title('Grid'), await listing([
-    searchField('Search case names'),
-    choice('Show', 'show', [['', 'all'], ...shown.map((word) => [word])]),
-    choice('Driver', 'driver', [['', 'all'], ...builds.map((build) => [build.driver])]),
-    choice('Cases', 'set', [['', 'swept'], ['generated'], ['reduced']]),
-  ], drawResults)];
+  return [
+    title('Grid'),
+    await listing(
+      [
+        searchField('Search case names'),
+        choice('Show', 'show', [['', 'all'], ...shown.map((word) => [word])]),
+        choice('Driver', 'driver', [['', 'all'], ...builds.map((build) => [build.driver])]),
+        choice('Cases', 'set', [['', 'swept'], ['generated'], ['reduced']]),
+      ],
+      drawResults,
+    ),
+  ];
 }

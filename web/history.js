@@ -2,7 +2,17 @@
 import { reductionChart } from './charts.js';
 import { h } from './dom.js';
 import {
-  ago, badge, bugLink, buildName, caseLink, count, duration, joined, number, prose, quiet,
+  ago,
+  badge,
+  bugLink,
+  buildName,
+  caseLink,
+  count,
+  duration,
+  joined,
+  number,
+  prose,
+  quiet,
 } from './format.js';
 import { empty, facts, section, table } from './widgets.js';
 
@@ -17,15 +27,27 @@ import { empty, facts, section, table } from './widgets.js';
  */
 export function reductionSection({ reduction: r, status, note }) {
   if (!r) {
-    return section('Reduction', empty(status === 'new' && !note
-      ? 'Not reduced yet. A running `clbugd` gets to it after its sweep.'
-      : 'Not reduced. `bugctl reduce case.cl --driver NAME -o OUT` tries again.'));
+    return section(
+      'Reduction',
+      empty(
+        status === 'new' && !note
+          ? 'Not reduced yet. A running `clbugd` gets to it after its sweep.'
+          : 'Not reduced. `bugctl reduce case.cl --driver NAME -o OUT` tries again.',
+      ),
+    );
   }
-  return section('Reduction',
+  return section(
+    'Reduction',
     r.curve.length > 0 && reductionChart(r.curve, r.seconds),
-    h('p', { class: 'quiet' }, `From ${number(r.tokens_before)} to ${count(r.tokens, 'token')} in `,
-      `${duration(r.seconds)}, with ${count(r.queries, 'candidate')}`, !r.complete && '; cut short'),
-    r.notes.map((text) => h('p', { class: 'quiet' }, text)));
+    h(
+      'p',
+      { class: 'quiet' },
+      `From ${number(r.tokens_before)} to ${count(r.tokens, 'token')} in `,
+      `${duration(r.seconds)}, with ${count(r.queries, 'candidate')}`,
+      !r.complete && '; cut short',
+    ),
+    r.notes.map((text) => h('p', { class: 'quiet' }, text)),
+  );
 }
 
 /**
@@ -38,11 +60,25 @@ export function buildsSection(builds) {
     const before = builds[builds.indexOf(build) + 1];
     return before && h('a', { href: `/compare?from=${before.build}&to=${build.build}` }, 'compare');
   };
-  return section('Across driver builds', table('Across driver builds', [
-    { head: 'Build', class: 'wide', cell: (b) => [buildName(b), b.present && quiet(' installed')] },
-    { head: 'Result', cell: (b) => (b.result ? badge(b.result) : quiet('unknown')) },
-    { head: 'First seen', cell: (b) => joined([quiet(ago(b.first_seen)), compareLink(b)], ' · ') },
-  ], builds));
+  return section(
+    'Across driver builds',
+    table(
+      'Across driver builds',
+      [
+        {
+          head: 'Build',
+          class: 'wide',
+          cell: (b) => [buildName(b), b.present && quiet(' installed')],
+        },
+        { head: 'Result', cell: (b) => (b.result ? badge(b.result) : quiet('unknown')) },
+        {
+          head: 'First seen',
+          cell: (b) => joined([quiet(ago(b.first_seen)), compareLink(b)], ' · '),
+        },
+      ],
+      builds,
+    ),
+  );
 }
 
 /**
@@ -52,15 +88,33 @@ export function buildsSection(builds) {
  */
 export function trackersSection(report, messages) {
   if (!messages.length) {
-    return section('Trackers', h('p', { class: 'quiet' }, report.status === 'new'
-      ? 'A bug is filed once it has been reduced.'
-      : prose('Not filed anywhere. A `[tracker]` section in the configuration files each bug.')));
+    return section(
+      'Trackers',
+      h(
+        'p',
+        { class: 'quiet' },
+        report.status === 'new'
+          ? 'A bug is filed once it has been reduced.'
+          : prose('Not filed anywhere. A `[tracker]` section in the configuration files each bug.'),
+      ),
+    );
   }
-  return section('Trackers', table('Trackers', [
-    { head: 'Tracker', cell: (m) => m.tracker },
-    { head: 'Event', cell: (m) => m.event },
-    { head: 'State', class: 'wide', cell: (m) => [badge(m.state), ' ', quiet(m.url ?? m.detail)] },
-  ], messages));
+  return section(
+    'Trackers',
+    table(
+      'Trackers',
+      [
+        { head: 'Tracker', cell: (m) => m.tracker },
+        { head: 'Event', cell: (m) => m.event },
+        {
+          head: 'State',
+          class: 'wide',
+          cell: (m) => [badge(m.state), ' ', quiet(m.url ?? m.detail)],
+        },
+      ],
+      messages,
+    ),
+  );
 }
 
 /**
@@ -68,11 +122,22 @@ export function trackersSection(report, messages) {
  * @returns {HTMLElement}
  */
 export function eventsSection(events) {
-  return section('History', table('History', [
-    { head: 'When', cell: (e) => quiet(ago(e.at)) },
-    { head: 'Event', cell: (e) => badge(e.event) },
-    { head: 'Detail', class: 'wide', cell: (e) => joined([e.version && `on ${e.version}`, e.detail], ' · ') },
-  ], events));
+  return section(
+    'History',
+    table(
+      'History',
+      [
+        { head: 'When', cell: (e) => quiet(ago(e.at)) },
+        { head: 'Event', cell: (e) => badge(e.event) },
+        {
+          head: 'Detail',
+          class: 'wide',
+          cell: (e) => joined([e.version && `on ${e.version}`, e.detail], ' · '),
+        },
+      ],
+      events,
+    ),
+  );
 }
 
 /**
@@ -81,10 +146,19 @@ export function eventsSection(events) {
  * @returns {HTMLElement}
  */
 export function casesSection(report, { cases, duplicates }) {
-  return section('Cases that hit it', h('ul', {},
-    cases.map((c) => h('li', {}, caseLink(c), ' ', quiet(c.origin))),
-    report.hits > cases.length && h('li', {}, quiet(`and ${number(report.hits - cases.length)} more`)),
-    duplicates.map((d) => h('li', {}, bugLink(d.id, `#${d.id} ${d.title}`), ' ', quiet('a duplicate')))));
+  return section(
+    'Cases that hit it',
+    h(
+      'ul',
+      {},
+      cases.map((c) => h('li', {}, caseLink(c), ' ', quiet(c.origin))),
+      report.hits > cases.length &&
+        h('li', {}, quiet(`and ${number(report.hits - cases.length)} more`)),
+      duplicates.map((d) =>
+        h('li', {}, bugLink(d.id, `#${d.id} ${d.title}`), ' ', quiet('a duplicate')),
+      ),
+    ),
+  );
 }
 
 /**
@@ -100,7 +174,7 @@ export function buildFacts(build) {
     ['Device', text(build?.device, build?.device_version)],
     ['LLVM', text(build?.llvm)],
     ['Library', text(build?.library)],
-    ['Environment', text(...build?.env ?? [])],
+    ['Environment', text(...(build?.env ?? []))],
     ['Build', text(build?.build)],
   ];
 }
@@ -110,10 +184,13 @@ export function buildFacts(build) {
  * @returns {HTMLElement}
  */
 export function machineSection({ builds, machine }) {
-  return section('Driver and machine', facts([
-    ...buildFacts(builds.tested),
-    ['Package', machine?.package && `${machine.package.name} ${machine.package.version}`],
-    ['OS', joined([machine?.os, machine?.kernel && `Linux ${machine.kernel}`], ', ')],
-    ['CPU', machine?.cpu],
-  ]));
+  return section(
+    'Driver and machine',
+    facts([
+      ...buildFacts(builds.tested),
+      ['Package', machine?.package && `${machine.package.name} ${machine.package.version}`],
+      ['OS', joined([machine?.os, machine?.kernel && `Linux ${machine.kernel}`], ', ')],
+      ['CPU', machine?.cpu],
+    ]),
+  );
 }

@@ -58,11 +58,18 @@ export function pager(shown, more, total) {
   /** @type {(id: string, text: string, to: number) => HTMLElement} */
   const link = (id, text, to) =>
     h('a', { id, class: 'button', href: urlWith({ page: to > 1 ? String(to) : '' }) }, text);
-  return h('nav', { class: 'pager', 'aria-label': 'Paging' },
-    h('span', { class: 'quiet' }, `${number(before + 1)}–${number(before + shown)}`,
-      total !== undefined && ` of ${number(total)}`),
+  return h(
+    'nav',
+    { class: 'pager', 'aria-label': 'Paging' },
+    h(
+      'span',
+      { class: 'quiet' },
+      `${number(before + 1)}–${number(before + shown)}`,
+      total !== undefined && ` of ${number(total)}`,
+    ),
     page > 1 && link('previous', '← Previous', page - 1),
-    more && link('next', 'Next →', page + 1));
+    more && link('next', 'Next →', page + 1),
+  );
 }
 
 /**
@@ -71,8 +78,13 @@ export function pager(shown, more, total) {
  */
 export function searchField(label) {
   const input = h('input', {
-    type: 'search', name: 'q', placeholder: label, 'aria-label': label, 'aria-keyshortcuts': '/',
-    maxlength: 200, autocomplete: 'off',
+    type: 'search',
+    name: 'q',
+    placeholder: label,
+    'aria-label': label,
+    'aria-keyshortcuts': '/',
+    maxlength: 200,
+    autocomplete: 'off',
   });
   document.addEventListener('keydown', (event) => {
     if (event.key !== '/' || event.target === input || event.ctrlKey || event.metaKey) return;
@@ -89,8 +101,16 @@ export function searchField(label) {
  * @returns {HTMLElement}
  */
 export function choice(label, name, options) {
-  return h('label', {}, h('span', {}, label),
-    h('select', { name }, options.map(([value, text]) => h('option', { value }, text ?? value))));
+  return h(
+    'label',
+    {},
+    h('span', {}, label),
+    h(
+      'select',
+      { name },
+      options.map(([value, text]) => h('option', { value }, text ?? value)),
+    ),
+  );
 }
 
 /** @param {HTMLFormElement} form */
@@ -117,13 +137,20 @@ function followForm(form, update) {
   form.addEventListener('input', (event) => {
     const typed = event.target instanceof HTMLInputElement;
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      const values = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
-      // One search is one step of the history, however many keys it takes.
-      history[typed && typing ? 'replaceState' : 'pushState'](null, '', urlWith(Object.fromEntries(values)));
-      typing = typed;
-      update();
-    }, typed ? TYPING_PAUSE_MS : 0);
+    timer = setTimeout(
+      () => {
+        const values = [...new FormData(form)].map(([name, value]) => [name, String(value)]);
+        // One search is one step of the history, however many keys it takes.
+        history[typed && typing ? 'replaceState' : 'pushState'](
+          null,
+          '',
+          urlWith(Object.fromEntries(values)),
+        );
+        typing = typed;
+        update();
+      },
+      typed ? TYPING_PAUSE_MS : 0,
+    );
   });
 }
 

@@ -3,7 +3,18 @@ import { get } from './api.js';
 import { passChart } from './charts.js';
 import { h, redraw } from './dom.js';
 import {
-  ago, badge, bugLink, buildName, caseLink, count, duration, joined, number, percent, prose, quiet,
+  ago,
+  badge,
+  bugLink,
+  buildName,
+  caseLink,
+  count,
+  duration,
+  joined,
+  number,
+  percent,
+  prose,
+  quiet,
 } from './format.js';
 import { empty, failure, section, table, title } from './widgets.js';
 
@@ -45,9 +56,22 @@ function describeActivity(activity) {
   const { state, bug, done = 0, total, tokens = 0, tokens_before: before } = activity;
   if (state === 'reducing' && bug && before) {
     return [
-      h('span', {}, bugLink(bug, `Bug ${bug}`), `: ${number(tokens)} of ${number(before)} tokens left `,
-        quiet(joined([`after ${count(activity.queries ?? 0, 'candidate')}`,
-          duration(activity.seconds ?? 0), activity.stage], ' · '))),
+      h(
+        'span',
+        {},
+        bugLink(bug, `Bug ${bug}`),
+        `: ${number(tokens)} of ${number(before)} tokens left `,
+        quiet(
+          joined(
+            [
+              `after ${count(activity.queries ?? 0, 'candidate')}`,
+              duration(activity.seconds ?? 0),
+              activity.stage,
+            ],
+            ' · ',
+          ),
+        ),
+      ),
       h('progress', { value: before - tokens, max: before, 'aria-label': 'Tokens removed' }),
     ];
   }
@@ -65,15 +89,23 @@ function describeActivity(activity) {
  */
 function attention(status) {
   /** @type {(verdict: string, noun: string, rest: string) => Child} */
-  const unfiled = (verdict, noun, rest) => status.verdicts[verdict] > 0 &&
-    [h('a', { href: `/grid?show=${verdict}` }, count(status.verdicts[verdict], noun)), rest];
+  const unfiled = (verdict, noun, rest) =>
+    status.verdicts[verdict] > 0 && [
+      h('a', { href: `/grid?show=${verdict}` }, count(status.verdicts[verdict], noun)),
+      rest,
+    ];
   return [
-    status.awaiting_approval > 0 && prose(`${count(status.awaiting_approval, 'bug')} from added ` +
-      'cases will reach no tracker before `bugctl approve ID`.'),
+    status.awaiting_approval > 0 &&
+      prose(
+        `${count(status.awaiting_approval, 'bug')} from added ` +
+          'cases will reach no tracker before `bugctl approve ID`.',
+      ),
     unfiled('inconclusive', 'inconclusive outcome', ': not filed; each says what would settle it.'),
-    unfiled('invalid-kernel', 'outcome', ' of invalid kernels: the fault is the kernel’s.'),
-    ...status.suspect.map(({ id, name }) => [caseLink({ case: id, name }),
-      prose(' ran when the machine went down; `bugctl retest --suspects` lets it run again.')]),
+    unfiled('invalid-kernel', 'outcome', ' where the kernel is invalid, so no driver is blamed.'),
+    ...status.suspect.map(({ id, name }) => [
+      caseLink({ case: id, name }),
+      prose(' ran when the machine went down; `bugctl retest --suspects` lets it run again.'),
+    ]),
     ...status.unreadable.map(({ message }) => `A case will not load: ${message}`),
   ].filter(Boolean);
 }
@@ -83,15 +115,30 @@ async function drawStatus() {
   const status = /** @type {Status} */ (await get('status'));
   const { activity, last_sweep: sweep } = status;
   const notes = attention(status);
-  return h('section', { class: 'card', 'aria-label': 'The daemon' },
-    h('div', { class: 'activity' },
+  return h(
+    'section',
+    { class: 'card', 'aria-label': 'The daemon' },
+    h(
+      'div',
+      { class: 'activity' },
       status.running
         ? [badge(activity?.state ?? 'starting'), activity && describeActivity(activity)]
         : [badge('stopped'), h('span', {}, prose('No daemon is running; `clbugd` starts one.'))],
-      h('span', { class: 'quiet last' }, sweep
-        ? [`Last sweep: ${count(sweep.cases, 'case')}, `, ago(sweep.ended_at)]
-        : 'No sweep has ended yet')),
-    notes.length > 0 && h('ul', { class: 'notes' }, notes.map((note) => h('li', {}, note))));
+      h(
+        'span',
+        { class: 'quiet last' },
+        sweep
+          ? [`Last sweep: ${count(sweep.cases, 'case')}, `, ago(sweep.ended_at)]
+          : 'No sweep has ended yet',
+      ),
+    ),
+    notes.length > 0 &&
+      h(
+        'ul',
+        { class: 'notes' },
+        notes.map((note) => h('li', {}, note)),
+      ),
+  );
 }
 
 /**
@@ -100,9 +147,13 @@ async function drawStatus() {
  */
 function bugCounts(d) {
   /** @type {(n: number, word: string, statuses: string) => Child} */
-  const link = (n, word, statuses) => n > 0 &&
-    h('a', { href: `/bugs?${new URLSearchParams({ driver: d.driver, status: statuses })}` },
-      badge(word, `${number(n)} ${word}`));
+  const link = (n, word, statuses) =>
+    n > 0 &&
+    h(
+      'a',
+      { href: `/bugs?${new URLSearchParams({ driver: d.driver, status: statuses })}` },
+      badge(word, `${number(n)} ${word}`),
+    );
   const links = [link(d.open_bugs, 'open', 'open,regressed'), link(d.new_bugs, 'new', 'new')];
   return links.some(Boolean) ? joined(links, ' ') : quiet('none');
 }
@@ -114,8 +165,12 @@ function bugCounts(d) {
 function passRate(d) {
   const last = d.days.at(-1);
   if (!last) return quiet('no outcomes');
-  return h('div', { class: 'rate' }, passChart(d.days),
-    h('strong', { title: `On ${last.day.slice(0, 10)}` }, percent(last.passed, last.ran)));
+  return h(
+    'div',
+    { class: 'rate' },
+    passChart(d.days),
+    h('strong', { title: `On ${last.day.slice(0, 10)}` }, percent(last.passed, last.ran)),
+  );
 }
 
 /**
@@ -124,21 +179,38 @@ function passRate(d) {
  */
 function driversSection(drivers) {
   if (!drivers.length)
-    return section('Drivers', empty('No driver has been found; `bugctl doctor` says what to install.'));
-  return section('Drivers', table('Drivers', [
-    {
-      head: 'Driver',
-      cell: (d) => [h('strong', {}, d.driver), !d.present && [' ', badge('absent')],
-        h('div', { class: 'quiet extra' }, d.device), h('div', { class: 'quiet narrow' }, d.version)],
-    },
-    {
-      head: 'Build',
-      class: 'extra',
-      cell: (d) => [buildName(d), h('div', { class: 'quiet' }, 'first seen ', ago(d.first_seen))],
-    },
-    { head: 'Bugs', cell: bugCounts },
-    { head: 'Pass rate, 30 days', cell: passRate },
-  ], drivers));
+    return section(
+      'Drivers',
+      empty('No driver has been found; `bugctl doctor` says what to install.'),
+    );
+  return section(
+    'Drivers',
+    table(
+      'Drivers',
+      [
+        {
+          head: 'Driver',
+          cell: (d) => [
+            h('strong', {}, d.driver),
+            !d.present && [' ', badge('absent')],
+            h('div', { class: 'quiet extra' }, d.device),
+            h('div', { class: 'quiet narrow' }, d.version),
+          ],
+        },
+        {
+          head: 'Build',
+          class: 'extra',
+          cell: (d) => [
+            buildName(d),
+            h('div', { class: 'quiet' }, 'first seen ', ago(d.first_seen)),
+          ],
+        },
+        { head: 'Bugs', cell: bugCounts },
+        { head: 'Pass rate by day', cell: passRate },
+      ],
+      drivers,
+    ),
+  );
 }
 
 /**
@@ -148,13 +220,24 @@ function driversSection(drivers) {
 function changeRows({ builds, bugs, outcomes }) {
   return [
     ...builds.map((b) => ({
-      at: b.first_seen, driver: b.driver, change: badge('changed', 'new build'),
-      what: h('a', { href: `/compare?from=${b.previous}&to=${b.build}` },
-        `${b.previous_version} → ${b.version}`),
+      at: b.first_seen,
+      driver: b.driver,
+      change: badge('changed', 'new build'),
+      what: h(
+        'a',
+        { href: `/compare?from=${b.previous}&to=${b.build}` },
+        `${b.previous_version} → ${b.version}`,
+      ),
     })),
-    ...bugs.map((b) => ({ ...b, change: badge(b.event), what: bugLink(b.id, `#${b.id} ${b.title}`) })),
+    ...bugs.map((b) => ({
+      ...b,
+      change: badge(b.event),
+      what: bugLink(b.id, `#${b.id} ${b.title}`),
+    })),
     ...outcomes.map((o) => ({
-      ...o, change: badge(o.outcome), what: [caseLink(o), quiet(` was ${o.previous}`)],
+      ...o,
+      change: badge(o.outcome),
+      what: [caseLink(o), quiet(` · was ${o.previous}`)],
     })),
   ];
 }
@@ -164,22 +247,37 @@ function changeRows({ builds, bugs, outcomes }) {
  * @returns {HTMLElement}
  */
 function changesSection(changes) {
-  const heading = 'Changes with the last sweep, and since';
+  const heading = 'In and since the last sweep';
   const rows = changeRows(changes);
   if (!rows.length)
     return section(heading, empty('Nothing changed. `bugctl add FILE` adds a case of your own.'));
   const bugs = changes.n_bugs - changes.bugs.length;
   const outcomes = changes.n_outcomes - changes.outcomes.length;
-  const more = joined([
-    bugs > 0 && h('a', { href: '/bugs?sort=-last_seen' }, count(bugs, 'more bug')),
-    outcomes > 0 && h('a', { href: '/grid?show=failing' }, count(outcomes, 'more outcome')),
-  ], ' · ');
-  return section(heading, table('Changes', [
-    { head: 'Change', cell: (row) => row.change },
-    { head: 'Driver', class: 'extra', cell: (row) => row.driver },
-    { head: 'What', class: 'wide', cell: (row) => [row.what, h('div', { class: 'quiet narrow' }, row.driver)] },
-    { head: 'When', class: 'extra', cell: (row) => quiet(ago(row.at)) },
-  ], rows), more.length > 0 && h('p', {}, more));
+  const more = joined(
+    [
+      bugs > 0 && h('a', { href: '/bugs?sort=-last_seen' }, count(bugs, 'more bug')),
+      outcomes > 0 && h('a', { href: '/grid?show=failing' }, count(outcomes, 'more outcome')),
+    ],
+    ' · ',
+  );
+  return section(
+    heading,
+    table(
+      'Changes',
+      [
+        { head: 'Change', cell: (row) => row.change },
+        { head: 'Driver', class: 'extra', cell: (row) => row.driver },
+        {
+          head: 'What',
+          class: 'wide',
+          cell: (row) => [row.what, h('div', { class: 'quiet narrow' }, row.driver)],
+        },
+        { head: 'When', class: 'extra', cell: (row) => quiet(ago(row.at)) },
+      ],
+      rows,
+    ),
+    more.length > 0 && h('p', {}, more),
+  );
 }
 
 /**
@@ -187,19 +285,34 @@ function changesSection(changes) {
  * @returns {Child}
  */
 function deliveriesSection(stuck) {
-  return stuck.length > 0 && section('Stuck deliveries', table('Stuck deliveries', [
-    { head: 'Tracker', cell: (s) => [h('strong', {}, s.tracker), ' ', badge(s.state)] },
-    { head: 'Bug', cell: (s) => [bugLink(s.bug), s.count > 1 && quiet(` +${number(s.count - 1)}`)] },
-    { head: 'Why', class: 'wide', cell: (s) => s.detail },
-    { head: 'Attempts', class: 'number extra', cell: (s) => s.attempts },
-    { head: 'Queued', class: 'extra', cell: (s) => quiet(ago(s.queued_at)) },
-  ], stuck), h('p', { class: 'quiet' }, prose('`bugctl outbox` lists them, and can try them again.')));
+  return (
+    stuck.length > 0 &&
+    section(
+      'Stuck deliveries',
+      table(
+        'Stuck deliveries',
+        [
+          { head: 'Tracker', cell: (s) => [h('strong', {}, s.tracker), ' ', badge(s.state)] },
+          {
+            head: 'Bug',
+            cell: (s) => [bugLink(s.bug), s.count > 1 && quiet(` +${number(s.count - 1)}`)],
+          },
+          { head: 'Why', class: 'wide', cell: (s) => s.detail },
+          { head: 'Attempts', class: 'number extra', cell: (s) => s.attempts },
+          { head: 'Queued', class: 'extra', cell: (s) => quiet(ago(s.queued_at)) },
+        ],
+        stuck,
+      ),
+      h('p', { class: 'quiet' }, prose('`bugctl outbox` lists them, and can try them again.')),
+    )
+  );
 }
 
 /** @returns {Promise<Child>} */
 async function drawRest() {
   const [drivers, deliveries, changes] = await Promise.all(
-    ['drivers', 'deliveries', 'changes'].map((path) => get(path)));
+    ['drivers', 'deliveries', 'changes'].map((path) => get(path)),
+  );
   return [
     driversSection(/** @type {{drivers: Driver[]}} */ (drivers).drivers),
     deliveriesSection(/** @type {{stuck: Stuck[]}} */ (deliveries).stuck),
@@ -210,8 +323,11 @@ async function drawRest() {
 /** @returns {Promise<Child>} */
 export async function overviewPage() {
   // What fails for one part fails for both, and is said once.
-  return [title('Overview'), await Promise.all([
-    live(STATUS_EVERY_MS, drawStatus, failure),
-    live(REST_EVERY_MS, drawRest, () => null),
-  ])];
+  return [
+    title('Overview'),
+    await Promise.all([
+      live(STATUS_EVERY_MS, drawStatus, failure),
+      live(REST_EVERY_MS, drawRest, () => null),
+    ]),
+  ];
 }

@@ -22,11 +22,20 @@ import { prose } from './format.js';
  */
 export function table(label, columns, rows) {
   const heads = columns.map((c) =>
-    h('th', { scope: 'col', class: c.class, 'aria-sort': c.sorted }, c.head));
+    h('th', { scope: 'col', class: c.class, 'aria-sort': c.sorted }, c.head),
+  );
   const body = rows.map((row) =>
-    h('tr', {}, columns.map((c) => h('td', { class: c.class }, c.cell(row)))));
-  return h('div', { class: 'scroll' },
-    h('table', { 'aria-label': label }, h('thead', {}, h('tr', {}, heads)), h('tbody', {}, body)));
+    h(
+      'tr',
+      {},
+      columns.map((c) => h('td', { class: c.class }, c.cell(row))),
+    ),
+  );
+  return h(
+    'div',
+    { class: 'scroll' },
+    h('table', { 'aria-label': label }, h('thead', {}, h('tr', {}, heads)), h('tbody', {}, body)),
+  );
 }
 
 /**
@@ -53,7 +62,11 @@ export function beside(...parts) {
  */
 export function facts(pairs) {
   const known = pairs.filter(([, value]) => (Array.isArray(value) ? value.length : value));
-  return h('dl', {}, known.map(([name, value]) => [h('dt', {}, name), h('dd', {}, value)]));
+  return h(
+    'dl',
+    {},
+    known.map(([name, value]) => [h('dt', {}, name), h('dd', {}, value)]),
+  );
 }
 
 /**
