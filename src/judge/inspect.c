@@ -22,7 +22,7 @@ bool source_asks_the_device(const struct tokens *t)
     bool in_condition = false;
     for (uint32_t i = 0; i < t->count; i++) {
         if (t->items[i].line_start)
-            in_condition = t->items[i].directive && token_in(t, i + 1, "if ifdef ifndef elif");
+            in_condition = token_is(t, i, "#") && token_in(t, i + 1, "if ifdef ifndef elif");
         AUTO_FREE char *name = in_condition ? token_text(t, i) : NULL;
         if ((name && is_device_macro(name)) ||
             token_in(t, i, "__OPENCL_VERSION__ __OPENCL_C_VERSION__ __FILE__ __DATE__ __TIME__"))

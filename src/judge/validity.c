@@ -70,7 +70,8 @@ char *validity_describe_doubts(const struct validity *v, const struct kernel_cas
     AUTO_STRINGS said = { 0 };
     struct buf out = { 0 };
     for (const struct problem *p = v->problems; p && p < v->problems + v->n_problems; p++) {
-        if (p->severity != SEVERITY_DOUBTFUL || strings_has(&said, p->message) || said.count == DOUBTS_SHOWN)
+        if (p->severity != SEVERITY_DOUBTFUL || strings_has(&said, p->message) ||
+            said.count == DOUBTS_SHOWN)
             continue;
         AUTO_FREE char *text = problem_describe(p, c);
         buf_join(&out, "; ", text);
@@ -167,6 +168,9 @@ static int explain_errors(struct lab *lab, const struct kernel_case *c, struct v
         if (d->error && later_accepts)
             validity_add(v, SEVERITY_DOUBTFUL, KIND_NOT_PORTABLE, d->line,
                          "%s; only OpenCL C 2.0 and lenient compilers accept this", d->message);
+        else if (d->error && v->asks_the_device)
+            validity_add(v, SEVERITY_DOUBTFUL, KIND_NOT_PORTABLE, d->line,
+                         "%s; it may compile where a device's macros are defined", d->message);
         else if (d->error)
             validity_add(v, SEVERITY_UNDEFINED, "compile-error", d->line, "%s", d->message);
     }
@@ -182,10 +186,10 @@ int validity_check_source(struct lab *lab, const struct kernel_case *c, struct v
     const struct dialect dialect = dialect_of_case(c);
     struct error cause;
     int r = replace_tree(lab, c->source, &dialect, v, &cause);
+    v->asks_the_device = r == 0 && source_asks_the_device(&v->tree->tokens);
     if (r == 0 && v->tree->has_errors) {
         r = c->expect_build_fail ? 0 : explain_errors(lab, c, v, &cause);
     } else if (r == 0) {
-        v->asks_the_device = source_asks_the_device(&v->tree->tokens);
         r = expand_macros(lab, c, v, &cause);
         v->compiles = r == 0;
         if (v->compiles)

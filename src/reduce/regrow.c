@@ -9,8 +9,10 @@
 #define STATEMENTS_TRIED 12
 /* Shorter than this, and a new worker's first build would pass for a hang. */
 #define PROBE_DEADLINE_MS 3000
-/* What each repeat must multiply the time by. */
-#define GROWTH_MIN 1.3
+/* What doubling the repeats must multiply the time by. */
+#define GROWTH_MIN 1.15
+/* Growth by this much for each repeat is taken to be exponential, and less to be a power. */
+#define GROWTH_EXPONENTIAL 1.5
 /* Aim well beyond the deadline, so that a faster machine sees the hang too. */
 #define MARGIN 3
 
@@ -94,24 +96,32 @@ static int by_growth_per_token(const void *a, const void *b)
     return left > right ? -1 : left < right;
 }
 
-/* Adds repeats while the time keeps multiplying, up to the usual deadline, and then extrapolates.
+/* The repeats that would take `shortfall` times longer, if half as many take `factor` times less.
  */
-static struct candidate *climb(const struct regrowth *g, const struct node *statement)
+static double extrapolate(uint32_t repeats, double factor, double shortfall)
 {
-    const uint32_t room = (g->max_tokens - g->scene->tokens->count) / node_size(statement);
-    for (uint32_t repeats = 2; repeats <= room; repeats += (repeats + 1) / 2) {
-        AUTO_CANDIDATE *k = with_repeats(g, statement, repeats);
-        const uint32_t ms = k ? time_of(g->oracle, k, g->limit_ms) : 0;
-        const double growth = pow((double)ms / g->slow_ms, 1.0 / repeats);
+    const double steps = log(shortfall) / log(factor), half = repeats / 2.0;
+    return pow(factor, 1 / half) >= GROWTH_EXPONENTIAL ? repeats + steps * half
+                                                       : repeats * exp2(steps);
+}
+
+/* Doubles the repeats while the time keeps growing, up to the usual deadline. */
+static struct candidate *climb(const struct regrowth *g, const struct probe *probe)
+{
+    const uint32_t room = (g->max_tokens - g->scene->tokens->count) / node_size(probe->statement);
+    const double wanted_ms = (double)MARGIN * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS * g->limit_ms;
+    double before_ms = probe->growth * g->slow_ms;
+    for (uint32_t repeats = 2; repeats <= room; repeats *= 2) {
+        AUTO_CANDIDATE *k = with_repeats(g, probe->statement, repeats);
+        const uint32_t ms = k ? time_of(g->oracle, k, 2 * g->limit_ms) : 0;
         log_debug("%u repeats take %u ms", repeats, ms);
-        if (growth < GROWTH_MIN)
+        if (ms < GROWTH_MIN * before_ms)
             return NULL;
-        if (ms < g->limit_ms / 2)
-            continue;
-        const double wanted =
-            (double)MARGIN * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS * g->limit_ms;
-        repeats += (uint32_t)ceil(log(wanted / ms) / log(growth));
-        return repeats <= room ? with_repeats(g, statement, repeats) : NULL;
+        if (ms >= g->limit_ms) {
+            const double needed = ceil(extrapolate(repeats, ms / before_ms, wanted_ms / ms));
+            return needed <= room ? with_repeats(g, probe->statement, (uint32_t)needed) : NULL;
+        }
+        before_ms = ms;
     }
     return NULL;
 }
@@ -136,7 +146,7 @@ struct candidate *regrow_hang(struct oracle *o, const struct candidate *slow, ui
         qsort(probes, g.n_probes, sizeof *probes, by_growth_per_token);
 
     struct candidate *k = NULL;
-    for (size_t i = 0; !k && i < g.n_probes && probes[i].growth >= GROWTH_MIN; i++)
-        k = climb(&g, probes[i].statement);
+    for (size_t i = 0; !k && i < g.n_probes && probes[i].growth > 1; i++)
+        k = climb(&g, &probes[i]);
     return k;
 }

@@ -1,7 +1,8 @@
 /*
- * Many hangs are a compiler's time growing exponentially. Shrunk against a short deadline, such a
- * case ends up merely slow, and shrinking against the full one would take hours. But the slow case
- * shows what the time grows with, and repeating that statement makes it hang again.
+ * Many hangs are a compiler's time growing steeply, even exponentially. Shrunk against a short
+ * deadline, such a case ends up merely slow, and shrinking against the full one would take hours.
+ * But the slow case shows what the time grows with, and repeating that statement makes it hang
+ * again.
  */
 #pragma once
 

@@ -105,6 +105,9 @@ test_what_is_not_portable_is_not_called_invalid() {
     int_case new.cl '' 'out[g] = popcount(in[g]);'
     expect_status 0 bugctl check --json new.cl
     expect_json out '.valid and (.problems[0].message | test("popcount needs OpenCL C 1.2"))'
+    int_case only.cl $'#ifndef __AMDGCN__\n#error for one device\n#endif' 'out[g] = 1;'
+    expect_status 1 bugctl check --json only.cl
+    expect_json out '.valid == null and .problems[0].kind == "not-portable"'
     CONFIG='build_options: -cl-nv-verbose -Werror' int_case vendor.cl '' 'out[g] = 1;'
     expect_status 0 bugctl check --json vendor.cl
     expect_json out '.valid and (.problems[0].message | test("-cl-nv-verbose"))'
