@@ -38,7 +38,7 @@ test_real_bugs_on_a_running_daemon() {
 
 # The daemon's first word on a reduction's progress stays its last, for the browser to find.
 freeze_progress() {
-    query "CREATE TRIGGER freeze BEFORE INSERT ON activity
+    query "DELETE FROM activity; CREATE TRIGGER freeze BEFORE INSERT ON activity
         WHEN (SELECT description ->> 'tokens_before' FROM activity) BEGIN SELECT RAISE(IGNORE); END"
 }
 
