@@ -1,5 +1,6 @@
 #include "judge/latitude.h"
 
+#include <float.h>
 #include <math.h>
 
 /*
@@ -65,10 +66,23 @@ static double reach(const struct latitude *l, const struct place *p, size_t comp
     return farthest * (p->arg->tolerance.written ? 1 : UNWRITTEN_MARGIN);
 }
 
+/* A device without denormals may put zero or the smallest normal number in the place of one. */
+static bool is_rounded_denormal(const struct arg *arg, size_t component, const uint8_t *want,
+                                const uint8_t *got)
+{
+    const size_t at = data_offset(&arg->out, component);
+    if (arg->out.type.scalar != SCALAR_FLOAT)
+        return false;
+    const double x = fabs(scalar_real(SCALAR_FLOAT, want + at));
+    const double y = fabs(scalar_real(SCALAR_FLOAT, got + at));
+    return x <= FLT_MIN && y <= FLT_MIN && ((x > 0 && x < FLT_MIN) || (y > 0 && y < FLT_MIN));
+}
+
 bool latitude_allows_component(const struct latitude *l, const struct place *p, size_t component,
                                const uint8_t *want, const uint8_t *got)
 {
-    if (l->unknown || component_equal(p->arg, component, want, got))
+    if (l->unknown || component_equal(p->arg, component, want, got) ||
+        (l->wobbled[0] && is_rounded_denormal(p->arg, component, want, got)))
         return true;
     const double allowed = reach(l, p, component);
     if (allowed == 0 || isinf(allowed))

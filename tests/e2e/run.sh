@@ -103,6 +103,13 @@ test_float_differences_that_opencl_allows_are_no_bug() {
     expect_result faulty wrong driver-bug
 }
 
+test_a_device_may_lack_denormals() {
+    only_drivers rusticl
+    OUT='repeat 1.4e-45' typed_case k.cl float 'repeat 0' '' 'out[g] = nextafter(in[g], 1.0f);'
+    bugctl run --json k.cl >out || true
+    expect_json out '.results[0].verdict | . == "ok" or . == "inconclusive"'
+}
+
 test_exact_float_arithmetic_has_no_latitude() {
     only_drivers
     faulty_driver 'rewrite=+0.2500001f if=\+0.25f'
