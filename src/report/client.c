@@ -25,7 +25,6 @@ enum {
 
 int client_begin(struct client *c, struct error *error)
 {
-    c->wait_s = 0;
     if (!c->recorded)
         return tracker_read_secret(c->config, &c->secret, error);
     if (c->config->secret_file || c->config->credential)

@@ -155,20 +155,20 @@ static int deliver(struct store *store, struct channel *channel, const struct me
 {
     struct client *c = &channel->client;
     AUTO(parcel_clear) struct parcel parcel = { 0 };
-    int r = parcel_load(store, m, &parcel, error);
-    if (r < 0)
-        return r;
+    struct error cause;
+    /* A bug that cannot be read holds up its own messages, and no others. */
+    const bool loaded = parcel_load(store, m, &parcel, &cause) >= 0;
     /* The bug may have taken a private case as its reproducer since the outbox let it through. */
     if (json_is_true(json_object_get(parcel.report, "needs_approval")) &&
         !c->config->skips_approval)
         return 0;
-    r = outbox_attempt(store, m, next_attempt(m), error);
+    int r = outbox_attempt(store, m, next_attempt(m), error);
     if (r < 0)
         return r;
 
     AUTO_RECEIPT receipt = { .state = MESSAGE_SENT };
-    struct error cause;
-    r = hand_over(c, m, &parcel, &receipt, &cause);
+    c->wait_s = 0;
+    r = loaded ? hand_over(c, m, &parcel, &receipt, &cause) : -EAGAIN;
     if (r == -ECANCELED)
         return FAIL(error, ECANCELED, "stopped");
     if (r < 0)

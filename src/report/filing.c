@@ -282,7 +282,12 @@ int forge_send(struct client *c, const struct notice *notice, struct receipt *re
     };
     make_markers(&e);
     forge_authorize(c);
-    if (notice->message->kind != EVENT_OPENED && json_array_size(notice->issues) > 0)
-        return update_known(&e, receipt, error);
+    if (notice->message->kind != EVENT_OPENED && json_array_size(notice->issues) > 0) {
+        const int r = update_known(&e, receipt, error);
+        /* Someone may have deleted the issue. Any other refusal will come again. */
+        if (r != -EPERM)
+            return r;
+        free(MOVE(receipt->url));
+    }
     return file_by_marker(&e, receipt, error);
 }

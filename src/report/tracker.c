@@ -2,10 +2,9 @@
 #include "report/tracker.h"
 
 #include <ctype.h>
-#include <openssl/crypto.h>
 
 #include "base/duration.h"
-#include "base/file.h"
+#include "base/secret.h"
 #include "base/suggest.h"
 #include "report/forge.h"
 #include "report/url.h"
@@ -13,7 +12,7 @@
 #define KEYS \
     "type url project secret_file credential ca_file driver label daily_cap timeout approval"
 
-enum { SECRET_LIMIT = 16 << 10, MAX_TIMEOUT_S = 600 };
+enum { MAX_TIMEOUT_S = 600 };
 
 static const struct tracker_type *const types[] = {
     &tracker_webhook, &tracker_github, &tracker_gitlab, &tracker_gitea, &tracker_slack,
@@ -186,42 +185,27 @@ void tracker_config_clear(struct tracker_config *t)
     *t = (struct tracker_config){ 0 };
 }
 
-static int check_secret(const struct tracker_config *t, const char *secret, const char *path,
-                        struct error *error)
+static int check_secret(const struct tracker_config *t, const char *secret, struct error *error)
 {
-    if (!*secret)
-        return FAIL(error, EINVAL, "%s is empty", path);
+    const char *name = t->secret_file ? t->secret_file : t->credential;
     /* A token goes into a header, where a second line would be another header. */
     for (const char *c = secret; t->type->forge && *c; c++)
         if (!isgraph((unsigned char)*c))
-            return FAIL(error, EINVAL, "%s must hold the token and nothing else", path);
+            return FAIL(error, EINVAL, "%s must hold the token and nothing else", name);
     AUTO_FREE char *origin = url_origin(secret);
     if (t->type->url_is_secret && !t->url && !origin)
-        return FAIL(error, EINVAL, "%s must hold the incoming webhook's URL", path);
+        return FAIL(error, EINVAL, "%s must hold the incoming webhook's URL", name);
     return 0;
 }
 
 int tracker_read_secret(const struct tracker_config *t, char **ret, struct error *error)
 {
-    if (!has_secret(t)) {
-        *ret = NULL;
-        return 0;
-    }
-    const char *credentials = getenv("CREDENTIALS_DIRECTORY");
-    if (t->credential && !credentials)
-        return FAIL(
-            error, ENOENT,
-            "no credential %s: only the service has it, from LoadCredential=", t->credential);
-    AUTO_FREE char *path =
-        t->credential ? path_join(credentials, t->credential) : xstrdup(t->secret_file);
-    AUTO_BUF text = { 0 };
-    int r = file_read(path, SECRET_LIMIT, &text, error);
-    const char *secret = text.data ? str_trim(text.data) : "";
-    if (r >= 0)
-        r = check_secret(t, secret, path, error);
-    if (r >= 0)
-        *ret = xstrdup(secret);
-    if (text.data)
-        OPENSSL_cleanse(text.data, text.length);
-    return r;
+    AUTO_FREE char *secret = NULL;
+    int r = secret_read(t->secret_file, t->credential, &secret, error);
+    if (r >= 0 && secret)
+        r = check_secret(t, secret, error);
+    if (r < 0)
+        return r;
+    *ret = MOVE(secret);
+    return 0;
 }

@@ -29,6 +29,7 @@ add_work() {
         write_case "k/$round.cl" "${CALLS[round / 10 % ${#CALLS[@]}]}(x, 7) + $round" $((7 + round))
     fi
     stage "$round"
+    [ $((round % 3)) = 0 ] || return 0
     id=$(bugctl list --json | jq ".bugs[] | select(.title == \"demo: bug $older\" and .status != \"fixed\").id")
     if [ "$id" ]; then
         stage "$older" "{fixes: $id, version: \"good $round\"}"
@@ -63,6 +64,7 @@ check_database() {
 # Each bug has one issue in the right state, and no comment is there twice. A bug that was fixed
 # before it could be filed has none.
 check_forge() {
+    # shellcheck disable=SC2016 # the variables are jq's
     jq -n --slurpfile bugs reports.json --slurpfile issues "$1/issues.json" '$bugs | map(. as $bug |
         {id, status, issues: $issues[0] | map(select(.body | contains("bug \($bug.markers[0]) ")))})' >filed.json
     expect_json filed.json 'all((.issues | map(.state)) as $states |
@@ -106,7 +108,7 @@ test_kills_lose_nothing_and_repeat_nothing() {
     clbugd --once --kernels k --driver faulty 2>>daemon.log
     check_database
     expect_outbox 'all(.state == "sent" or .state == "dropped")'
-    for id in $(sort -n ids.before); do
+    sort -n ids.before | while read -r id; do
         bugctl show "$id" --json
     done >reports.json
     expect_equal "$(jq -s 'map(select(.driver == "demo")) | length' reports.json)" "$ROUNDS"

@@ -53,6 +53,12 @@ add_tracker() {
 
 # One run of the daemon that has nothing to do but deliver. Its log collects in daemon.log.
 deliver() {
+    deliver_with
+}
+
+# deliver_with [FLAG...]
+# shellcheck disable=SC2120 # other files give it flags
+deliver_with() {
     mkdir -p no-kernels
     clbugd --once --kernels no-kernels "$@" 2>>daemon.log || fail "clbugd: $(cat daemon.log)"
 }
@@ -93,6 +99,7 @@ stage_hostile() {
 */
 kernel void k(global int *out) { out[0] = 1; }
 KERNEL
+    # shellcheck disable=SC2016 # the backticks are for Markdown
     local text='"@victim #1 GH-1 **bold** <b>x</b> [a](https://h.test) ` <!channel> */ \u001b[2J\n/close\n```\n@victim\n\("`" * 300)\n@victim"'
     stage_case hostile.cl "$text as \$t | {title: \$t, version: \$t, outcome: \"crash\",
         evidence: {detail: \$t, options: \"\", log: \$t, build_log: \$t, backtrace: [\$t], votes: [\$t],

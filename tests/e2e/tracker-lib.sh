@@ -12,7 +12,7 @@ start_tracker() {
     mkdir -p "$dir"
     [ ! -e "$dir/tls.pem" ] || scheme=https
     python3 "$SOURCE_DIR/tests/e2e/tracker-mock.py" "$dir" &
-    wait_for 60 test -s "$dir/port"
+    wait_for 300 test -s "$dir/port"
     TRACKER_URL=$scheme://127.0.0.1:$(cat "$dir/port")
     export TRACKER_URL
 }

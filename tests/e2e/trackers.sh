@@ -224,11 +224,11 @@ test_a_late_tracker_gets_the_open_bugs_and_one_that_returns_catches_up() {
     stage 3
     fix 2 2.0
     bugctl ignore 3
-    deliver --webhook "$TRACKER_URL/hook"
+    deliver_with --webhook "$TRACKER_URL/hook"
     deliver
     fix 1 2.0
     expect_outbox 'length == 1'
-    deliver --webhook "$TRACKER_URL/hook"
+    deliver_with --webhook "$TRACKER_URL/hook"
     expect_received 'map([.body.id, .body.event]) == [[1, "opened"], [1, "fixed"]]'
 }
 
@@ -251,6 +251,20 @@ test_issues_follow_bugs_that_are_ignored_joined_or_fixed_early() {
     regress 4 3.0
     deliver
     expect_issues 'map(.title)[2:] == ["demo: bug 3", "demo: bug 4"]'
+}
+
+test_neither_a_deleted_issue_nor_an_unreadable_bug_stops_delivery() {
+    set_up
+    add_tracker team gitlab
+    stage 1
+    stage 2
+    sqlite3 "$STATE_DIRECTORY"/*.db "UPDATE cases SET text = '/*! [no such section] !*/' WHERE text LIKE '%= 1;%'"
+    deliver
+    expect_outbox 'map(.state) == ["pending", "sent"] and (.[0].detail | contains("the case of bug 1"))'
+    sqlite3 "$STATE_DIRECTORY"/*.db 'UPDATE outbox SET issue = 99'
+    fix 2 2.0
+    deliver
+    expect_issues 'map(.state) == ["closed"]'
 }
 
 test_a_dry_run_shows_what_is_then_sent() {

@@ -1,15 +1,15 @@
 /* The frame of the program: its source, its helpers, a function for each launch, and main. */
 #include "report/repro/repro.h"
 
+#include "driver/family.h"
 #include "driver/pool.h"
 #include "report/repro/helpers.h"
 #include "report/repro/launch.h"
 #include "report/repro/literal.h"
 
-/* For whichever platform is named: these show Mesa's CPU devices, and turn compile caches off. */
-#define COMMON_ENV                                                                        \
-    "RUSTICL_ENABLE=llvmpipe LP_CL=1 POCL_KERNEL_CACHE=0 MESA_SHADER_CACHE_DISABLE=true " \
-    "CUDA_CACHE_DISABLE=1 NEO_CACHE_PERSISTENT=0 AMD_COMGR_CACHE=0"
+#define CACHES_OFF                                                             \
+    "POCL_KERNEL_CACHE=0 MESA_SHADER_CACHE_DISABLE=true CUDA_CACHE_DISABLE=1 " \
+    "NEO_CACHE_PERSISTENT=0 AMD_COMGR_CACHE=0"
 #define OCLGRIND_ICD "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 
 /* An intermittent bug gets enough runs to show this often: one set in a thousand then misses it. */
@@ -78,8 +78,12 @@ static void add_environment(struct buf *out, const struct repro *r)
     for (size_t i = json_array_size(env); i-- > 0;)
         if (json_is_string(json_array_get(env, i)))
             add_setting(out, json_string_value(json_array_get(env, i)), &names);
+    /* The rest is for whichever platform is named. */
+    for (const struct family *f = families; f->name; f++)
+        if (f->shows)
+            add_setting(out, f->shows, &names);
     AUTO_STRINGS common = { 0 };
-    strings_split(&common, COMMON_ENV, " ");
+    strings_split(&common, CACHES_OFF, " ");
     for (size_t i = 0; i < common.count; i++)
         add_setting(out, common.items[i], &names);
 
