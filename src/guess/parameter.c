@@ -19,7 +19,7 @@ static void add_members(struct element *e, const struct type *type, uint64_t at,
         return;
     if (type->kind == TYPE_NUMBER) {
         add_lanes(e, type->number, at, name);
-    } else if (type->kind == TYPE_ARRAY) {
+    } else if (type->kind == TYPE_ARRAY && type->element) {
         for (uint64_t i = 0; i < type->length; i++)
             add_members(e, type->element, at + i * type->element->size, name);
     } else if (type->kind == TYPE_RECORD && type->record) {

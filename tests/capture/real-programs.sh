@@ -41,11 +41,14 @@ test_piglit() {
     need_program "$PIGLIT_RUNNER"
     only_drivers oclgrind
     on_driver oclgrind
-    local name
+    local name path status
     for name in calls-struct image-read-2d image-write-2d local-memory sampler scalar-arithmetic-int \
         global-offset; do
-        expect_status 0 capture --outputs -- "$PIGLIT_RUNNER" \
-            "$PIGLIT_ROOT/tests/cl/program/execute/$name.cl"
+        # Oclgrind's linear filter fails one of these, with or without capture.
+        path=$PIGLIT_ROOT/tests/cl/program/execute/$name.cl status=0
+        application "$PIGLIT_RUNNER" "$path" >plain || status=$?
+        expect_status $status capture --outputs -- "$PIGLIT_RUNNER" "$path"
+        expect_equal "$(cat out)" "$(cat plain)"
         expect_no_text err 'not captured'
     done
     expect_replay oclgrind
