@@ -64,9 +64,9 @@ check_database() {
 # Each bug has one issue in the right state, and no comment is there twice. A bug that was fixed
 # before it could be filed has none.
 check_forge() {
-    # shellcheck disable=SC2016 # the variables are jq's
     jq -n --slurpfile bugs reports.json --slurpfile issues "$1/issues.json" '$bugs | map(. as $bug |
         {id, status, issues: $issues[0] | map(select(.body | contains("bug \($bug.markers[0]) ")))})' >filed.json
+    # shellcheck disable=SC2016 # the variable is jq's
     expect_json filed.json 'all((.issues | map(.state)) as $states |
         if .status == "fixed" then $states == ["closed"] or $states == [] else $states == ["open"] end)'
     expect_equal "$(jq 'map(.issues[]) | length' filed.json)" "$(jq length "$1/issues.json")"
