@@ -6,6 +6,8 @@
 #include "base/buf.h"
 
 #define SIGNATURE_FRAMES 3
+/* A message names the place, so its frames need only tell that function's callers apart. */
+#define FRAMES_WITH_MESSAGE 2
 #define MESSAGE_MAX 160
 
 /* The name without template arguments and parameters, which differ between builds. */
@@ -183,10 +185,10 @@ char *frame_describe(const struct stack_frame *f)
                      f->offset);
 }
 
-static void add_frames(struct buf *out, const struct stack_frame *frames, size_t count)
+static void add_frames(struct buf *out, const struct stack_frame *frames, size_t count, size_t most)
 {
     size_t added = 0;
-    for (size_t i = 0; i < count && added < SIGNATURE_FRAMES; i++) {
+    for (size_t i = 0; i < count && added < most; i++) {
         if (is_bystander(&frames[i]) || !frames[i].module)
             continue;
         AUTO_FREE char *name = frame_name(&frames[i]);
@@ -246,14 +248,15 @@ char *signature_of(const struct execution *e, const struct execution *again)
     if (e->outcome == OUTCOME_HANG) {
         const size_t at = loop_frame(e, again);
         buf_addf(&out, "hang in %s", phase_name(e->phase));
-        add_frames(&out, e->frames + at, e->n_frames - at);
+        add_frames(&out, e->frames + at, e->n_frames - at, SIGNATURE_FRAMES);
     } else if (e->stack_overflow && !message) {
         buf_adds(&out, "stack overflow");
         add_cycle(&out, e);
     } else {
         buf_adds(&out, message ? message : e->detail);
         if (located)
-            add_frames(&out, e->frames, e->n_frames);
+            add_frames(&out, e->frames, e->n_frames,
+                       message ? FRAMES_WITH_MESSAGE : SIGNATURE_FRAMES);
     }
     return buf_take(&out);
 }
