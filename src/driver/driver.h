@@ -4,6 +4,11 @@
 #include "base/json.h"
 #include "case/case.h"
 
+/* With a compile cache, a retest would run stale code. */
+#define CACHES_OFF                                                             \
+    "POCL_KERNEL_CACHE=0 MESA_SHADER_CACHE_DISABLE=true CUDA_CACHE_DISABLE=1 " \
+    "NEO_CACHE_PERSISTENT=0 AMD_COMGR_CACHE=0"
+
 /* A [driver NAME] section. */
 struct driver_config {
     char *name;

@@ -14,11 +14,10 @@
 #define MAX_JOBS 2000
 #define MAX_GROWTH_BYTES (UINT64_C(256) << 20)
 
-/* With a cache, a retest would run stale code. The folders of those that insist go to scratch. */
-#define NO_CACHES                                                                              \
-    "POCL_KERNEL_CACHE=0 POCL_CACHE_DIR MESA_SHADER_CACHE_DISABLE=true MESA_SHADER_CACHE_DIR " \
-    "CUDA_CACHE_DISABLE=1 CUDA_CACHE_PATH NEO_CACHE_PERSISTENT=0 NEO_CACHE_DIR cl_cache_dir "  \
-    "AMD_COMGR_CACHE=0 AMD_COMGR_CACHE_DIR"
+/* The folders of the caches that insist go to scratch. */
+#define NO_CACHES                                                                     \
+    CACHES_OFF " POCL_CACHE_DIR MESA_SHADER_CACHE_DIR CUDA_CACHE_PATH NEO_CACHE_DIR " \
+               "cl_cache_dir AMD_COMGR_CACHE_DIR"
 /* A layer is not the driver, and Rust's own backtrace would take a second. */
 #define PLAIN_DRIVER "OPENCL_LAYERS OCL_ICD_DEFAULT_PLATFORM RUST_BACKTRACE=0"
 /* Its limits are raised so that it can check whatever another driver takes. */

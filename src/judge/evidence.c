@@ -153,10 +153,14 @@ static json_t *mismatch_json(const struct hearing *h, const struct execution *e,
     return json;
 }
 
-static json_t *other_json(const struct hearing *h, const struct witness *w)
+/* Where the votes are split, the one that gave the expected values is still not called wrong. */
+static json_t *other_json(const struct hearing *h, const struct witness *w,
+                          const struct mismatch *accused)
 {
     struct mismatch m;
-    const enum outcome outcome = w->execution ? vote_on(h, w->execution, &m) : OUTCOME_SKIP;
+    enum outcome outcome = w->execution ? vote_on(h, w->execution, &m) : OUTCOME_SKIP;
+    if (outcome == OUTCOME_WRONG && m.place == accused->place && witness_opposes(h, w, accused))
+        outcome = OUTCOME_PASS;
     AUTO_FREE char *detail = NULL;
     if (outcome_is_failure(outcome))
         detail = evidence_detail(h, w->execution, &m);
@@ -181,7 +185,7 @@ static json_t *checks_json(const struct hearing *h, const struct witness *w)
                                 "conversions, builtin arguments and dead pointers: nothing found"));
     if (h->options->provenance == CASE_VERIFIED)
         json_array_append_new(checks, json_string("a shipped case, verified in advance"));
-    if (w->failures > 1 || h->options->confirming)
+    if (w->failures > 1)
         json_array_append_new(checks, json_string("repeated in a fresh process"));
     return checks;
 }
@@ -197,7 +201,7 @@ json_t *evidence_json(const struct hearing *h, const struct witness *w, const st
     }
     for (const struct witness *o = h->witnesses; o < h->witnesses + h->n_witnesses; o++)
         if (o != w && (o->execution || o->absent))
-            json_array_append_new(others, other_json(h, o));
+            json_array_append_new(others, other_json(h, o, m));
     json_t *votes = json_texts(&result->references);
     if (m->place && place_kind(m->place) == OUTPUT_EXPECTED)
         json_array_insert_new(votes, 0, json_string("the written expectation"));

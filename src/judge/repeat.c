@@ -58,7 +58,11 @@ static int fails_again(struct hearing *h, struct witness *w, bool fresh)
 
 bool repeat_failure(struct hearing *h, struct witness *w)
 {
-    if (w->again || (h->options->confirming && h->options->skips_rate && w->runs == 1))
+    /* The caller's own sighting was the first run, and this one its repeat. */
+    const bool confirmed = h->options->confirming && h->options->skips_rate && w->runs == 1;
+    if (confirmed)
+        w->runs = w->failures = 2;
+    if (confirmed || w->again)
         return true;
     const uint64_t start = clock_ms();
     int r = 0;

@@ -292,8 +292,7 @@ char *signature_summary(const struct execution *e)
         return e->stack_overflow ? xasprintf("stack overflow%s", where)
                                  : xasprintf("SIG%s%s", sigabbrev_np(e->signal) ?: "NAL", where);
     case OUTCOME_BUILD_ERROR:
-        return xasprintf("valid source fails to build%s%s", message ? ": " : "",
-                         message ? message : "");
+        return xasprintf("build fails%s%s", message ? ": " : "", message ? message : "");
     case OUTCOME_API_ERROR:
         return xstrdup(e->detail);
     default:

@@ -99,9 +99,8 @@ static void add_findings(struct store *store, json_t *status)
     json_object_set_new(
         status, "verdicts",
         counts_of(store, FAILED_VERDICT_WORDS,
-                  "SELECT o.verdict, count(*) FROM outcomes o WHERE o.verdict <> 'ok'"
-                  " AND EXISTS (SELECT 1 FROM latest WHERE outcome_id = o.id"
-                  "  AND build_id IN (SELECT build_id FROM drivers WHERE present)) GROUP BY 1"));
+                  "SELECT verdict, count(*) FROM exceptions WHERE verdict <> 'ok'"
+                  " AND build_id IN (SELECT build_id FROM drivers WHERE present) GROUP BY 1"));
     json_object_set_new(
         status, "unreadable",
         rows_of(store, "SELECT path, message, at AS \"at:time\" FROM unreadable ORDER BY path"));

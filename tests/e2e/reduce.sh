@@ -55,6 +55,7 @@ test_oclgrind_is_reduced_against_another_driver_where_the_checker_is_wrong_too()
     only_drivers oclgrind rusticl
     reduces "$KERNELS/oclgrind-mad_sat-long.cl" oclgrind wrong 30
     expect_json reduction '.title == "oclgrind: wrong result from mad_sat on long"'
+    expect_json reduction '.evidence.others[] | select(.driver == "rusticl") | .outcome == "pass"'
     expect_status 0 bugctl run --driver rusticl small.cl
 }
 

@@ -1,15 +1,13 @@
 /* The frame of the program: its source, its helpers, a function for each launch, and main. */
 #include "report/repro/repro.h"
 
+#include "driver/driver.h"
 #include "driver/family.h"
 #include "driver/pool.h"
 #include "report/repro/helpers.h"
 #include "report/repro/launch.h"
 #include "report/repro/literal.h"
 
-#define CACHES_OFF                                                             \
-    "POCL_KERNEL_CACHE=0 MESA_SHADER_CACHE_DISABLE=true CUDA_CACHE_DISABLE=1 " \
-    "NEO_CACHE_PERSISTENT=0 AMD_COMGR_CACHE=0"
 #define OCLGRIND_ICD "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 
 /* An intermittent bug gets enough runs to show this often: one set in a thousand then misses it. */
