@@ -8,6 +8,7 @@
 
 static void split_lines(const char *text, struct strings *lines)
 {
+    *lines = (struct strings){ xcalloc(1, sizeof(char *)), 0 };
     for (size_t length; *text; text += length + (text[length] == '\n')) {
         length = strcspn(text, "\n");
         strings_take(lines, xmemdup(text, length));

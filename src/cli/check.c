@@ -77,7 +77,7 @@ static int check_case(const struct cli *cli, struct error *error)
         r = validity_check_source(lab, input.c, &v, error);
     if (r == 0)
         r = validity_check_launches(lab, input.c, &options, v, error);
-    if (r < 0)
+    if (r != 0)
         return r;
 
     if (input.guess.advice && v->state != VALIDITY_VALID)

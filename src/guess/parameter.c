@@ -20,8 +20,9 @@ static void add_members(struct element *e, const struct type *type, uint64_t at,
     if (type->kind == TYPE_NUMBER) {
         add_lanes(e, type->number, at, name);
     } else if (type->kind == TYPE_ARRAY && type->element) {
+        const struct type *element = type->element;
         for (uint64_t i = 0; i < type->length; i++)
-            add_members(e, type->element, at + i * type->element->size, name);
+            add_members(e, element, at + i * element->size, name);
     } else if (type->kind == TYPE_RECORD && type->record) {
         uint64_t end = 0;
         FOR_SUBTREE (field, type->record) {

@@ -138,7 +138,7 @@ static json_t *mismatch_json(const struct hearing *h, const struct execution *e,
                              const struct mismatch *m)
 {
     json_t *json;
-    if (m->kind == MISMATCH_VALUE || m->kind == MISMATCH_UNWRITTEN)
+    if (m->place && (m->kind == MISMATCH_VALUE || m->kind == MISMATCH_UNWRITTEN))
         json = values_json(h, m);
     else if (m->kind == MISMATCH_PRINTF)
         json =
@@ -157,12 +157,12 @@ static json_t *mismatch_json(const struct hearing *h, const struct execution *e,
 static json_t *other_json(const struct hearing *h, const struct witness *w,
                           const struct mismatch *accused)
 {
-    struct mismatch m;
+    struct mismatch m = { 0 };
     enum outcome outcome = w->execution ? vote_on(h, w->execution, &m) : OUTCOME_SKIP;
     if (outcome == OUTCOME_WRONG && m.place == accused->place && witness_opposes(h, w, accused))
         outcome = OUTCOME_PASS;
     AUTO_FREE char *detail = NULL;
-    if (outcome_is_failure(outcome))
+    if (w->execution && outcome_is_failure(outcome))
         detail = evidence_detail(h, w->execution, &m);
     else if (outcome == OUTCOME_SKIP)
         detail = xstrdup(w->execution ? w->execution->detail : w->absent);

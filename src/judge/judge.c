@@ -233,7 +233,7 @@ static void judge_witness(struct hearing *h, struct witness *w, struct result *r
                           .outcome = w->execution ? vote_on(h, w->execution, &m) : OUTCOME_SKIP,
                           .runs = w->runs,
                           .duration_ms = w->execution ? w->execution->total_ms : 0 };
-    if (outcome_is_failure(r->outcome)) {
+    if (w->execution && outcome_is_failure(r->outcome)) {
         r->failures = w->failures;
         judge_failure(h, w, &m, r);
     } else if (h->validity->state == VALIDITY_INVALID) {

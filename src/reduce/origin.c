@@ -88,7 +88,8 @@ static const struct driver *reference_named(struct oracle *o, const char *name)
 }
 
 /* The judge finds the references, and a launch that the checker can afford. */
-static int consult_judge(struct oracle *o, struct kernel_case **c, uint32_t runs, struct error *error)
+static int consult_judge(struct oracle *o, struct kernel_case **c, uint32_t runs,
+                         struct error *error)
 {
     AUTO_STRINGS name = { 0 };
     strings_add(&name, o->options->driver->name);
@@ -196,7 +197,7 @@ static int establish(struct oracle *o, struct kernel_case **c, uint32_t judged_r
         AUTO_EXECUTION *e = NULL;
         o->compiles = false;
         r = look(o, *c, &k, &e, error);
-        if (r < 0 || (!thorough && !is_clear_cut(k, e)) || !take_aim(o, k, e))
+        if (r != 0 || (!thorough && !is_clear_cut(k, e)) || !take_aim(o, k, e))
             continue;
         if (o->tries == 1 && e->outcome == OUTCOME_PASS && e->total_ms < STEADY_BUDGET_MS)
             origin_measure_rate(o, k, STEADY_BUDGET_MS);

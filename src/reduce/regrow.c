@@ -141,9 +141,10 @@ struct candidate *regrow_hang(struct oracle *o, const struct candidate *slow, ui
     g.scene = &scene;
     list_probes(&g);
     AUTO_FREE struct probe *probes = g.probes;
+    if (!probes)
+        return NULL;
     parallel_for(g.n_probes, o->options->jobs, try_probe, &g);
-    if (g.n_probes > 1)
-        qsort(probes, g.n_probes, sizeof *probes, by_growth_per_token);
+    qsort(probes, g.n_probes, sizeof *probes, by_growth_per_token);
 
     struct candidate *k = NULL;
     for (size_t i = 0; !k && i < g.n_probes && probes[i].growth > 1; i++)

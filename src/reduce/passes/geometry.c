@@ -44,7 +44,7 @@ static struct launch at_most(const struct launch *l, uint64_t group_size, uint64
 {
     struct launch to = *l;
     for (size_t d = 0; d < 3; d++) {
-        const uint64_t local = l->has_local ? l->local[d] : l->global[d];
+        const uint64_t local = MAX(l->has_local ? l->local[d] : l->global[d], 1);
         const uint64_t size = MIN(local, group_size);
         to.local[d] = l->has_local ? size : l->local[d];
         to.global[d] = size * MIN(l->global[d] / local, groups);
@@ -69,7 +69,7 @@ static void propose(const struct scene *s, struct edits *out)
     const struct launch *l = &s->c->launches[0];
     const uint64_t group = l->has_local ? MAX(l->local[0], MAX(l->local[1], l->local[2]))
                                         : MAX(l->global[0], MAX(l->global[1], l->global[2]));
-    const uint64_t groups = MAX(launch_items(l) / group, 1);
+    const uint64_t groups = MAX(launch_items(l) / MAX(group, 1), 1);
     const struct launch single = at_most(l, 1, 1);
     offer(s, out, &single, 0)->risk = s->spot.item == 0 ? 1 : 4;
     if (s->tree && s->spot.item > 0)

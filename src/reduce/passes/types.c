@@ -7,7 +7,10 @@ static void propose_words(const struct scene *s, struct edits *out)
     for (uint32_t i = 0; i < t->count; i++) {
         if (t->items[i].directive)
             continue;
-        if (token_in(t, i, "const restrict static inline private __private signed register")) {
+        const bool no_parameters =
+            token_is(t, i - 1, "(") && token_is(t, i, "void") && token_is(t, i + 1, ")");
+        if (no_parameters ||
+            token_in(t, i, "const restrict static inline private __private signed register")) {
             edit_delete(edit_new(out, i, 0), i, i);
         } else if (token_in(t, i, "volatile local __local")) {
             struct edit *e = edit_new(out, i, 0);
@@ -20,8 +23,6 @@ static void propose_words(const struct scene *s, struct edits *out)
         } else if (token_is(t, i, "unsigned") && token_in(t, i + 1, "char short int long")) {
             AUTO_FREE char *base = token_text(t, i + 1);
             edit_splice(edit_new(out, i, 0), i, i + 1, "u%s", base);
-        } else if (token_is(t, i, "void") && token_is(t, i - 1, "(") && token_is(t, i + 1, ")")) {
-            edit_delete(edit_new(out, i, 0), i, i);
         }
     }
 }
