@@ -18,7 +18,7 @@ expect_valid() {
 }
 
 test_each_invalid_case_has_its_cause_and_line() {
-    only_drivers
+    no_drivers
     local in=$SOURCE_DIR/tests/cases/invalid
     expect_problem "$in/barrier-divergence.cl" barrier-divergence 'barrier(CLK'
     expect_problem "$in/data-race.cl" data-race 'part[g] += '
@@ -32,14 +32,14 @@ test_each_invalid_case_has_its_cause_and_line() {
 }
 
 test_the_image_mean_is_invalid_and_its_corrected_twin_is_not() {
-    only_drivers
+    no_drivers
     expect_status 1 bugctl check --json "$KERNELS/image-mean-invalid.cl"
     expect_json out '.valid == false and .problems[0].line > 0'
     expect_valid "$KERNELS/image-mean.cl"
 }
 
 test_cases_of_real_driver_bugs_are_valid() {
-    only_drivers
+    no_drivers
     local file
     for file in "$SOURCE_DIR"/tests/cases/nvidia/*.cl "$SOURCE_DIR"/tests/bench/cases/*.cl; do
         expect_valid "$file"
@@ -47,7 +47,7 @@ test_cases_of_real_driver_bugs_are_valid() {
 }
 
 test_vector_overflow_is_found_inside_macros() {
-    only_drivers
+    no_drivers
     int_case macro.cl '#define NEXT(v) ((v) + INT_MAX)' 'out[g] = NEXT((int4)(in[g])).y;'
     expect_problem macro.cl signed-overflow 'NEXT((int4)'
     int_case as.cl '' 'out[g] = as_uint4((int4)(in[g]) + INT_MAX).y;'
@@ -57,7 +57,7 @@ test_vector_overflow_is_found_inside_macros() {
 }
 
 test_a_line_in_an_include_is_named_with_its_file() {
-    only_drivers
+    no_drivers
     printf '\nint ratio(int a, int b)\n{\n    return a / b;\n}\n' >ratio.h
     int_case k.cl '#include "ratio.h"' 'out[g] = ratio(1, in[g] - 3);'
     expect_status 1 bugctl check --json k.cl
@@ -66,7 +66,7 @@ test_a_line_in_an_include_is_named_with_its_file() {
 }
 
 test_unsequenced_changes_through_pointers_are_found() {
-    only_drivers
+    no_drivers
     int_case k.cl '' 'out[g] = out[g]++ + 1;'
     expect_problem k.cl unsequenced '++ + 1'
     int_case call.cl 'int bump(int *p) { return ++*p; }' 'int x = in[g]; out[g] = bump(&x) + x;'
@@ -75,7 +75,7 @@ test_unsequenced_changes_through_pointers_are_found() {
 }
 
 test_results_may_not_show_addresses_or_atomic_order() {
-    only_drivers
+    no_drivers
     int_case address.cl '' 'out[g] = (ulong)&in[g] >> 8;'
     expect_problem address.cl address-dependent '(ulong)&in'
     int_case ticket.cl '' 'out[g] = atomic_inc(&in[0]);'
@@ -85,7 +85,7 @@ test_results_may_not_show_addresses_or_atomic_order() {
 }
 
 test_a_long_loop_is_unchecked_and_an_endless_one_invalid() {
-    only_drivers
+    no_drivers
     int_case long.cl '' 'for (uint i = 0; i < 100000; i++) out[g] ^= i;'
     expect_status 1 bugctl check --json --steps 10000 long.cl
     expect_json out '.valid == null and (.reason | test("steps"))'
@@ -94,7 +94,7 @@ test_a_long_loop_is_unchecked_and_an_endless_one_invalid() {
 }
 
 test_what_is_not_portable_is_not_called_invalid() {
-    only_drivers
+    no_drivers
     int_case wide.cl '' 'unsigned long long x = in[g]; out[g] = x;'
     bugctl check --json wide.cl >out || true
     expect_json out '.valid != false and (.problems[0].message | test("long long"))'
@@ -114,7 +114,7 @@ test_what_is_not_portable_is_not_called_invalid() {
 }
 
 test_source_errors_recursion_and_wrong_launches_are_invalid() {
-    only_drivers
+    no_drivers
     int_case typo.cl '' 'out[g] = inn[g];'
     expect_problem typo.cl compile-error 'inn['
     int_case again.cl 'int f(int n) { return n ? f(n - 1) : 0; }' 'out[g] = f(in[g]);'
@@ -125,7 +125,7 @@ test_source_errors_recursion_and_wrong_launches_are_invalid() {
 }
 
 test_without_the_checker_nothing_is_valid() {
-    only_drivers
+    no_drivers
     printf '[driver checker]\ndisabled = yes\n' >>"$CLBUGD_CONFIG"
     expect_status 1 bugctl check --json "$KERNELS/vector-add.cl"
     expect_json out '.valid == null and (.reason | length > 0)'

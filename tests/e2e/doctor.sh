@@ -29,7 +29,7 @@ test_one_vote_is_a_warning_with_its_remedy() {
 }
 
 test_no_driver_is_a_problem() {
-    only_drivers
+    no_drivers
     expect_status 1 bugctl doctor --json
     expect_json out '.ok == false'
     expect_check driver problem 'no OpenCL driver' 'apt-get install'

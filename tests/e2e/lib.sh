@@ -90,6 +90,12 @@ only_drivers() {
     done >>"$CLBUGD_CONFIG"
 }
 
+# no_drivers: disables them all; the checker stays.
+no_drivers() {
+    local none=()
+    only_drivers "${none[@]}"
+}
+
 run_one() {
     set -e
     cd "$TEST_DIR"

@@ -60,7 +60,7 @@ test_oclgrind_is_reduced_against_another_driver_where_the_checker_is_wrong_too()
 }
 
 test_minitest_keeps_a_constant_store_and_the_product() {
-    only_drivers
+    no_drivers
     faulty_driver "$FAULT_MINITEST"
     reduces "$KERNELS/miniTest1.cl" faulty wrong 50
     jq -r .source reduction >source.cl
@@ -70,7 +70,7 @@ test_minitest_keeps_a_constant_store_and_the_product() {
 }
 
 test_crashes_build_errors_and_api_errors() {
-    only_drivers
+    no_drivers
     cluttered k.cl
     local kind
     for kind in crash build-error api-error; do
@@ -81,14 +81,14 @@ test_crashes_build_errors_and_api_errors() {
 }
 
 test_a_hang_is_confirmed_against_the_full_deadline() {
-    only_drivers
+    no_drivers
     CONFIG='#@ timeout: 0.3' cluttered k.cl
     faulty_driver 'hang=asleep build if=mul_hi'
     reduces k.cl faulty hang 22 -j 4
 }
 
 test_wrong_printf() {
-    only_drivers
+    no_drivers
     CONFIG='clc_version_min: 12' int_case k.cl '' 'out[g] = 1; printf("%d of %d\n", in[g], g);
     printf("%x\n", in[g] + 10);'
     sed -i 's/^#@ compare: 0/#@ expect_stdout: "1 of 0\\nb\\n2 of 1\\nc\\n3 of 2\\nd\\n4 of 3\\ne\\n"/' k.cl
@@ -98,7 +98,7 @@ test_wrong_printf() {
 }
 
 test_macros_includes_options_and_other_launches_go() {
-    only_drivers
+    no_drivers
     printf '#define HIGH(a) mul_hi(a, SCALE)\r\ntypedef unsigned int word;\r\n' >high.h
     CONFIG='build_options: -DSCALE=0x40000000U -cl-mad-enable' OUT='0 1 1 2' int_case k.cl \
         '#include "high.h"
@@ -111,7 +111,7 @@ kernel void other(global int *out) { *out = 1; }' 'word w = in[g] * 2; out[g] = 
 }
 
 test_source_that_clang_refuses_is_reduced_by_tokens() {
-    only_drivers
+    no_drivers
     cluttered k.cl
     sed -i 's/int sum/__vendor int sum/' k.cl
     faulty_driver 'crash build if=__vendor.*mul_hi'
@@ -120,7 +120,7 @@ test_source_that_clang_refuses_is_reduced_by_tokens() {
 }
 
 test_it_stays_on_its_crash_and_saves_the_other() {
-    only_drivers
+    no_drivers
     cluttered k.cl
     faulty_driver 'crash build site=1 if=mul_hi' 'crash build site=2 if=kernel'
     expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl
@@ -129,7 +129,7 @@ test_it_stays_on_its_crash_and_saves_the_other() {
 }
 
 test_it_backs_up_from_a_bug_of_its_reference() {
-    only_drivers
+    no_drivers
     cluttered k.cl
     faulty_driver 'wrong if=mul_hi'
     # The checker goes wrong on a form that the original lacks and the search is sure to try.
@@ -144,14 +144,14 @@ test_it_backs_up_from_a_bug_of_its_reference() {
 }
 
 test_an_intermittent_failure_is_retried() {
-    only_drivers
+    no_drivers
     cluttered k.cl
     faulty_driver 'api-error share=40 if=mul_hi'
     reduces k.cl faulty api-error 60
 }
 
 test_a_workaround_keeps_the_meaning() {
-    only_drivers
+    no_drivers
     OUT='2 4 6 8' int_case k.cl '' 'int twice[2] = { in[g], in[g] }; out[g] = twice[0] + twice[1];'
     faulty_driver 'crash if=\]=\{'
     reduces k.cl faulty crash 20 --explain
@@ -163,7 +163,7 @@ test_a_workaround_keeps_the_meaning() {
 }
 
 test_options_that_hide_it_are_named() {
-    only_drivers
+    no_drivers
     cluttered k.cl
     faulty_driver 'crash unless=-cl-opt-disable if=mul_hi'
     reduces k.cl faulty crash 22 --explain
@@ -171,7 +171,7 @@ test_options_that_hide_it_are_named() {
 }
 
 test_the_best_so_far_survives_an_interrupt_and_a_budget() {
-    only_drivers
+    no_drivers
     faulty_driver 'slow=300 if=entry' 'api-error if=mul_hi'
     bugctl reduce "$LARGE/rusticl-wrong-6021.cl" --driver faulty -o small.cl >log 2>&1 &
     wait_for 60 test -s small.cl

@@ -47,7 +47,7 @@ test_an_invalid_kernel_blames_no_driver() {
 }
 
 test_a_wrong_result_needs_two_votes() {
-    only_drivers
+    no_drivers
     faulty_driver 'wrong if=\*3'
     OUT='3 6 9 12' int_case written.cl '' 'out[g] = in[g] * 3;'
     run_faulty 1 written.cl
@@ -62,7 +62,7 @@ test_a_wrong_result_needs_two_votes() {
 }
 
 test_drivers_of_one_stack_are_one_vote() {
-    only_drivers
+    no_drivers
     faulty_driver 'wrong if=\*3'
     printf '[driver %s]\nicd = /usr/lib/oclgrind/liboclgrind-rt-icd.so\n' one two >>"$CLBUGD_CONFIG"
     int_case k.cl '' 'out[g] = in[g] * 3;'
@@ -80,7 +80,7 @@ test_a_wrong_expectation_blames_no_driver() {
 }
 
 test_an_output_that_the_kernel_never_writes_blames_no_driver() {
-    only_drivers
+    no_drivers
     faulty_driver
     OUT='1 0 0 0' int_case k.cl '' 'if (g == 0) out[g] = 1;'
     sed -i '/^arg_in: 0/d' k.cl
@@ -89,7 +89,7 @@ test_an_output_that_the_kernel_never_writes_blames_no_driver() {
 }
 
 test_float_differences_that_opencl_allows_are_no_bug() {
-    only_drivers
+    no_drivers
     faulty_driver 'rewrite=1.0000002f*sin( if=sin\(' 'rewrite=fma(x,x,-p) if=x\*x-q' \
         'rewrite=0*cos( if=cos\('
     faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
@@ -111,7 +111,7 @@ test_a_device_may_lack_denormals() {
 }
 
 test_exact_float_arithmetic_has_no_latitude() {
-    only_drivers
+    no_drivers
     faulty_driver 'rewrite=+0.2500001f if=\+0.25f'
     OUT='1.25 2.25 3.25 4.25' typed_case k.cl float '1 2 3 4' '' 'out[g] = in[g] + 0.25f;'
     run_faulty 1 k.cl
@@ -119,7 +119,7 @@ test_exact_float_arithmetic_has_no_latitude() {
 }
 
 test_struct_padding_is_not_compared() {
-    only_drivers
+    no_drivers
     faulty_driver 'rewrite=out[g]=0x7700; if=out\[g\]=0;'
     OUT='repeat 0x10001' int_case k.cl 'typedef struct { char c; short s; } S;' ''
     sed -i 's/global int \*out/global S *both/
@@ -129,7 +129,7 @@ test_struct_padding_is_not_compared() {
 }
 
 test_stray_and_missing_writes_are_named() {
-    only_drivers
+    no_drivers
     OUT='3 6 9 12' int_case k.cl '' 'out[g] = in[g] * 3;'
     faulty_driver 'outside if=\*3'
     run_faulty 1 k.cl
@@ -140,7 +140,7 @@ test_stray_and_missing_writes_are_named() {
 }
 
 test_a_failed_build_needs_only_source_that_clang_accepts() {
-    only_drivers
+    no_drivers
     faulty_driver 'crash build if=\[g\+9\]'
     int_case k.cl '' 'out[g] = in[g + 9];'
     run_faulty 1 k.cl
@@ -151,7 +151,7 @@ test_a_failed_build_needs_only_source_that_clang_accepts() {
 }
 
 test_crashes_have_one_signature_for_each_place() {
-    only_drivers
+    no_drivers
     faulty_driver 'crash site=1 if=\*[35]' 'crash site=2 if=\*7'
     local n
     for n in 3 5 7; do int_case "$n.cl" '' "out[g] = in[g] * $n;"; done
@@ -161,7 +161,7 @@ test_crashes_have_one_signature_for_each_place() {
 }
 
 test_slow_is_not_hung() {
-    only_drivers
+    no_drivers
     CONFIG='#@ timeout: 0.5' OUT='3 6 9 12' int_case k.cl '' 'out[g] = in[g] * 3;'
     faulty_driver 'slow=900 if=\*3'
     run_faulty 0 k.cl
@@ -172,7 +172,7 @@ test_slow_is_not_hung() {
 }
 
 test_an_intermittent_failure_carries_its_rate() {
-    only_drivers
+    no_drivers
     faulty_driver 'wrong share=30 if=\*3'
     OUT='3 6 9 12' int_case k.cl '' 'out[g] = in[g] * 3;'
     # One judgement in a hundred takes such a fault for a steady one, or fails to repeat it.
@@ -185,7 +185,7 @@ test_an_intermittent_failure_carries_its_rate() {
 }
 
 test_a_launch_too_large_to_check_is_judged_on_a_smaller_one() {
-    only_drivers
+    no_drivers
     faulty_driver 'crash if=\*3'
     int_case k.cl '' 'for (int i = 0; i < 20; i++) if (g < 4) out[g] ^= in[g] * 3;'
     sed -i 's/^global_size: 4/global_size: 4000000/' k.cl
@@ -194,7 +194,7 @@ test_a_launch_too_large_to_check_is_judged_on_a_smaller_one() {
 }
 
 test_a_result_that_depends_on_the_drivers_group_size_is_inconclusive() {
-    only_drivers
+    no_drivers
     faulty_driver 'wrong if=get_local_size'
     OUT='1 1 1 1' int_case k.cl '' 'out[g] = get_local_size(0);'
     sed -i 's/^local_size:.*/local_size: NULL/' k.cl
@@ -209,7 +209,7 @@ test_a_result_that_depends_on_the_drivers_group_size_is_inconclusive() {
 }
 
 test_hardware_gets_no_invalid_kernel_and_no_blame_once_it_is_down() {
-    only_drivers
+    no_drivers
     faulty_gpu '\*3'
     run_faulty 1 "$SOURCE_DIR/tests/cases/invalid/out-of-bounds.cl"
     expect_result faulty skip invalid-kernel
@@ -219,7 +219,7 @@ test_hardware_gets_no_invalid_kernel_and_no_blame_once_it_is_down() {
 }
 
 test_the_field_reports_are_reproduced() {
-    only_drivers
+    no_drivers
     faulty_driver "$FAULT_MINITEST" "$FAULT_GUARDED_STORE" "$FAULT_VECTOR_ADD"
     run_faulty 1 "$KERNELS/miniTest1.cl"
     expect_result faulty wrong driver-bug 'expected 0x9ff9976db7ce4, got 0x9ff7376db7ce4'
@@ -229,7 +229,7 @@ test_the_field_reports_are_reproduced() {
 }
 
 test_a_baseline_fails_only_on_what_changed() {
-    only_drivers
+    no_drivers
     OUT='3 6 9 12' int_case 'three times.cl' '' 'out[g] = in[g] * 3;'
     OUT='5 10 15 20' int_case five.cl '' 'out[g] = in[g] * 5;'
     faulty_driver 'wrong if=\*3'
@@ -247,7 +247,7 @@ test_a_baseline_fails_only_on_what_changed() {
 
 test_junit_is_well_formed_whatever_the_names() {
     need_program python3
-    only_drivers
+    no_drivers
     faulty_driver 'wrong if=\*3'
     OUT='3 6 9 12' int_case $'<a & "b">\x01\xff.cl' '' 'out[g] = in[g] * 3;'
     OUT='5 10 15 20' int_case five.cl '' 'out[g] = in[g] * 5;'
