@@ -294,7 +294,7 @@ char *signature_summary(const struct execution *e)
     case OUTCOME_BUILD_ERROR:
         return xasprintf("build fails%s%s", message ? ": " : "", message ? message : "");
     case OUTCOME_API_ERROR:
-        return xstrdup(e->detail);
+        return xasprintf("%s%s%s", e->detail, message ? ": " : "", message ? message : "");
     default:
         return message ? xasprintf("wrong result after \"%s\"", message) : xstrdup("wrong result");
     }
