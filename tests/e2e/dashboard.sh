@@ -58,7 +58,8 @@ test_markup_a_tracker_and_a_driver_update() {
     bugctl add markup.cl
     faulty_driver 'wrong if=\*3' "say=$markup if=\\*3" 'slow=300 if=\*3' "FAULTY_VERSION=<b>2</b>"
     freeze_progress
-    tracker_fault POST 422
+    # Delivery makes another try after a first 422, so the refusal has to last.
+    for _ in 1 2 3; do tracker_fault POST 422; done
     start_daemon --listen 127.0.0.1:0
     find_url daemon.log
     wait_for 600 status_is '.outbox.held == 1 and .outbox.refused == 1'
