@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/random.h"
 #include "base/str.h"
 
 #define HALF_SIGN 0x8000U
@@ -240,20 +241,12 @@ int scalar_parse(enum scalar s, const char *word, uint8_t *ret_bytes)
     return scalar_is_float(s) ? parse_real(s, word, ret_bytes) : parse_integer(s, word, ret_bytes);
 }
 
-/* SplitMix64. */
-static uint64_t next_random(uint64_t *state)
-{
-    uint64_t z = *state += UINT64_C(0x9e3779b97f4a7c15);
-    z = (z ^ z >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    z = (z ^ z >> 27) * UINT64_C(0x94d049bb133111eb);
-    return z ^ z >> 31;
-}
-
 void data_randomise(struct data *d, uint64_t seed)
 {
     const enum scalar s = d->type.scalar;
+    struct random random = { seed };
     for (size_t i = 0; i < data_components(d); i++) {
-        const uint64_t bits = next_random(&seed);
+        const uint64_t bits = random_next(&random);
         /* Multiples of 2^-10 are exact in every floating type. */
         if (scalar_is_float(s))
             scalar_set_real(s, (double)(bits >> 53) / 1024 - 1, d->bytes + data_offset(d, i));

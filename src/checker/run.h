@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
+#include "base/random.h"
 #include "checker/lanes.h"
 #include "checker/object.h"
 #include "checker/program.h"
@@ -113,11 +114,7 @@ static inline struct frame *item_frame(const struct item *item)
     return &item->frames[item->n_frames - 1];
 }
 
-/* Adds a word to a hash, with the finaliser of SplitMix64. */
 static inline uint64_t hash_add(uint64_t hash, uint64_t word)
 {
-    uint64_t x = hash * UINT64_C(0x9e3779b97f4a7c15) + word + 1;
-    x = (x ^ x >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    x = (x ^ x >> 27) * UINT64_C(0x94d049bb133111eb);
-    return x ^ x >> 31;
+    return random_mix(hash * RANDOM_STEP + word + 1);
 }
