@@ -3,6 +3,7 @@
 #include <openssl/crypto.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 enum { SECRET_LIMIT = 16 << 10 };
 
@@ -10,13 +11,21 @@ static int read_trimmed(const char *path, char **ret, struct error *error)
 {
     AUTO_BUF text = { 0 };
     int r = file_read(path, SECRET_LIMIT, &text, error);
-    const char *secret = text.data ? str_trim(text.data) : "";
+    /* Only what an editor has marked as text is decoded: a key may be any bytes. */
+    AUTO_FREE char *decoded = NULL;
+    if (r >= 0 && text_is_marked(text.data))
+        r = text_read(path, SECRET_LIMIT, &decoded, error);
+    else if (r >= 0 && strlen(text.data) < text.length)
+        r = FAIL(error, EINVAL, "%s holds a NUL byte; write the secret as text, as in hex", path);
+    const char *secret = r < 0 ? "" : str_trim(decoded ? decoded : text.data);
     if (r >= 0 && !*secret)
         r = FAIL(error, EINVAL, "%s is empty", path);
     if (r >= 0)
         *ret = xstrdup(secret);
     if (text.data)
         OPENSSL_cleanse(text.data, text.length);
+    if (decoded)
+        OPENSSL_cleanse(decoded, strlen(decoded));
     return r;
 }
 

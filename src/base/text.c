@@ -5,11 +5,14 @@
 
 #include "base/file.h"
 
+#define UTF8_MARK "\ufeff"
+
 static const struct {
     const char *from, *to;
 } substitutes[] = {
-    { "\r\n", "\n" },  { "\r", "\n" },   { "\xc2\xa0", " " }, { "\u2007", " " },
-    { "\u202f", " " }, { "\u200b", "" }, { "\ufeff", "" },
+    { "\r\n", "\n" },  { "\r", "\n" },    { "\xc2\xa0", " " }, { "\u2007", " " },
+    { "\u202f", " " }, { "\u2002", " " }, { "\u2003", " " },   { "\u2009", " " },
+    { "\u3000", " " }, { "\u200b", "" },  { UTF8_MARK, "" },
 };
 
 static bool decode(const struct buf *raw, const char *encoding, struct buf *out)
@@ -17,8 +20,10 @@ static bool decode(const struct buf *raw, const char *encoding, struct buf *out)
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
         return false;
-    char *in = raw->data;
-    size_t left = raw->length;
+    /* A mark may be untrue: a line in another encoding may have been pasted in below it. */
+    const size_t mark = str_starts(raw->data, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
+    char *in = raw->data + mark;
+    size_t left = raw->length - mark;
     bool ok = true;
     buf_truncate(out, 0);
     while (ok && left > 0) {
@@ -31,9 +36,19 @@ static bool decode(const struct buf *raw, const char *encoding, struct buf *out)
     return ok;
 }
 
+static bool is_utf16(const char *bytes)
+{
+    return str_starts(bytes, "\xff\xfe") || str_starts(bytes, "\xfe\xff");
+}
+
+bool text_is_marked(const char *bytes)
+{
+    return is_utf16(bytes) || str_starts(bytes, UTF8_MARK);
+}
+
 static bool decode_any(const struct buf *raw, struct buf *out)
 {
-    if (str_starts(raw->data, "\xff\xfe") || str_starts(raw->data, "\xfe\xff"))
+    if (is_utf16(raw->data))
         return decode(raw, "UTF-16", out);
     return decode(raw, "UTF-8", out) || decode(raw, "WINDOWS-1252", out) ||
            decode(raw, "ISO-8859-1", out);

@@ -1,6 +1,7 @@
 /* Text files as people save them. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/error.h"
@@ -11,5 +12,8 @@
  * that is not text is -EILSEQ.
  */
 int text_read(const char *path, size_t limit, char **ret, struct error *error);
+
+/* Whether it starts with the byte order mark of UTF-8 or UTF-16. */
+bool text_is_marked(const char *bytes);
 
 uint32_t text_count_newlines(const char *text, size_t length);
