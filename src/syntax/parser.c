@@ -32,16 +32,6 @@ struct parser *parser_new(void)
     return p;
 }
 
-void parser_free(struct parser *p)
-{
-    if (!p)
-        return;
-    parser_rest(p);
-    pthread_mutex_destroy(&p->lock);
-    free(p->idle);
-    free(p);
-}
-
 static int start_helper(struct child **ret, struct error *error)
 {
     /* A libclang outside the system's folders is where the linker was told to look. */
@@ -91,10 +81,26 @@ void parser_warm(struct parser *p)
         put_idle(p, helper);
 }
 
-void parser_rest(struct parser *p)
+static void end_idle(struct parser *p)
 {
     for (struct child *helper; (helper = take_idle(p));)
         child_free(helper);
+}
+
+void parser_rest(struct parser *p)
+{
+    end_idle(p);
+    child_settle();
+}
+
+void parser_free(struct parser *p)
+{
+    if (!p)
+        return;
+    end_idle(p);
+    pthread_mutex_destroy(&p->lock);
+    free(p->idle);
+    free(p);
 }
 
 static int explain(struct child *helper, int r, struct error *error)

@@ -16,7 +16,7 @@ DEFINE_CLEANUP(struct parser, parser_free)
 
 /* Starts a helper in the background, so that the first parse need not wait. */
 void parser_warm(struct parser *p);
-/* Ends the idle helpers. */
+/* Ends the idle helpers, and waits until they are gone. */
 void parser_rest(struct parser *p);
 
 /* How a compiler would see the source. */

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/wait.h>
 
 #include <cmocka.h>
 
@@ -319,6 +320,14 @@ static void threads_get_their_own_answers(void **state)
         assert_true(right[i]);
 }
 
+static void a_rest_leaves_no_process(void **state)
+{
+    (void)state;
+    tree_free(parse_as("", (struct dialect){ 0 }));
+    parser_rest(parser);
+    assert_int_equal(waitpid(-1, NULL, WNOHANG), -1);
+}
+
 static void replies_are_distrusted(void **state)
 {
     (void)state;
@@ -367,6 +376,7 @@ int main(void)
         cmocka_unit_test(any_cut_of_a_source_gives_a_tree),
         cmocka_unit_test(a_failure_costs_one_parse),
         cmocka_unit_test(threads_get_their_own_answers),
+        cmocka_unit_test(a_rest_leaves_no_process),
         cmocka_unit_test(replies_are_distrusted),
     };
     parser = parser_new();
