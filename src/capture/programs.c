@@ -30,12 +30,6 @@ struct program *programs_find(const struct programs *p, uint32_t number)
     return number >= 1 && number <= p->count ? &p->items[number - 1] : NULL;
 }
 
-static void add_option(struct kernel_case *c, const char *option)
-{
-    AUTO_FREE char *before = c->options;
-    c->options = xasprintf("%s%s%s", before, *before && *option ? " " : "", option);
-}
-
 /* The headers of clCompileProgram become files, to be found like any others. */
 static int write_headers(const char *folder, struct frame *message, struct kernel_case *c,
                          struct error *error)
@@ -52,7 +46,7 @@ static int write_headers(const char *folder, struct frame *message, struct kerne
     if (count > 0) {
         AUTO_FREE char *others = c->options;
         c->options = xasprintf("-I \"%s\"", folder);
-        add_option(c, others);
+        case_add_options(c, others);
     }
     return 0;
 }
@@ -80,6 +74,9 @@ static uint32_t add(struct programs *p, struct kernel_case *c, uint32_t parts, i
         program->obstacle = xstrdup(error->message);
         case_free(c);
     } else {
+        /* Without the option, a driver compiles OpenCL C 1.x, where a case would get up to 2.0. */
+        AUTO_FREE char *language = options_language(c->options);
+        c->clc_version_max = language ? 0 : 12;
         c->captured = true;
         *program = (struct program){ .c = c, .parts = parts };
     }
@@ -90,7 +87,7 @@ uint32_t programs_add_build(struct programs *p, struct frame *message)
 {
     struct kernel_case *c = case_new("");
     AUTO_FREE char *options = options_select(frame_get_text(message), UINT32_MAX);
-    add_option(c, options);
+    case_add_options(c, options);
     const char *folder = frame_get_text(message);
     case_set_source(c, xstrdup(frame_get_text(message)));
 
@@ -145,8 +142,8 @@ uint32_t programs_add_link(struct programs *p, struct frame *message)
     }
     struct kernel_case *c = case_new("");
     AUTO_FREE char *part_options = strings_join(&options, " ");
-    add_option(c, part_options);
-    add_option(c, link_options);
+    case_add_options(c, part_options);
+    case_add_options(c, link_options);
     case_set_source(c, buf_take(&source));
     if (parts > 1)
         strings_take(&c->notes, xasprintf("the application linked %u sources, joined here", parts));

@@ -131,6 +131,14 @@ void case_set_source(struct kernel_case *c, char *source)
     c->n_spans = 0;
 }
 
+void case_add_options(struct kernel_case *c, const char *options)
+{
+    if (!options || !*options)
+        return;
+    AUTO_FREE char *before = c->options;
+    c->options = xasprintf("%s%s%s", before, *before ? " " : "", options);
+}
+
 void case_free(struct kernel_case *c)
 {
     if (!c)

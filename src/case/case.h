@@ -114,6 +114,8 @@ struct kernel_case *case_new(const char *name);
 struct kernel_case *case_copy(const struct kernel_case *c);
 /* Takes `source`, and forgets the spans. */
 void case_set_source(struct kernel_case *c, char *source);
+/* After those that it has. `options` may be NULL. */
+void case_add_options(struct kernel_case *c, const char *options);
 /* Where a line of the source is in the user's files. *ret_file is NULL for the case's own. */
 uint32_t case_locate(const struct kernel_case *c, uint32_t line, const char **ret_file);
 /* Frees the launch and closes the gap. */

@@ -140,7 +140,6 @@ int clsmith_read_launch(struct reader *r, struct kernel_case *c)
         return REFUSE(r, "these options give %zu arguments, but 'entry' has %zu parameters",
                       l->n_args, parameters.count);
     c->bare = false;
-    free(c->options);
-    c->options = xstrdup("-w");
+    case_add_options(c, "-w");
     return 0;
 }

@@ -36,7 +36,7 @@ struct includer {
     size_t n_spans;
     struct buf out;
     uint32_t out_line, depth, n_includes;
-    bool any_left; /* some include stays for the compiler */
+    bool any_left; /* a macro names some include, so the compiler must search */
     struct error *error;
 };
 
@@ -211,7 +211,7 @@ static int copy_include(struct includer *inc, const struct reader *r, const stru
                                ? search(inc, from, name, quoted, &st)
                                : NULL;
     if (!path) {
-        inc->any_left = true;
+        inc->any_left |= length == 0;
         emit(inc, text + (line - from->mask), line_end);
         return 0;
     }

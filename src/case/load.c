@@ -89,16 +89,6 @@ static int read_file(struct reader *r, const char *text, struct kernel_case *c)
     return c->bare ? clsmith_read_launch(r, c) : 0;
 }
 
-static void add_options(struct kernel_case *c, const char *options)
-{
-    AUTO_BUF all = { 0 };
-    buf_adds(&all, c->options);
-    if (options && *options)
-        buf_join(&all, " ", options);
-    free(c->options);
-    c->options = buf_take(&all);
-}
-
 int case_load_with(const char *path, const char *options, struct kernel_case **ret,
                    struct error *error)
 {
@@ -113,7 +103,7 @@ int case_load_with(const char *path, const char *options, struct kernel_case **r
     AUTO_CASE *c = case_new(path_base(path));
     if (read_file(&reader, text, c) < 0 || check_size(&reader, c) < 0)
         return -EINVAL;
-    add_options(c, options);
+    case_add_options(c, options);
     if (case_copy_includes(c, path, error) < 0 || check_size(&reader, c) < 0 ||
         check_source(&reader, c) < 0)
         return -EINVAL;

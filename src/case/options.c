@@ -50,8 +50,8 @@ enum option_kind option_kind(const char *option)
         return OPTION_INCLUDE;
     if (str_has_word("-w -Werror", option))
         return OPTION_WARNING;
-    return str_starts(option, "-cl-std=") || str_has_word(standard, option) ? OPTION_STANDARD
-                                                                            : OPTION_VENDOR;
+    return str_starts(option, OPTION_LANGUAGE) || str_has_word(standard, option) ? OPTION_STANDARD
+                                                                                 : OPTION_VENDOR;
 }
 
 char *option_value(const char *option)
@@ -75,6 +75,16 @@ char *options_select(const char *text, uint32_t kinds)
         if (option_kind(options.items[i]) & kinds)
             buf_join(&kept, " ", options.items[i]);
     return buf_take(&kept);
+}
+
+char *options_language(const char *text)
+{
+    AUTO_STRINGS options = { 0 };
+    options_split(text, &options);
+    for (size_t i = options.count; i-- > 0;)
+        if (str_starts(options.items[i], OPTION_LANGUAGE))
+            return xstrdup(options.items[i] + strlen(OPTION_LANGUAGE));
+    return NULL;
 }
 
 bool options_have(const char *text, enum option_kind kind)

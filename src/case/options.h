@@ -3,6 +3,8 @@
 
 #include "base/str.h"
 
+#define OPTION_LANGUAGE "-cl-std="
+
 enum option_kind {
     OPTION_MACRO = 1 << 0,    /* -D and -U */
     OPTION_INCLUDE = 1 << 1,  /* -I */
@@ -18,6 +20,8 @@ enum option_kind option_kind(const char *option);
 char *option_value(const char *option);
 /* The options whose kind is among `kinds`. */
 char *options_select(const char *text, uint32_t kinds);
+/* What follows the last -cl-std=, which is the one that counts; or NULL. The caller frees it. */
+char *options_language(const char *text);
 bool options_have(const char *text, enum option_kind kind);
 /* Whether they let a driver reorder or approximate arithmetic. */
 bool options_relax_math(const char *text);

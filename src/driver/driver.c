@@ -4,7 +4,8 @@
 #include <ctype.h>
 #include <regex.h>
 
-#define STD_OPTION "-cl-std"
+#include "case/options.h"
+
 /* piglit's runner asks for no newer language of its own accord. */
 #define USUAL_LANGUAGE_MAX 20
 /* Oclgrind owns up to 1.2, but has the headers and builtins of this version. */
@@ -45,8 +46,7 @@ uint32_t driver_version_in(const char *text)
 /* 0 if the options name none. */
 static uint32_t requested_language(const struct kernel_case *c)
 {
-    const char *option = strstr(c->options, STD_OPTION "=CL");
-    AUTO_FREE char *word = option ? xmemdup(option, strcspn(option, " \t")) : NULL;
+    AUTO_FREE char *word = options_language(c->options);
     return word ? driver_version_in(word) : 0;
 }
 
@@ -71,9 +71,10 @@ uint32_t driver_language(const struct driver *d, const struct kernel_case *c)
 char *driver_options(const struct driver *d, const struct kernel_case *c)
 {
     const uint32_t version = driver_language(d, c);
-    if (version <= 10 || strstr(c->options, STD_OPTION))
+    AUTO_FREE char *requested = options_language(c->options);
+    if (version <= 10 || requested)
         return xstrdup(c->options);
-    return xasprintf("%s%s" STD_OPTION "=CL%u.%u", c->options, c->options[0] ? " " : "",
+    return xasprintf("%s%s" OPTION_LANGUAGE "CL%u.%u", c->options, c->options[0] ? " " : "",
                      version / 10, version % 10);
 }
 

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "checker/protocol.h"
 #include "driver/replies.h"
+#include "driver/shortage.h"
 #include "driver/stack.h"
 
 #define MAX_FINDINGS_BYTES (64u << 20)
@@ -146,6 +147,9 @@ int exchange_run(struct worker *w, const struct driver *d, const struct job *job
     if (r < 0)
         explain_silence(w, r, deadline_ms, &replies);
     replies_finish(&replies, child_take_log(w->child));
+    const char *shortage = shortage_behind(e, child_scratch(w->child));
+    if (shortage)
+        return FAIL(error, ENODEV, "%s ran out of %s", d->name, shortage);
     if (d->checker)
         e->findings = take_findings(w);
     *ret = MOVE(e);

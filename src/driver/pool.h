@@ -53,8 +53,8 @@ struct job {
 
 /*
  * Whatever the driver does with the case is an execution. A negative result is no fault of the
- * case: -ECANCELED on `cancel` or a stop request, -ENODEV if the driver is suspended or will not
- * start.
+ * case: -ECANCELED on `cancel` or a stop request, -ENODEV if the driver is suspended, will not
+ * start, or ran out of something that the machine rations (shortage.h).
  */
 int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
              struct execution **ret, struct error *error);

@@ -18,8 +18,7 @@ static const char *const limit_signs[] = { "uses too much shared data", "too muc
 
 bool replies_reads_back(const struct arg *a)
 {
-    return a->output != OUTPUT_NONE &&
-           (a->kind == ARG_BUFFER || a->kind == ARG_IMAGE || a->kind == ARG_ALIAS);
+    return a->output != OUTPUT_NONE && arg_is_memory(a);
 }
 
 static const struct launch *launch_due(const struct replies *r)

@@ -65,9 +65,9 @@ static int run_trial(struct search *s, struct trial *t, struct error *error)
 {
     t->c = case_new(s->c->name);
     case_set_source(t->c, xstrdup(s->c->source));
-    free(t->c->options);
-    t->c->options = xstrdup(s->c->options);
+    case_add_options(t->c, s->c->options);
     t->c->clc_version_min = s->c->clc_version_min;
+    t->c->clc_version_max = s->c->clc_version_max;
     survey_require(&s->survey, t->c);
     struct launch *l = PUSH(t->c->launches, t->c->n_launches);
     int r = plan_launch(&t->plan, &s->survey, s->given, l, error);

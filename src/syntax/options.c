@@ -60,8 +60,8 @@ static void read_options(struct clang_options *o, const struct dialect *dialect,
         if (kind == OPTION_MACRO) {
             AUTO_FREE char *value = option_value(option);
             add_macro(o, option[1], value);
-        } else if (str_starts(option, "-cl-std=")) {
-            read_version(o, option + strlen("-cl-std="), version);
+        } else if (str_starts(option, OPTION_LANGUAGE)) {
+            read_version(o, option + strlen(OPTION_LANGUAGE), version);
         } else if (kind == OPTION_VENDOR) {
             strings_take(&o->errors, xasprintf("'%s' is not an OpenCL build option", option));
         } else if (str_has_word(passed_options, option)) {

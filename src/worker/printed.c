@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -13,11 +14,16 @@
 #define SPILL_BYTES 2048
 
 static int file = -1;
+static off_t file_bytes = FILE_BYTES;
 
 int printed_open(struct error *error)
 {
+    /* Even a file in memory obeys ulimit -f. */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < FILE_BYTES)
+        file_bytes = (off_t)limit.rlim_cur;
     file = memfd_create("printed", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (file < 0 || ftruncate(file, FILE_BYTES) < 0 || fcntl(file, F_ADD_SEALS, F_SEAL_GROW) < 0)
+    if (file < 0 || ftruncate(file, file_bytes) < 0 || fcntl(file, F_ADD_SEALS, F_SEAL_GROW) < 0)
         return FAIL(error, errno, "cannot make a file for printf: %s", strerror(errno));
     setvbuf(stdout, NULL, _IOLBF, 0);
     return 0;
@@ -40,10 +46,10 @@ bool printed_end(struct buf *out)
         return true;
     const size_t kept = MIN((size_t)length, WIRE_MAX_PRINTED);
     AUTO_FREE char *text = xcalloc(kept, 1);
-    const bool whole = pread(file, text, kept, 0) == length;
+    const bool whole = pread(file, text, kept, 0) == length && length < file_bytes;
     buf_add(out, text, kept);
     lseek(file, 0, SEEK_SET);
-    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, FILE_BYTES);
+    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, file_bytes);
     return whole;
 }
 

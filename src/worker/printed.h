@@ -11,7 +11,7 @@
 
 int printed_open(struct error *error);
 void printed_begin(void);
-/* False if there was more than WIRE_MAX_PRINTED, and the rest is lost. */
+/* False if there was more than WIRE_MAX_PRINTED or ulimit -f allows, and the rest is lost. */
 bool printed_end(struct buf *out);
 /* A driver's last words may be among it: copies the end to the log. Safe in a signal handler. */
 void printed_spill(void);

@@ -32,6 +32,7 @@ test_distinct_launches_sort_in_order_and_replay() {
     expect_cases 000001-add.cl 000002-add.cl 000003-clip.cl 000004-clip.cl
     expect_text err 'captured 4 launches .* 1 repeat$'
     expect_text cases/000003-clip.cl 'buffer int\[8\] 10 11 12 13 14 15 16 17'
+    expect_text cases/000003-clip.cl '^clc_version_max: 12$'
     expect_same_outputs oclgrind
 
     cp cases/outputs/00000{1,2}-0.dat

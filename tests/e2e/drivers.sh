@@ -136,4 +136,25 @@ test_programs_copied_into_one_folder_use_only_that_folder() {
     expect_text err "$PWD/folder/clbugd-worker: Permission denied"
 }
 
+test_a_limit_on_the_size_of_files_blames_no_driver() {
+    only_drivers oclgrind pocl
+    printf '%s\n' '/*!' '[config]' '[test]' 'kernel_name: k' '#@ compare: stdout' '!*/' \
+        'kernel void k(void) { for (int i = 0; i < 500; i++) printf("%d\n", 1000000); }' >loud.cl
+    ulimit -f 2
+    bugctl run "$KERNELS/vector-add.cl" --json >out || true
+    expect_json out '.results | map(.outcome) == ["skip", "pass"]'
+    expect_json out '.results[0] | .verdict == "inconclusive" and (.detail | test("ulimit -f"))'
+    bugctl run loud.cl --driver oclgrind --json >out || true
+    expect_json out '.results[0].outcome == "skip"'
+}
+
+test_a_full_disk_blames_no_driver() {
+    only_drivers oclgrind pocl
+    mkdir small
+    unshare -rm mount -t tmpfs none small || skip 'cannot mount a small file system'
+    TMPDIR=$PWD/small unshare -rm sh -c 'mount -t tmpfs -o size=4k none small && exec "$@"' sh \
+        bugctl run "$KERNELS/vector-add.cl" --driver pocl --json >out || true
+    expect_json out '.results[0] | .verdict == "inconclusive" and (.detail | test("TMPDIR"))'
+}
+
 run_tests

@@ -8,5 +8,3 @@
 
 /* Returns 0 if `c` now holds a case. */
 int fuzz_read(struct reader *r, const char *text, struct kernel_case *c);
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);

@@ -2,10 +2,9 @@
 #include "driver/replies.h"
 
 #include "driver/hello.h"
+#include "support.h"
 
 #define HEAD_BYTES 3
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static struct arg args[] = {
     { .index = 0, .kind = ARG_BUFFER, .size = 4, .output = OUTPUT_COMPARED },
@@ -22,16 +21,16 @@ static int accept(struct replies *replies, struct frame *f)
     return f->type == WIRE_HELLO ? hello_parse(f, &hello) : replies_accept(replies, f);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     AUTO_EXECUTION *e = xcalloc(1, sizeof *e);
     struct replies replies = { .launches = launches, .n_launches = ARRAY_SIZE(launches), .e = e };
     for (int r = 0; r == 0 && !replies.over && size >= HEAD_BYTES;) {
-        const size_t length = MIN((size_t)(data[1] | data[2] << 8), size - HEAD_BYTES);
-        AUTO_FRAME f = { .type = data[0] };
-        buf_add(&f.payload, data + HEAD_BYTES, length);
+        const size_t length = MIN((size_t)(bytes[1] | bytes[2] << 8), size - HEAD_BYTES);
+        AUTO_FRAME f = { .type = bytes[0] };
+        buf_add(&f.payload, bytes + HEAD_BYTES, length);
         r = accept(&replies, &f);
-        data += HEAD_BYTES + length;
+        bytes += HEAD_BYTES + length;
         size -= HEAD_BYTES + length;
     }
     if (!replies.over)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/secret.h"
 #include "case/limits.h"
 #include "case/source.h"
 
@@ -25,6 +26,11 @@ static void files_read_the_same_however_they_were_saved(void **state)
     AUTO_CASE *clean = parse("/*!\n[config]\nclc_version_min: 12\n!*/\nint x; // café");
     assert_same_as(clean, latin1, strlen(latin1));
     assert_same_as(clean, utf8, strlen(utf8));
+    static const char mixed[] = "\ufeff/*!\n[config]\nclc_version_min: 12\n!*/\nint x; // caf\xe9";
+    static const char typeset[] =
+        "/*!\n[config]\nclc_version_min:\u200312\n!*/\nint\u3000x; // café";
+    assert_same_as(clean, mixed, strlen(mixed));
+    assert_same_as(clean, typeset, strlen(typeset));
     for (int big = 0; big < 2; big++) {
         AUTO_BUF wide = { 0 };
         buf_adds(&wide, big ? "\xfe\xff" : "\xff\xfe");
@@ -35,6 +41,23 @@ static void files_read_the_same_however_they_were_saved(void **state)
     assert_int_equal(file_write("nul.cl", "a\n\0", 3, NULL), 0);
     assert_refused("nul.cl", "nul.cl:2:", "binary file");
     assert_refused("kernel.spv", "kernel.spv:1:", "program binary");
+}
+
+static void assert_secret(const char *bytes, size_t length, const char *expected)
+{
+    assert_int_equal(file_write("secret", bytes, length, NULL), 0);
+    AUTO_FREE char *secret = NULL;
+    assert_int_equal(secret_read("secret", NULL, &secret, NULL), expected ? 0 : -EINVAL);
+    assert_true(str_eq(secret, expected));
+}
+
+static void a_secret_is_decoded_only_if_it_is_marked_as_text(void **state)
+{
+    (void)state;
+    assert_secret("\ufeffkey\r\n", 8, "key");
+    assert_secret("\xff\xfek\0e\0y\0\n\0", 10, "key");
+    assert_secret("k\xe9\xa0y", 4, "k\xe9\xa0y");
+    assert_secret("k\0y", 3, NULL);
 }
 
 static void assert_located(const struct kernel_case *c, const char *word, const char *file,
@@ -88,6 +111,11 @@ static void other_includes_stay(void **state)
     assert_int_equal(case_load_with("stay.cl", "-I other", &c, NULL), 0);
     assert_string_equal(c->source, text);
     assert_string_equal(c->options, "-I other");
+
+    put("absent.cl", "#ifdef __CUDACC__\n#include <cuda.h>\n#endif\n");
+    AUTO_CASE *searched = NULL;
+    assert_int_equal(case_load_with("absent.cl", "-I \"my dir\"", &searched, NULL), 0);
+    assert_string_equal(searched->options, "");
 }
 
 static void guards_end_cycles_and_repeats(void **state)
@@ -214,6 +242,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_read_the_same_however_they_were_saved),
+        cmocka_unit_test(a_secret_is_decoded_only_if_it_is_marked_as_text),
         cmocka_unit_test(includes_are_copied_and_keep_their_places),
         cmocka_unit_test(other_includes_stay),
         cmocka_unit_test(guards_end_cycles_and_repeats),

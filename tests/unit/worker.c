@@ -138,6 +138,8 @@ static void a_case_for_another_device_is_a_skip(void **state)
     assert_skipped("build_options: -cl-std=CL3.0", "", "needs OpenCL C 3.0");
     assert_skipped("platform_regex: ^NVIDIA", "", "platform that matches ^NVIDIA");
     assert_skipped("require_device_extensions: cl_khr_fp64 cl_khr_fp6", "", "lacks cl_khr_fp6");
+    assert_skipped("build_options: -cl-std=CL1.2 -cl-std=CL2.0", "", "needs OpenCL C 2.0");
+    assert_skipped("build_options: -cl-std=cl2.0", "", "needs OpenCL C 2.0");
     assert_skipped("require_device_features: pipes", "", "lacks __opencl_c_pipes");
 }
 
@@ -155,6 +157,7 @@ static void the_language_is_chosen_as_piglit_does(void **state)
     assert_options("", "-cl-std=CL1.2");
     assert_options("build_options: -DA\nclc_version_max: 11", "-DA -cl-std=CL1.1");
     assert_options("clc_version_max: 10", "");
+    assert_options("build_options: -DA=-cl-std", "-DA=-cl-std -cl-std=CL1.2");
     assert_options("build_options: -cl-std=CL1.1", "-cl-std=CL1.1");
 }
 

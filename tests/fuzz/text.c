@@ -1,0 +1,91 @@
+/* The smaller parsers of what people write: encodings, source, options, flags, configuration. */
+#include "base/text.h"
+
+#include "base/duration.h"
+#include "base/ini_file.h"
+#include "guess/override.h"
+#include "support.h"
+#include "syntax/options.h"
+#include "syntax/preprocess.h"
+
+/* Larger buffers would only slow the run. */
+#define ELEMENTS_MAX 1000
+
+static void encodings(const char *bytes, size_t size)
+{
+    AUTO_FREE char *text = NULL;
+    if (text_read(fuzz_file(bytes, size), size, &text, NULL) < 0)
+        return;
+    AUTO_FREE char *valid = str_utf8(text, strlen(text));
+    if (!str_eq(valid, text) || strchr(text, '\r'))
+        abort();
+}
+
+static void layout(const char *source, size_t size)
+{
+    (void)size;
+    AUTO_FREE char *formatted = source_format(source);
+    if (source_count_tokens(formatted) != source_count_tokens(source))
+        abort();
+}
+
+/* The first line is build options. */
+static void macros(const char *bytes, size_t size)
+{
+    (void)size;
+    const char *source = strchrnul(bytes, '\n');
+    AUTO_FREE char *line = xmemdup(bytes, (size_t)(source - bytes));
+    AUTO_CLANG_OPTIONS options;
+    clang_options_make(&(struct dialect){ .options = line }, &options);
+    AUTO_FREE char *prelude = strings_join(&options.macros, "\n");
+    AUTO_FREE char *expanded = NULL;
+    has_conditionals(source);
+    preprocess(source, prelude, NULL, 0, &expanded, NULL);
+}
+
+static bool is_modest(const char *text)
+{
+    for (const char *at = text; (at = strpbrk(at, "[h")); at++)
+        if (strtoull(at + 1, NULL, 0) > ELEMENTS_MAX || strtoull(at + 1, NULL, 10) > ELEMENTS_MAX)
+            return false;
+    /* It must name no file outside the working directory. */
+    return !strchr(text, '/');
+}
+
+/* The lines are --global, --local, and any number of --arg. */
+static void flags(const char *bytes, size_t size)
+{
+    (void)size;
+    AUTO_STRINGS lines = { 0 };
+    strings_split(&lines, bytes, "\n");
+    if (lines.count < 2 || !is_modest(bytes))
+        return;
+    const struct strings args = { lines.items + 2, lines.count - 2 };
+    struct overrides given = { .args = &args };
+    extent_parse(lines.items[0], &given.global, NULL);
+    extent_parse(lines.items[1], &given.local, NULL);
+
+    AUTO_CASE *c = NULL;
+    if (case_parse("/*!\n[config]\n[test]\nkernel_name: k\narg_in: 0 buffer int[2] 1 2\n!*/\n",
+                   "base", &c, NULL) < 0)
+        abort();
+    if (overrides_set_args(&given, fuzz_kernel(), c->launches, NULL) == 0)
+        fuzz_round_trip(c);
+    overrides_set_geometry(&given, c->launches);
+}
+
+static void configuration(const char *bytes, size_t size)
+{
+    AUTO_INI_FILE file = { 0 };
+    uint32_t seconds;
+    if (ini_file_read(fuzz_file(bytes, size), &file, NULL) == 0)
+        for (size_t i = 0; i < file.n_entries; i++)
+            duration_parse(file.entries[i].value, &seconds, NULL);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    static fuzz_fn *const parsers[] = { encodings, layout, macros, flags, configuration };
+    fuzz_one_of(parsers, ARRAY_SIZE(parsers), bytes, size);
+    return 0;
+}
