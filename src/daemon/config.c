@@ -72,6 +72,16 @@ static int read_jobs(const char *value, void *field, struct error *error)
     return 0;
 }
 
+static int read_percent(const char *value, void *field, struct error *error)
+{
+    AUTO_FREE char *digits = xmemdup(value, strlen(value) - str_ends(value, "%"));
+    uint64_t percent;
+    if (str_to_u64(str_trim(digits), 100, &percent) < 0)
+        return FAIL(error, EINVAL, "'%s' is not a percentage from 0 to 100", value);
+    *(uint32_t *)field = (uint32_t)percent;
+    return 0;
+}
+
 static int read_duration(const char *value, void *field, struct error *error)
 {
     return duration_parse(value, field, error);
@@ -103,6 +113,7 @@ struct key {
 static const struct key daemon_keys[] = {
     { "approve_added", read_bool, DAEMON(approve_added) },
     { "driver", read_names, DAEMON(drivers) },
+    { "fuzz_cpu", read_percent, DAEMON(fuzz_cpu) },
     { "interval", read_period, DAEMON(interval_s) },
     { "jobs", read_jobs, DAEMON(jobs) },
     { "keep_passes", read_period, DAEMON(keep_passes_s) },

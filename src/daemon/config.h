@@ -11,6 +11,7 @@ struct daemon_config {
     uint32_t jobs;              /* 0: one for each core */
     struct strings kernels;     /* folders that replace the shipped set; empty: the shipped set */
     struct strings drivers;     /* those under test; empty: all */
+    uint32_t fuzz_cpu;          /* percent of the time between sweeps; 0: no fuzzing */
     uint32_t reduce_time_s;     /* for each bug; 0: no limit */
     bool reduce_hardware_hangs; /* may reduce a run-phase hang on a hardware device */
     bool approve_added;         /* if so, every configured tracker has skips_approval set */

@@ -85,6 +85,27 @@ int rig_open(struct store *store, const struct config *config, struct rig_owner 
     return 0;
 }
 
+int rig_check_names(const struct rig *rig, struct error *error)
+{
+    const struct strings *names = &rig->config->daemon.drivers;
+    const struct driver *found;
+    int r = 0;
+    for (size_t i = 0; r >= 0 && i < names->count; i++)
+        r = pool_find(rig->lab->pool, names->items[i], &found, error);
+    return r;
+}
+
+int rig_report_suspects(const struct rig *rig, struct error *error)
+{
+    AUTO_STRINGS names = { 0 };
+    const int r = cases_find_suspects(rig->store, rig->boot_id, &names, error);
+    for (size_t i = 0; i < names.count; i++)
+        log_warning("%s was running when the machine went down; it is suspect, and will not run"
+                    " again before `bugctl retest --suspects`",
+                    names.items[i]);
+    return r;
+}
+
 int64_t rig_build(const struct rig *rig, const char *driver)
 {
     for (size_t i = 0; i < pool_count(rig->lab->pool); i++)
@@ -142,7 +163,8 @@ static int choose_drivers(const struct rig *rig, const struct rig_job *job,
         const int r = outcomes_latest(rig->store, job->case_id, rig->builds[i], &latest, error);
         if (r < 0)
             return r;
-        if (latest.outcome == OUTCOME_HANG && !(tested && job->rerun_hangs))
+        if ((latest.outcome == OUTCOME_HANG && !(tested && job->rerun_hangs)) ||
+            (job->known && !tested))
             strings_add(left_out, name);
         else if (tested)
             strings_add(under_test, name);
@@ -195,12 +217,17 @@ int rig_judge(struct rig *rig, const struct rig_job *job, struct rig_answer *ans
     const struct judge_options options = { .provenance = job->provenance,
                                            .under_test = &under_test,
                                            .left_out = &left_out,
-                                           .min_runs = job->min_runs };
+                                           .min_runs = job->min_runs,
+                                           .confirming = job->known,
+                                           .skips_rate = job->known };
     r = judge_marked(rig, job, &options, &answer->judgement, error);
     /* What ran during an upgrade belongs to neither build. */
     if (r >= 0)
         r = rig_check_fresh(rig, error);
-    for (size_t i = 0; r >= 0 && i < answer->judgement->n_results; i++)
-        r = record_result(rig, job, &answer->judgement->results[i], &answer->bugs, error);
+    for (size_t i = 0; r >= 0 && i < answer->judgement->n_results; i++) {
+        const struct result *result = &answer->judgement->results[i];
+        answer->any_failure |= result->verdict != VERDICT_OK;
+        r = record_result(rig, job, result, &answer->bugs, error);
+    }
     return r;
 }

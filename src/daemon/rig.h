@@ -33,6 +33,12 @@ void rig_free(struct rig *rig);
 DEFINE_CLEANUP(struct rig, rig_free)
 #define AUTO_RIG AUTO(rig_freep) struct rig
 
+/* -ENODEV if a name under test is no driver's. */
+int rig_check_names(const struct rig *rig, struct error *error);
+/* Marks the cases that ran when the machine went down, and warns of them. Call it before any work.
+ */
+int rig_report_suspects(const struct rig *rig, struct error *error);
+
 /* The stored build of a driver; 0 if there is no such driver. */
 int64_t rig_build(const struct rig *rig, const char *driver);
 /* -ESTALE once a driver may have changed: what runs from then on needs a new rig. */
@@ -51,11 +57,14 @@ struct rig_job {
     int64_t reproducer_id;         /* if `c` is that reproducer's reduced case; or 0 */
     uint32_t min_runs;
     bool rerun_hangs; /* of the drivers under test, though this build is known to hang on it */
+    /* It has just failed with a known bug's signature, so one fresh run, alone, confirms that. */
+    bool known;
 };
 
 struct rig_answer {
     struct judgement *judgement; /* NULL if every driver under test is known to hang */
     struct ids bugs;             /* for each result, the bug that it showed, or 0 */
+    bool any_failure;            /* some verdict is not `ok` */
 };
 
 void rig_answer_clear(struct rig_answer *answer);

@@ -21,6 +21,7 @@ struct shrink {
     const struct pending *p;
     const struct driver *driver;
     int64_t build;
+    uint32_t jobs;
     struct kernel_case *original;
     enum provenance provenance;
     uint32_t tokens;          /* of the original; 0 until known */
@@ -76,11 +77,20 @@ static void on_progress(void *context, const struct reduce_progress *progress)
              progress->elapsed_ms / 1000);
 }
 
+#define VARIANT_NOTE "On %s: "
+
+bool shrink_met_variant_on(const struct kernel_case *variant, const char *driver)
+{
+    AUTO_FREE char *start = xasprintf(VARIANT_NOTE, driver);
+    const struct strings *notes = &variant->notes;
+    return notes->count > 0 && str_starts(notes->items[notes->count - 1], start);
+}
+
 static void on_other_failure(void *context, const struct kernel_case *c, const char *what)
 {
     const struct shrink *s = context;
     AUTO_CASE *variant = case_copy(c);
-    strings_take(&variant->notes, xasprintf("On %s: %s", s->p->driver, what));
+    strings_take(&variant->notes, xasprintf(VARIANT_NOTE "%s", s->p->driver, what));
     struct case_record record;
     cases_put(s->rig->store, variant, ORIGIN_VARIANT, s->p->original, &record, NULL);
 }
@@ -98,7 +108,7 @@ static int run_reducer(struct shrink *s, uint32_t budget_ms, struct reduction **
     struct reduce_options options = {
         .driver = s->driver,
         .provenance = CASE_DERIVED,
-        .jobs = config->jobs,
+        .jobs = s->jobs,
         .budget_ms = budget_ms,
         .hardware_hangs = config->reduce_hardware_hangs,
         .runs = s->p->runs,
@@ -241,8 +251,8 @@ static int start(struct shrink *s, uint64_t left_ms, struct error *error)
     return reduce_and_store(s, left_ms, error);
 }
 
-/* Returns 1; or 0 if the bug needs no work, or more time than there is. */
-static int shrink_bug(struct rig *rig, int64_t bug, uint64_t deadline_ms, struct error *error)
+int shrink_bug(struct rig *rig, int64_t bug, uint32_t jobs, uint64_t deadline_ms,
+               struct error *error)
 {
     AUTO_PENDING *p = NULL;
     int r = pending_load(rig->store, bug, &p, error);
@@ -251,7 +261,7 @@ static int shrink_bug(struct rig *rig, int64_t bug, uint64_t deadline_ms, struct
     const uint64_t now = clock_ms();
     if (deadline_ms && now + (uint64_t)FIXED_RUNS * p->duration_ms >= deadline_ms)
         return 0;
-    AUTO(shrink_clear) struct shrink s = { .rig = rig, .p = p };
+    AUTO(shrink_clear) struct shrink s = { .rig = rig, .p = p, .jobs = jobs };
     r = start(&s, deadline_ms ? deadline_ms - now : 0, error);
     return r < 0 ? r : 1;
 }
@@ -265,7 +275,7 @@ int shrink_pending(struct rig *rig, uint64_t deadline_ms, struct error *error)
         /* The first is not asked for, so that sweeps cannot keep every bug waiting for ever. */
         r = i ? rig_may_go_on(rig, error) : 0;
         if (r >= 0)
-            r = shrink_bug(rig, bugs.items[i], deadline_ms, error);
+            r = shrink_bug(rig, bugs.items[i], rig->config->daemon.jobs, deadline_ms, error);
         worked_on += r > 0;
     }
     return r < 0 ? r : worked_on;

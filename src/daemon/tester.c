@@ -9,6 +9,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/stop.h"
+#include "daemon/fuzz.h"
 #include "daemon/retest.h"
 #include "daemon/shrink.h"
 #include "daemon/sweep.h"
@@ -17,10 +18,14 @@
 #include "store/retests.h"
 
 enum { IDLE_MS = 1000, RETRY_MS = 30000, MAX_DRIVER_CHANGES = 3 };
+/* Long enough to be worth starting the workers for. */
+enum { FUZZ_SPELL_MS = 30000 };
 
 struct tester {
     struct service *service;
     struct rig *rig; /* NULL until the next round opens one */
+    struct fuzzer *fuzzer;
+    uint64_t fuzz_due_ms;
     bool once;
     bool serving_requests;
     bool retests_due, sweep_due;
@@ -34,6 +39,7 @@ void tester_free(struct tester *tester)
 {
     if (!tester)
         return;
+    fuzzer_free(tester->fuzzer);
     rig_free(tester->rig);
     free(tester);
 }
@@ -85,39 +91,19 @@ static int refresh_rig(struct tester *tester, struct error *error)
     return 0;
 }
 
-static int check_driver_names(const struct rig *rig, struct error *error)
-{
-    const struct strings *names = &rig->config->daemon.drivers;
-    const struct driver *found;
-    int r = 0;
-    for (size_t i = 0; r >= 0 && i < names->count; i++)
-        r = pool_find(rig->lab->pool, names->items[i], &found, error);
-    return r;
-}
-
-static int report_suspects(const struct rig *rig, struct error *error)
-{
-    AUTO_STRINGS names = { 0 };
-    const int r = cases_find_suspects(rig->store, rig->boot_id, &names, error);
-    for (size_t i = 0; i < names.count; i++)
-        log_warning("%s was running when the machine went down; it is suspect, and will not run"
-                    " again before `bugctl retest --suspects`",
-                    names.items[i]);
-    return r;
-}
-
 int tester_open(struct service *service, struct tester **ret, struct error *error)
 {
     AUTO(tester_freep) struct tester *tester = xcalloc(1, sizeof *tester);
     tester->service = service;
+    tester->fuzzer = fuzzer_new();
     /* A restart repeats nothing that ran within the interval. */
     int r = outcomes_mark(service->store, service->config->daemon.interval_s, &tester->mark, error);
     if (r >= 0)
         r = refresh_rig(tester, error);
     if (r >= 0)
-        r = check_driver_names(tester->rig, error);
+        r = rig_check_names(tester->rig, error);
     if (r >= 0)
-        r = report_suspects(tester->rig, error);
+        r = rig_report_suspects(tester->rig, error);
     if (r < 0)
         return r;
     *ret = MOVE(tester);
@@ -204,6 +190,27 @@ static void rest(struct tester *tester, const char *state, const char *line)
     service_set_activity(tester->service, activity);
 }
 
+/* Fuzzes for a spell, if one is due, and earns the rest after it. Returns 1 if it did. */
+static int fuzz(struct tester *tester, struct error *error)
+{
+    const uint32_t percent = tester->rig->config->daemon.fuzz_cpu;
+    const uint64_t start = clock_ms();
+    if (percent == 0 || start < tester->fuzz_due_ms)
+        return 0;
+    const struct fuzz_plan plan = { .last_draw_ms = start + FUZZ_SPELL_MS };
+    int r = fuzzer_run(tester->fuzzer, tester->rig, &plan, error);
+    if (r == -ENOPKG) {
+        log_warning("%s", error->message);
+        tester->fuzz_due_ms = start + (uint64_t)tester->rig->config->daemon.interval_s * 1000;
+        return 0;
+    }
+    /* The hangs that it left count against its budget too. */
+    if (r >= 0)
+        r = shrink_pending(tester->rig, 0, error);
+    tester->fuzz_due_ms = start + (clock_ms() - start) * 100 / percent;
+    return r < 0 ? r : 1;
+}
+
 /* Returns how long to wait before the next round. */
 static uint32_t run_round(struct tester *tester)
 {
@@ -211,10 +218,15 @@ static uint32_t run_round(struct tester *tester)
     int r = test_round(tester, &error);
     if (r >= 0)
         r = shrink_pending(tester->rig, 0, &error);
+    if (r == 0)
+        r = fuzz(tester, &error);
     service_set_activity(tester->service, NULL);
     if (r == 0) {
         if (!tester->resting)
-            rest(tester, "idle", "idle until the next sweep");
+            rest(tester, "idle",
+                 tester->rig->config->daemon.fuzz_cpu
+                     ? "idle until the next sweep or spell of fuzzing"
+                     : "idle until the next sweep");
         tester->resting = true;
         return IDLE_MS;
     }

@@ -1,4 +1,4 @@
-/* Decides what runs next: retests, then the sweep, then reductions. */
+/* Decides what runs next: retests, then the sweep, then reductions, then fuzzing. */
 #pragma once
 
 #include "daemon/service.h"

@@ -40,6 +40,14 @@ void judgement_free(struct judgement *j)
     free(j);
 }
 
+const struct result *judgement_result(const struct judgement *j, const struct driver *d)
+{
+    for (size_t i = 0; j && i < j->n_results; i++)
+        if (j->results[i].driver == d)
+            return &j->results[i];
+    return NULL;
+}
+
 /* Takes `reason`, and adds it to the detail. */
 static void conclude(struct result *r, enum verdict verdict, char *reason)
 {

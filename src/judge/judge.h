@@ -62,6 +62,9 @@ void judgement_free(struct judgement *j);
 DEFINE_CLEANUP(struct judgement, judgement_free)
 #define AUTO_JUDGEMENT AUTO(judgement_freep) struct judgement
 
+/* NULL if the driver was not under test, or `j` is NULL. */
+const struct result *judgement_result(const struct judgement *j, const struct driver *d);
+
 /*
  * A driver that is suspended or will not start gives `skip` and `inconclusive`. Fails only on a
  * stop request (-ECANCELED), or if a name under test is no driver's (-ENODEV).

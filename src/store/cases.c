@@ -17,7 +17,7 @@ enum provenance origin_provenance(enum origin origin)
     return origin <= ORIGIN_ADDED ? CASE_GIVEN : CASE_DERIVED;
 }
 
-static size_t case_size(const struct kernel_case *c)
+size_t cases_size(const struct kernel_case *c)
 {
     size_t size = 0;
     for (const char *s = c->source; *s; s++)
@@ -62,7 +62,7 @@ static int64_t write_case(struct store *store, const struct kernel_case *c, cons
                           " VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE"
                           " SET name = ?2, origin = ?3, private = ?4, text = ?6 RETURNING id",
                           SQL_TEXT(digest), SQL_TEXT(c->name), SQL_TEXT(origin_names[origin]),
-                          SQL_INT(private), SQL_INT(case_size(c)), SQL_TEXT(text)));
+                          SQL_INT(private), SQL_INT(cases_size(c)), SQL_TEXT(text)));
 }
 
 int cases_put(struct store *store, const struct kernel_case *c, enum origin origin, int64_t parent,
@@ -87,6 +87,16 @@ int cases_put(struct store *store, const struct kernel_case *c, enum origin orig
         return r;
     *ret = record;
     return 0;
+}
+
+int cases_forget_text(struct store *store, int64_t id, struct error *error)
+{
+    return sql_do(
+        store,
+        SQL("UPDATE cases SET text = NULL WHERE id = ?1 AND origin = 'generated'"
+            " AND seed IS NOT NULL AND NOT EXISTS (SELECT 1 FROM hits WHERE case_id = ?1)",
+            SQL_INT(id)),
+        error);
 }
 
 int cases_get(struct store *store, int64_t id, struct kernel_case **ret,

@@ -38,6 +38,7 @@ static void take_pending(void *context, const struct sql_cursor *row)
     p->original = sql_column_int(row, column++);
     p->driver = xstrdup(sql_column_text(row, column++));
     p->title = xstrdup(sql_column_text(row, column++));
+    p->hang = sql_column_int(row, column++);
     p->run_phase_hang = sql_column_int(row, column++);
     p->runs = (uint32_t)sql_column_int(row, column++);
     p->failures = (uint32_t)sql_column_int(row, column++);
@@ -53,7 +54,7 @@ int pending_load(struct store *store, int64_t bug, struct pending **ret, struct 
     p->bug = bug;
     const int r =
         sql_each(store,
-                 SQL("SELECT r.id, r.original_id, b.driver, b.title,"
+                 SQL("SELECT r.id, r.original_id, b.driver, b.title, b.outcome = 'hang',"
                      " b.outcome = 'hang' AND b.phase = 'run', r.runs,"
                      " r.failures, r.duration_ms, b.attempts, r.partial, r.tokens" NEW_BUGS
                      " WHERE b.id = ? AND b.status = 'new'",

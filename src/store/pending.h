@@ -7,7 +7,7 @@
 struct pending {
     int64_t bug, reproducer, original;
     char *driver, *title;
-    bool run_phase_hang;
+    bool hang, run_phase_hang;
     uint32_t runs, failures, duration_ms;
     uint32_t attempts; /* reductions in a row that ended in an error */
     char *partial;     /* the best case of a reduction that did not end; or NULL */

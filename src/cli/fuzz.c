@@ -1,0 +1,169 @@
+/* bugctl fuzz: finds, reduces and stores bugs with generated kernels. */
+#include "daemon/fuzz.h"
+
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/log.h"
+#include "cli/bug_table.h"
+#include "store/bugs.h"
+
+enum { MAX_JOBS = 1024 };
+/* The end of the time is kept for reducing the last finds: a part of it, up to a limit. */
+enum { CLOSING_SHARE = 10, CLOSING_MAX_MS = 45000 };
+
+static const struct flag flags[] = {
+    { "seeds", 0, "A:B", "run the kernels of seeds A to B on every driver, then end" },
+    { "time", 0, "SECONDS", "end after this long; also 20m or 8h" },
+    { "driver", 0, "NAME", "fuzz only this driver; may be repeated" },
+    { "jobs", 'j', "N", "use this many cores" },
+    { 0 },
+};
+
+static int read_seeds(const char *text, struct fuzz_plan *plan, struct error *error)
+{
+    const uint64_t most = INT64_MAX / 2;
+    AUTO_FREE char *first = xmemdup(text, strcspn(text, ":"));
+    const char *colon = strchr(text, ':');
+    if (!colon || str_to_u64(first, most, &plan->first_seed) < 0 ||
+        str_to_u64(colon + 1, most, &plan->last_seed) < 0 || plan->first_seed > plan->last_seed)
+        return FAIL(error, EINVAL,
+                    "--seeds: '%s' is not a range; give the first and the last seed, as in 1:500",
+                    text);
+    plan->has_seeds = true;
+    return 0;
+}
+
+static int read_plan(const struct cli *cli, struct fuzz_plan *plan, struct error *error)
+{
+    uint32_t seconds = 0;
+    int r = cli_duration(cli, "time", &seconds, error);
+    if (r == 0 && cli_has(cli, "time") && seconds == 0)
+        r = FAIL(error, EINVAL, "--time: must be at least 1s; leave it out for no limit");
+    if (r == 0 && cli_has(cli, "seeds"))
+        r = read_seeds(cli_value(cli, "seeds"), plan, error);
+    if (seconds > 0) {
+        const uint64_t ms = (uint64_t)seconds * 1000;
+        plan->end_ms = clock_ms() + ms;
+        plan->last_draw_ms = plan->end_ms - MIN(ms / CLOSING_SHARE, CLOSING_MAX_MS);
+    }
+    return r;
+}
+
+static int override_config(const struct cli *cli, struct error *error)
+{
+    struct daemon_config *config = &cli->config->daemon;
+    const struct strings *drivers = cli_values(cli, "driver");
+    if (drivers->count > 0)
+        strings_free(&config->drivers);
+    for (size_t i = 0; i < drivers->count; i++)
+        strings_add(&config->drivers, drivers->items[i]);
+    uint64_t jobs = config->jobs;
+    const int r = cli_number(cli, "jobs", 1, MAX_JOBS, &jobs, error);
+    config->jobs = (uint32_t)jobs;
+    return r;
+}
+
+/* Each as the bug that now stands for it, once. */
+static int list_bugs(struct store *store, const struct ids *hit, json_t **ret, struct error *error)
+{
+    AUTO_IDS heads = { 0 };
+    for (size_t i = 0; i < hit->count; i++) {
+        AUTO_BUG *bug = NULL;
+        const int r = bug_load(store, hit->items[i], &bug, error);
+        if (r < 0)
+            return r;
+        if (!ids_have(&heads, bug->duplicate_of ?: bug->id))
+            *PUSH(heads.items, heads.count) = bug->duplicate_of ?: bug->id;
+    }
+    return bug_table_rows(store, &heads, ret, error);
+}
+
+static json_int_t number_in(const json_t *object, const char *key)
+{
+    return json_integer_value(json_object_get(object, key));
+}
+
+static void print_summary(const json_t *summary, const json_t *bugs)
+{
+    if (json_array_size(bugs) > 0) {
+        bug_table_print(bugs);
+        cli_print("\n");
+    }
+    size_t i, unreduced = 0;
+    const json_t *row;
+    json_array_foreach (json_object_get(summary, "drivers"), i, row)
+        cli_print("%s failed %lld of %lld kernels\n", json_get_text(row, "name"),
+                  number_in(row, "failures"), number_in(row, "kernels"));
+    json_array_foreach (bugs, i, row)
+        unreduced += json_is_true(json_object_get(row, "pending"));
+    cli_print("%lld kernels in %lld s hit %zu bug%s\n", number_in(summary, "kernels"),
+              number_in(summary, "seconds"), json_array_size(bugs),
+              json_array_size(bugs) == 1 ? "" : "s");
+    if (unreduced > 0)
+        cli_print("%zu not yet reduced; the daemon goes on from here, as does a longer run\n",
+                  unreduced);
+}
+
+static int answer(const struct cli *cli, struct store *store, struct fuzzer *fuzzer,
+                  struct error *error)
+{
+    json_auto_t *bugs = NULL;
+    const int r = list_bugs(store, fuzzer_bugs(fuzzer), &bugs, error);
+    if (r < 0)
+        return r;
+    json_auto_t *summary = fuzzer_summary(fuzzer);
+    json_object_set(summary, "bugs", bugs);
+    log_progress_end();
+    if (cli->json)
+        cli_print_json(json_incref(summary));
+    else
+        print_summary(summary, bugs);
+    return json_array_size(bugs) > 0 ? EXIT_FOUND : EXIT_WELL;
+}
+
+static int fuzz_once(const struct cli *cli, struct store *store, struct fuzzer *fuzzer,
+                     const struct fuzz_plan *plan, struct error *error)
+{
+    AUTO_RIG *rig = NULL;
+    int r = rig_open(store, cli->config, (struct rig_owner){ 0 }, &rig, error);
+    if (r >= 0)
+        r = rig_check_names(rig, error);
+    if (r >= 0 && !store_daemon_runs(store))
+        r = rig_report_suspects(rig, error);
+    if (r < 0)
+        return r;
+    AUTO_FREE char *names = strings_join(&rig->under_test, ", ");
+    if (*names)
+        log_info("fuzzing %s into %s%s", names, store_dir(store),
+                 plan->has_seeds || plan->end_ms ? "" : "; Ctrl-C ends it");
+    return fuzzer_run(fuzzer, rig, plan, error);
+}
+
+static int run(const struct cli *cli, struct error *error)
+{
+    struct fuzz_plan plan = { 0 };
+    AUTO_STORE *store = NULL;
+    int r = read_plan(cli, &plan, error);
+    if (r >= 0)
+        r = override_config(cli, error);
+    if (r >= 0)
+        r = store_open(cli->state_dir, STORE_CREATE, &store, error);
+    if (r < 0)
+        return r;
+
+    AUTO_FUZZER *fuzzer = fuzzer_new();
+    while ((r = fuzz_once(cli, store, fuzzer, &plan, error)) == -ESTALE) {
+        log_info("the installed drivers may have changed; going on with those that are there now");
+        sleep(1);
+    }
+    return r < 0 && r != -ECANCELED ? r : answer(cli, store, fuzzer, error);
+}
+
+const struct command command_fuzz = {
+    .name = "fuzz",
+    .operands = "",
+    .summary = "find and reduce bugs with random kernels",
+    .flags = flags,
+    .run = run,
+};

@@ -1,0 +1,54 @@
+/* What the files behind fuzz.h share. */
+#pragma once
+
+#include <pthread.h>
+
+#include "base/random.h"
+#include "daemon/fuzz.h"
+#include "daemon/screen.h"
+#include "daemon/steering.h"
+
+/* A driver under test. */
+struct lane {
+    char *name;
+    struct screen screen;
+    int64_t build;
+    struct steering *steering;
+    /* It has the checker's stack: nearly free to run, but the checker's word cannot clear it. */
+    bool rides_along;
+    atomic_uint kernels, failures;
+    atomic_uint_fast64_t spent_ms;
+    atomic_uint unreduced;            /* bugs that steering has yet to hear of */
+    atomic_uint_fast64_t rests_until; /* by clock_ms, after it would not run */
+};
+
+struct fuzzer {
+    struct rig *rig; /* of this run */
+    struct lane *lanes;
+    size_t n_lanes;
+    uint32_t jobs;
+    struct fuzz_plan plan;
+    uint64_t started_ms, earlier_ms; /* of this run, and the length of those before */
+    atomic_uint_fast64_t next_seed, hang_ms;
+    atomic_uint kernels, invalid;
+    atomic_int result;
+    struct error error; /* written only by the job that sets `result` */
+
+    pthread_mutex_t lock; /* guards the rest */
+    struct ids bugs;
+    struct ids taken; /* bugs that a job reduces, or that this run has given up */
+    int64_t last_variant;
+    uint32_t busy;  /* jobs */
+    uint64_t turns; /* that have ended */
+};
+
+uint64_t fuzzer_elapsed_ms(const struct fuzzer *f);
+/* Whether work on a hang that may take so long is in proportion, and would end in time. */
+bool fuzzer_affords_hang(const struct fuzzer *f, uint64_t cost_ms);
+/* Judges a stored case, and notes the bugs that it hits. */
+int fuzzer_judge(struct fuzzer *f, const struct rig_job *job, struct rig_answer *answer,
+                 struct error *error);
+void fuzzer_note_bug(struct fuzzer *f, int64_t bug);
+
+/* Draws a few kernels, and sees them through. With no `lead`, they are the plan's next seeds. */
+int round_run(struct fuzzer *f, struct lane *lead, struct error *error);

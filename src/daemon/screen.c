@@ -1,0 +1,109 @@
+/* Programs grow while they build, and halve when one does not, since that wastes all its kernels.
+ */
+#include "daemon/screen.h"
+
+#include "base/log.h"
+#include "judge/compare.h"
+#include "judge/signature.h"
+
+/* Sharing a program pays only where a build costs at least this much whatever the source. */
+#define FIXED_COST_MIN_MS 100
+
+void glance_clear(struct glance *g)
+{
+    free(g->signature);
+    free(g->skipped);
+}
+
+static bool agrees_with_checker(const struct validity *v, const struct execution *e)
+{
+    size_t count;
+    AUTO_FREE struct place *places = places_list(v->checked, &count);
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *want = place_actual(&places[i], v->execution);
+        const uint8_t *got = place_actual(&places[i], e);
+        if (!want || !got || !place_equal(&places[i], want, got))
+            return false;
+    }
+    return !e->launches[0].guard_hit;
+}
+
+/* Launch `i` of the `count` in the program has ended. */
+static void read_launch(struct glance *g, const struct execution *e, size_t i, size_t count)
+{
+    const struct execution own = { .launches = &e->launches[i], .n_launches = 1 };
+    g->duration_ms = e->build_ms / (uint32_t)count + e->launches[i].run_ms;
+    g->skipped = xstrdup(e->launches[i].skipped);
+    g->outcome = g->skipped                               ? OUTCOME_SKIP
+                 : agrees_with_checker(g->validity, &own) ? OUTCOME_PASS
+                                                          : OUTCOME_WRONG;
+    if (g->outcome == OUTCOME_WRONG && e->outcome == OUTCOME_PASS && count == 1)
+        g->signature = signature_of(e, NULL);
+}
+
+static void read_failure(struct glance *g, const struct execution *e)
+{
+    g->outcome = e->outcome;
+    g->signature = signature_of(e, NULL);
+    g->skipped = e->outcome == OUTCOME_SKIP ? xstrdup(e->detail) : NULL;
+    g->duration_ms = e->total_ms;
+}
+
+static void adapt(struct screen *s, const struct execution *e)
+{
+    if (e->phase == PHASE_BUILD) {
+        s->extra = s->extra / 2;
+        return;
+    }
+    if (!s->fixed_ms || e->build_ms < s->fixed_ms)
+        s->fixed_ms = MAX(e->build_ms, 1);
+    s->extra = s->fixed_ms < FIXED_COST_MIN_MS ? 0 : MIN(s->extra + 1, SCREEN_BATCH_MAX - 1);
+}
+
+/* Returns how many of the kernels it has settled, from the first on. */
+static int run_program(struct screen *s, struct lab *lab, struct glance *const *glances,
+                       size_t count, uint32_t deadline_ms, struct error *error)
+{
+    struct recipe recipes[SCREEN_BATCH_MAX];
+    for (size_t i = 0; i < count; i++)
+        recipes[i] = *glances[i]->recipe;
+    AUTO_CASE *program = generate_batch(recipes, count);
+    AUTO_EXECUTION *e = NULL;
+    const struct job job = { .c = program, .deadline_ms = deadline_ms };
+    int r = pool_run(lab->pool, s->driver, &job, &e, error);
+    if (r == 0 && s->driver->hardware &&
+        (e->outcome == OUTCOME_HANG || e->outcome == OUTCOME_API_ERROR))
+        r = pool_probe(lab->pool, s->driver, error);
+    if (r < 0)
+        return r;
+
+    log_debug("%s on a program of %zu kernels: %s", s->driver->name, count,
+              outcome_name(e->outcome));
+    adapt(s, e);
+    size_t settled = MIN(e->n_launches, count);
+    for (size_t i = 0; i < settled; i++)
+        read_launch(glances[i], e, i, count);
+    if (settled < count && (e->phase == PHASE_RUN || count == 1))
+        read_failure(glances[settled++], e);
+    return (int)settled;
+}
+
+int screen_run(struct screen *s, struct lab *lab, struct glance *const *glances, size_t count,
+               uint32_t deadline_ms, struct error *error)
+{
+    /* The kernels before this one include one that breaks the build. */
+    size_t suspects_end = 0;
+    for (size_t at = 0; at < count;) {
+        const size_t most = at < suspects_end ? (suspects_end - at + 1) / 2 : count - at;
+        const size_t size = MIN(most, s->extra + 1);
+        const int settled = run_program(s, lab, glances + at, size, deadline_ms, error);
+        if (settled < 0)
+            return settled;
+        if (settled == 0)
+            suspects_end = at + size;
+        else if (size == 1 && glances[at]->outcome != OUTCOME_PASS)
+            suspects_end = 0;
+        at += (size_t)settled;
+    }
+    return 0;
+}

@@ -1,0 +1,20 @@
+/* What a kernel is made of, as a set that is quick to compare: its features and its constructs. */
+#pragma once
+
+#include "syntax/tree.h"
+
+/* Constructs are hashed to bits. Two that share one only blur the steering a little. */
+enum { TRAIT_COUNT = 1024, TRAIT_WORDS = TRAIT_COUNT / 64 };
+
+struct traits {
+    uint64_t bits[TRAIT_WORDS]; /* the first word holds the generator's features */
+};
+
+struct traits traits_of_kernel(const struct tree *tree, uint64_t features);
+/* Those that a failure needs: what its reduced kernel has kept of the original's, in few words. */
+struct traits traits_of_cause(const struct tree *reduced, const struct tree *original);
+
+struct traits traits_single(uint32_t trait);
+bool traits_have(const struct traits *t, uint32_t trait);
+bool traits_contain(const struct traits *all, const struct traits *some);
+bool traits_are_empty(const struct traits *t);
