@@ -16,7 +16,18 @@ void candidate_free(struct candidate *k)
     validity_free(k->validity);
     tree_free(k->own_tree);
     execution_free(k->reference);
+    candidate_free(k->grown);
     free(k);
+}
+
+uint32_t candidate_number(struct candidate *k)
+{
+    const uint32_t count = source_count_tokens(k->c->source) + 1;
+    free(k->ids);
+    k->ids = xcalloc(count, sizeof *k->ids);
+    for (uint32_t i = 0; i < count; i++)
+        k->ids[i] = i;
+    return count;
 }
 
 const struct tree *candidate_tree(const struct candidate *k)

@@ -20,6 +20,7 @@ struct candidate {
     struct validity *validity;
     struct tree *own_tree;       /* if the validity's is of other text, with macros expanded */
     struct execution *reference; /* if that is not the checker's run */
+    struct candidate *grown;     /* what is run in its place: see regrow.h. May be NULL */
     enum trial trial;
 };
 
@@ -29,6 +30,8 @@ void candidate_free(struct candidate *k);
 DEFINE_CLEANUP(struct candidate, candidate_free)
 #define AUTO_CANDIDATE AUTO(candidate_freep) struct candidate
 
+/* Gives its tokens the ids from 0 on, and returns the next. */
+uint32_t candidate_number(struct candidate *k);
 /* Of its source as it stands; NULL if clang refuses that. */
 const struct tree *candidate_tree(const struct candidate *k);
 /* Fills in and indexes a scene that borrows from the candidate and from `tokens`. */

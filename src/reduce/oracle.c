@@ -46,6 +46,17 @@ static size_t count_blemishes(const struct validity *v)
     return count;
 }
 
+/* Some drivers refuse a program without one, and nobody would thank us for that report. */
+static bool has_kernel(const struct validity *v)
+{
+    if (!v->compiles)
+        return false;
+    FOR_CHILDREN (n, v->tree->nodes)
+        if (n->is_kernel && n->body)
+            return true;
+    return false;
+}
+
 static int32_t code_of(const struct execution *e)
 {
     return e->outcome == OUTCOME_API_ERROR ? e->api_error : e->signal;
@@ -62,6 +73,7 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
     for (size_t i = 0; i < e->n_launches; i++)
         o->failure.guard |= e->launches[i].guard_hit;
     o->compiles = original->validity->compiles;
+    o->has_kernel = has_kernel(original->validity);
     o->blemishes = count_blemishes(original->validity);
     o->steps = original->validity->steps * 2 + 20000;
     const bool hang = e->outcome == OUTCOME_HANG;
@@ -86,7 +98,8 @@ static bool read_candidate(void *context, struct candidate *k)
     if (o->compiles && v->n_problems > 0 && v->state == VALIDITY_INVALID)
         log_debug("line %u: %s", v->problems[0].line, v->problems[0].message);
     return !o->compiles ||
-           (v->compiles && v->state != VALIDITY_INVALID && count_blemishes(v) <= o->blemishes);
+           (v->compiles && v->state != VALIDITY_INVALID && count_blemishes(v) <= o->blemishes &&
+            (has_kernel(v) || !o->has_kernel));
 }
 
 static int run_reference(struct oracle *o, const struct candidate *k, const struct driver *d,

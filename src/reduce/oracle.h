@@ -24,6 +24,7 @@ struct oracle {
     const struct driver *references[REFERENCES_MAX];
     size_t n_references;
     bool compiles;    /* clang accepts the original, so it must accept every candidate */
+    bool has_kernel;  /* so must every candidate */
     size_t blemishes; /* doubts and warnings that the original had; a candidate may add none */
     uint64_t steps;
     uint32_t tries;       /* for a failure that comes and goes */

@@ -17,12 +17,18 @@
 #define CHECKPOINT_SPACING 10
 #define TWIN_BUDGET_MS 400
 #define HISTORY_MAX 32
+/* Between two checkpoints, the search for a hang has stalled if this much of the case is left. */
+#define STALLED_SHARE 0.95
 
 struct reducer {
     struct reduce_options options;
     struct oracle oracle;
     struct predicate predicate;
     struct search *search;
+    struct regrowth regrowth;
+    struct candidate *seed; /* what the best case was grown from; may be NULL */
+    uint32_t checkpoint_tokens,
+        probed_tokens; /* when it was last at one, and last probed for growth */
     /* The original, then ever smaller cases to back up to. */
     struct kernel_case *history[HISTORY_MAX];
     size_t n_history;
@@ -50,6 +56,7 @@ void reduction_free(struct reduction *r)
 static void reducer_clear(struct reducer *s)
 {
     search_free(s->search);
+    candidate_free(s->seed);
     for (size_t i = 0; i < s->n_history; i++)
         case_free(s->history[i]);
     confirmation_clear(&s->confirmation);
@@ -93,9 +100,10 @@ static void remember(struct reducer *s, const struct kernel_case *c)
     s->history[s->n_history++] = case_copy(c);
 }
 
-static bool on_adopt(void *context, const struct candidate *best)
+static bool on_adopt(void *context, const struct candidate *adopted)
 {
     struct reducer *s = context;
+    const struct candidate *best = adopted->grown ? adopted->grown : adopted;
     remember(s, best->c);
     s->confirmed = false;
     s->progress.tokens = source_count_tokens(best->c->source);
@@ -118,6 +126,7 @@ static bool on_adopt(void *context, const struct candidate *best)
 static void start_from(struct reducer *s, struct candidate *k)
 {
     search_free(s->search);
+    s->predicate = k->grown ? regrow_predicate(&s->regrowth) : oracle_predicate(&s->oracle);
     on_adopt(s, k);
     s->search = search_new(&s->predicate, k, on_adopt, s);
 }
@@ -171,27 +180,52 @@ static void add_note(struct reducer *s, const char *note)
     json_array_append_new(s->notes, json_text(note));
 }
 
-static void regrow(struct reducer *s)
+/* Whether the search goes on with a statement repeated, now that it gets no further without. */
+static bool starts_regrowing(struct reducer *s, bool done)
+{
+    const uint32_t tokens = s->progress.tokens;
+    const bool stalled = done || tokens >= STALLED_SHARE * s->checkpoint_tokens;
+    const bool probed = s->probed_tokens && tokens >= STALLED_SHARE * s->probed_tokens;
+    s->checkpoint_tokens = tokens;
+    if (s->regrowth.copies > 0 || !stalled || probed)
+        return false;
+    report(s, "timing");
+    s->probed_tokens = tokens;
+    struct candidate *k = regrow_find(&s->regrowth, search_best(s->search));
+    if (k)
+        start_from(s, k);
+    return k != NULL;
+}
+
+static void finish_regrowing(struct reducer *s)
 {
     report(s, "timing");
-    struct candidate *k =
-        regrow_hang(&s->oracle, search_best(s->search), s->progress.tokens_before);
-    if (!k)
-        return;
-    start_from(s, k);
-    if (json_array_size(s->notes) == 0)
-        add_note(s,
-                 "the time grows steeply with one statement, so that is repeated until it hangs");
+    s->seed = search_end(MOVE(s->search));
+    const uint32_t copies = regrow_estimate(&s->regrowth, s->seed);
+    struct candidate *k = NULL;
+    /* The estimate may be more than fits. */
+    for (uint32_t n = copies; !k && n > 1 && !stop_requested(); n = n * 3 / 4)
+        k = regrow_expand(&s->regrowth, s->seed, s->regrowth.copies = n);
+    start_from(s, k ? k : MOVE(s->seed->grown));
+    add_note(s, "the time grows steeply with one statement, so that is repeated until it hangs");
+}
+
+/* The estimate fell short. */
+static bool regrows_further(struct reducer *s)
+{
+    AUTO_CANDIDATE *seed = MOVE(s->seed);
+    struct candidate *k = seed ? regrow_expand(&s->regrowth, seed, 2 * s->regrowth.copies) : NULL;
+    if (k)
+        start_from(s, k);
+    return k != NULL;
 }
 
 /* Returns 1 if the best case stands, 0 if the search has backed up and can go on. */
 static int checkpoint(struct reducer *s, bool final, struct error *error)
 {
-    /* Confirming a hang takes a minute, and it may be only slow until it has regrown. */
+    /* Confirming a hang takes a minute. */
     if (s->oracle.failure.outcome == OUTCOME_HANG && !final)
         return 1;
-    if (s->oracle.failure.outcome == OUTCOME_HANG)
-        regrow(s);
     report(s, "confirming");
     if (final)
         parallel_for(2, s->options.jobs, confirm_or_twin, s);
@@ -200,6 +234,8 @@ static int checkpoint(struct reducer *s, bool final, struct error *error)
     s->confirmed = final && s->confirmation.fails;
     if (s->confirmation.vouched || stop_requested())
         return 1;
+    if (!s->confirmation.fails && regrows_further(s))
+        return checkpoint(s, final, error);
     if (confirm_tighten(&s->oracle, &s->confirmation, s->history[0], search_best(s->search)->c))
         return back_up(s, false, error);
     if (s->confirmation.fails || !final)
@@ -222,13 +258,20 @@ static int search_between_checkpoints(struct reducer *s, struct error *error)
     uint64_t next = clock_ms() + FIRST_CHECKPOINT_MS;
     for (;;) {
         const int done = s->known ? 1 : search_run(s->search, s->options.jobs, MIN(next, end));
-        if (stop_requested())
-            return 0;
-        if (done < 0)
+        const uint64_t began = clock_ms();
+        const bool final = done || began >= end || stop_requested();
+        if (done < 0 && !stop_requested())
             return FAIL(error, -done, "%s stopped answering; `bugctl doctor` may say why",
                         s->options.driver->name);
-        const uint64_t began = clock_ms();
-        const bool final = done || began >= end;
+        if (s->oracle.failure.outcome == OUTCOME_HANG && !stop_requested() &&
+            starts_regrowing(s, final) && began < end) {
+            next = clock_ms() + FIRST_CHECKPOINT_MS;
+            continue;
+        }
+        if (final && search_best(s->search)->grown)
+            finish_regrowing(s);
+        if (stop_requested())
+            return 0;
         const int stands = checkpoint(s, final, error);
         if (stands < 0 || (stands && final))
             return stands < 0 ? stands : done && !stop_requested();
@@ -305,7 +348,8 @@ int reduce_case(struct lab *lab, const struct kernel_case *c, const struct reduc
     int r = origin_establish(&s.oracle, c, &original, error);
     if (r < 0)
         return r;
-    s.predicate = oracle_predicate(&s.oracle);
+    s.checkpoint_tokens = s.progress.tokens;
+    s.regrowth = (struct regrowth){ .oracle = &s.oracle, .max_tokens = s.progress.tokens_before };
     start_from(&s, original);
     r = search_between_checkpoints(&s, error);
     if (r < 0)

@@ -6,148 +6,214 @@
 #include "base/parallel.h"
 #include "reduce/pass.h"
 
-#define STATEMENTS_TRIED 12
-/* Shorter than this, and a new worker's first build would pass for a hang. */
-#define PROBE_DEADLINE_MS 3000
-/* What doubling the repeats must multiply the time by. */
-#define GROWTH_MIN 1.15
-/* Growth by this much for each repeat is taken to be exponential, and less to be a power. */
-#define GROWTH_EXPONENTIAL 1.5
+#define STATEMENTS_TRIED 16
+/* A statement counts if this many copies take this many times as long, and a new worker's start. */
+#define PROBE_COPIES 6
+#define PROBE_GROWTH 3
+#define COLD_START_MS 1500
+/* While the rest is shrunk: enough to be slow with little else. */
+#define SEARCH_COPIES 12
 /* Aim well beyond the deadline, so that a faster machine sees the hang too. */
 #define MARGIN 3
 
-struct probe {
-    const struct node *statement;
-    double growth; /* by one repeat; a lower bound if that outlasted its deadline */
-};
-
-struct regrowth {
-    struct oracle *oracle;
-    const struct scene *scene;
-    uint32_t slow_ms, limit_ms, max_tokens;
-    struct probe *probes;
-    size_t n_probes;
+struct probing {
+    const struct regrowth *regrowth;
+    const struct candidate *slow;
+    uint32_t deadline_ms;
+    const struct node **statements; /* the smallest first */
+    size_t count;
+    atomic_size_t found; /* the first that counts; `count` if none does */
 };
 
 static const struct pass repeating = { .name = "regrow" };
 
-/* NULL if that makes it invalid. */
-static struct candidate *with_repeats(const struct regrowth *g, const struct node *statement,
-                                      uint32_t repeats)
+static bool is_repeatable(const struct node *n)
 {
-    AUTO_FREE char *text = node_text(g->scene->tree, statement);
+    return n->kind == NODE_IF || n->kind == NODE_SWITCH || n->kind == NODE_STATEMENT ||
+           node_is_loop(n);
+}
+
+static struct candidate *with_copies(const struct regrowth *g, const struct candidate *k,
+                                     const struct node *statement, uint32_t copies)
+{
+    const struct tree *tree = candidate_tree(k);
+    if (tree->tokens.count + (uint64_t)(copies - 1) * node_size(statement) > g->max_tokens)
+        return NULL;
+    AUTO_FREE char *text = node_text(tree, statement);
     AUTO_BUF run = { 0 };
-    for (uint32_t i = 0; i <= repeats; i++)
+    for (uint32_t i = 0; i < copies; i++)
         buf_addf(&run, "%s ", text);
-    AUTO_EDITS edits = { .scene = g->scene, .pass = &repeating };
+    AUTO(scene_clear) struct scene scene;
+    candidate_scene(k, &tree->tokens, &scene);
+    AUTO_EDITS edits = { .scene = &scene, .pass = &repeating };
     struct edit *e = edit_new(&edits, statement->first, 0);
     edit_splice(e, statement->first, statement->last,
                 statement->parent->kind == NODE_BLOCK ? "%s" : "{ %s }", buf_text(&run));
     atomic_uint ids = 0;
-    AUTO_CANDIDATE *k =
-        candidate_new(edits_apply(g->scene, (const struct edit *[]){ e }, 1, &ids, NULL));
-    k->spot = g->scene->spot;
+    AUTO_CANDIDATE *grown =
+        candidate_new(edits_apply(&scene, (const struct edit *[]){ e }, 1, &ids, NULL));
+    grown->spot = k->spot;
     const struct predicate p = oracle_predicate(g->oracle);
-    return p.read(p.context, k) && p.admit(p.context, k) ? MOVE(k) : NULL;
+    return p.read(p.context, grown) && p.admit(p.context, grown) ? MOVE(grown) : NULL;
+}
+
+struct candidate *regrow_expand(const struct regrowth *g, const struct candidate *k,
+                                uint32_t copies)
+{
+    if (!candidate_tree(k))
+        return NULL;
+    FOR_NODES (n, candidate_tree(k))
+        if (is_repeatable(n) && node_size(n) <= g->size &&
+            (k->ids[n->first] == g->first_id || k->ids[n->last] == g->last_id))
+            return with_copies(g, k, n, copies);
+    return NULL;
 }
 
 /* How long the phase that hangs takes: the deadline if it does not end, and 0 if it fails. */
 static uint32_t time_of(struct oracle *o, const struct candidate *k, uint32_t deadline_ms)
 {
+    const bool in_build = o->failure.phase == PHASE_BUILD;
+    const struct job job = { .c = k->c, .build_only = in_build, .deadline_ms = deadline_ms };
     AUTO_EXECUTION *e = NULL;
-    if (oracle_run(o, (struct job){ .c = k->c, .deadline_ms = deadline_ms }, &e, NULL) < 0)
+    if (oracle_run(o, job, &e, NULL) < 0)
         return 0;
     if (e->outcome != OUTCOME_PASS)
         return e->outcome == OUTCOME_HANG && e->phase == o->failure.phase ? deadline_ms : 0;
-    return MIN(o->failure.phase == PHASE_BUILD ? e->build_ms : e->total_ms - e->build_ms,
-               deadline_ms - 1);
+    return MIN(MAX(in_build ? e->build_ms : e->total_ms - e->build_ms, 1), deadline_ms - 1);
 }
 
-static void try_probe(void *context, size_t i)
+static uint32_t limit_of(const struct candidate *k)
 {
-    const struct regrowth *g = context;
-    AUTO_CANDIDATE *k = with_repeats(g, g->probes[i].statement, 1);
-    if (k)
-        g->probes[i].growth =
-            (double)time_of(g->oracle, k, MAX(PROBE_DEADLINE_MS, 3 * g->slow_ms)) / g->slow_ms;
-    log_debug("repeating %u tokens: %.2f times slower", node_size(g->probes[i].statement),
-              g->probes[i].growth);
+    return k->c->time_limit_ms ? k->c->time_limit_ms : DEADLINE_DEFAULT_MS;
 }
 
-/* Branches, loops and calls multiply a compiler's work; other statements only add to it. */
-static void list_probes(struct regrowth *g)
+static void probe(void *context, size_t i)
 {
-    for (uint32_t simple = 0; simple < 2; simple++) {
-        FOR_NODES (n, g->scene->tree) {
-            const bool branches = n->kind == NODE_IF || n->kind == NODE_SWITCH || node_is_loop(n) ||
-                                  (n->kind == NODE_STATEMENT && n->child->declaration);
-            if (g->n_probes < STATEMENTS_TRIED &&
-                (simple ? n->kind == NODE_STATEMENT && !branches : branches))
-                PUSH(g->probes, g->n_probes)->statement = n;
-        }
+    struct probing *p = context;
+    if (p->found < i)
+        return;
+    AUTO_CANDIDATE *k = with_copies(p->regrowth, p->slow, p->statements[i], PROBE_COPIES);
+    const uint32_t ms = k ? time_of(p->regrowth->oracle, k, p->deadline_ms) : 0;
+    log_debug("copies of %u tokens take %u ms", node_size(p->statements[i]), ms);
+    size_t found = p->found;
+    while (ms == p->deadline_ms && i < found && !atomic_compare_exchange_weak(&p->found, &found, i))
+        continue;
+}
+
+static int by_size(const void *a, const void *b)
+{
+    const struct node *x = *(const struct node *const *)a, *y = *(const struct node *const *)b;
+    if (node_size(x) != node_size(y))
+        return node_size(x) < node_size(y) ? -1 : 1;
+    return x < y ? -1 : 1;
+}
+
+static void list_statements(const struct tree *tree, struct probing *p)
+{
+    FOR_NODES (n, tree) {
+        bool listed = !is_repeatable(n) || n->in_macro;
+        for (size_t i = 0; !listed && i < p->count; i++)
+            listed = node_same_tokens(tree, n, p->statements[i]);
+        if (!listed)
+            *PUSH(p->statements, p->count) = n;
     }
+    if (p->count > 0)
+        qsort(p->statements, p->count, sizeof(const struct node *), by_size);
+    p->found = p->count = MIN(p->count, STATEMENTS_TRIED);
 }
 
-static int by_growth_per_token(const void *a, const void *b)
+/* A new search numbers the tokens from 0. */
+static struct candidate *start_with(struct regrowth *g, const struct candidate *slow,
+                                    const struct node *statement)
 {
-    const struct probe *x = a, *y = b;
-    const double left = log(MAX(x->growth, 1)) / node_size(x->statement);
-    const double right = log(MAX(y->growth, 1)) / node_size(y->statement);
-    return left > right ? -1 : left < right;
-}
-
-/* The repeats that would take `shortfall` times longer, if half as many take `factor` times less.
- */
-static double extrapolate(uint32_t repeats, double factor, double shortfall)
-{
-    const double steps = log(shortfall) / log(factor), half = repeats / 2.0;
-    return pow(factor, 1 / half) >= GROWTH_EXPONENTIAL ? repeats + steps * half
-                                                       : repeats * exp2(steps);
-}
-
-/* Doubles the repeats while the time keeps growing, up to the usual deadline. */
-static struct candidate *climb(const struct regrowth *g, const struct probe *probe)
-{
-    const uint32_t room = (g->max_tokens - g->scene->tokens->count) / node_size(probe->statement);
-    const double wanted_ms = (double)MARGIN * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS * g->limit_ms;
-    double before_ms = probe->growth * g->slow_ms;
-    for (uint32_t repeats = 2; repeats <= room; repeats *= 2) {
-        AUTO_CANDIDATE *k = with_repeats(g, probe->statement, repeats);
-        const uint32_t ms = k ? time_of(g->oracle, k, 2 * g->limit_ms) : 0;
-        log_debug("%u repeats take %u ms", repeats, ms);
-        if (ms < GROWTH_MIN * before_ms)
-            return NULL;
-        if (ms >= g->limit_ms) {
-            const double needed = ceil(extrapolate(repeats, ms / before_ms, wanted_ms / ms));
-            return needed <= room ? with_repeats(g, probe->statement, (uint32_t)needed) : NULL;
-        }
-        before_ms = ms;
-    }
+    const uint32_t tokens = candidate_tree(slow)->tokens.count;
+    g->first_id = statement->first;
+    g->last_id = statement->last;
+    g->size = node_size(statement);
+    g->copies = MIN(SEARCH_COPIES, 1 + (g->max_tokens - tokens) / g->size);
+    AUTO_CANDIDATE *k = candidate_new(case_copy(slow->c));
+    k->spot = slow->spot;
+    candidate_number(k);
+    const struct predicate p = regrow_predicate(g);
+    if (p.read(p.context, k) && p.admit(p.context, k))
+        return MOVE(k);
+    g->copies = 0;
     return NULL;
 }
 
-struct candidate *regrow_hang(struct oracle *o, const struct candidate *slow, uint32_t max_tokens)
+struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow)
 {
     const struct tree *tree = candidate_tree(slow);
-    struct regrowth g = { .oracle = o,
-                          .limit_ms =
-                              slow->c->time_limit_ms ? slow->c->time_limit_ms : DEADLINE_DEFAULT_MS,
-                          .max_tokens = max_tokens };
-    g.slow_ms = tree && tree->tokens.count < max_tokens ? time_of(o, slow, g.limit_ms) : 0;
-    if (g.slow_ms == 0 || g.slow_ms == g.limit_ms)
+    const uint32_t slow_ms = tree ? time_of(g->oracle, slow, limit_of(slow)) : 0;
+    log_debug("as it is, it takes %u ms", slow_ms);
+    if (slow_ms == 0 || slow_ms == limit_of(slow))
         return NULL;
-    AUTO(scene_clear) struct scene scene;
-    candidate_scene(slow, &tree->tokens, &scene);
-    g.scene = &scene;
-    list_probes(&g);
-    AUTO_FREE struct probe *probes = g.probes;
-    if (!probes)
-        return NULL;
-    parallel_for(g.n_probes, o->options->jobs, try_probe, &g);
-    qsort(probes, g.n_probes, sizeof *probes, by_growth_per_token);
+    struct probing p = { .regrowth = g,
+                         .slow = slow,
+                         .deadline_ms = PROBE_GROWTH * slow_ms + COLD_START_MS };
+    list_statements(tree, &p);
+    AUTO_FREE const struct node **statements = p.statements;
+    parallel_for(p.count, g->oracle->options->jobs, probe, &p);
+    return p.found < p.count ? start_with(g, slow, statements[p.found]) : NULL;
+}
 
-    struct candidate *k = NULL;
-    for (size_t i = 0; !k && i < g.n_probes && probes[i].growth > 1; i++)
-        k = climb(&g, &probes[i]);
-    return k;
+static bool read_bare(void *context, struct candidate *k)
+{
+    const struct predicate p = oracle_predicate(((struct regrowth *)context)->oracle);
+    return p.read(p.context, k);
+}
+
+/* The passes want the trace of the candidate itself. */
+static bool admit_grown(void *context, struct candidate *k)
+{
+    const struct regrowth *g = context;
+    const struct predicate p = oracle_predicate(g->oracle);
+    k->grown = regrow_expand(g, k, g->copies);
+    return k->grown && p.admit(p.context, k);
+}
+
+static int test_grown(void *context, struct candidate *const *batch, size_t count)
+{
+    const struct predicate p = oracle_predicate(((struct regrowth *)context)->oracle);
+    int r = 0;
+    for (size_t i = 0; r == 0 && i < count; i++) {
+        r = p.test(p.context, &batch[i]->grown, 1);
+        batch[i]->trial = batch[i]->grown->trial;
+    }
+    return r;
+}
+
+static uint32_t one_at_a_time(void *context)
+{
+    (void)context;
+    return 1;
+}
+
+struct predicate regrow_predicate(struct regrowth *g)
+{
+    return (struct predicate){ g,          read_bare,     admit_grown,
+                               test_grown, one_at_a_time, oracle_predicate(g->oracle).least_share };
+}
+
+/*
+ * The time is taken to be a power of the copies. Where it is exponential, or the last run was cut
+ * short, that errs towards too many, which still hang.
+ */
+uint32_t regrow_estimate(const struct regrowth *g, const struct candidate *k)
+{
+    const uint32_t limit_ms = limit_of(k), deadline_ms = 2 * limit_ms;
+    const double wanted_ms = (double)MARGIN * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS * limit_ms;
+    uint32_t before_ms = 0;
+    for (uint32_t copies = 1;; copies *= 2) {
+        AUTO_CANDIDATE *grown = regrow_expand(g, k, copies);
+        const uint32_t ms = grown ? time_of(g->oracle, grown, deadline_ms) : 0;
+        log_debug("%u copies take %u ms", copies, ms);
+        if (ms == 0)
+            return MAX(copies / 2, g->copies);
+        if (ms >= limit_ms && before_ms > 0) {
+            const double power = MAX(log2((double)ms / before_ms), 1);
+            return (uint32_t)ceil(copies * pow(wanted_ms / ms, 1 / power));
+        }
+        before_ms = ms;
+    }
 }

@@ -108,10 +108,7 @@ struct search *search_new(const struct predicate *predicate, struct candidate *s
     s->context = context;
     pthread_mutex_init(&s->lock, NULL);
     pthread_cond_init(&s->changed, NULL);
-    const uint32_t count = source_count_tokens(start->c->source) + 1;
-    start->ids = xcalloc(count, sizeof *start->ids);
-    for (uint32_t i = 0; i < count; i++)
-        start->ids[i] = s->next_id++;
+    s->next_id = candidate_number(start);
     table64_set(&s->cache, hash_of(start), TRIAL_REJECTED);
     s->base = base_new(start, false);
     /* A crash hangs on less of a kernel than a wrong value does. */
@@ -130,6 +127,13 @@ void search_free(struct search *s)
     pthread_cond_destroy(&s->changed);
     pthread_mutex_destroy(&s->lock);
     free(s);
+}
+
+struct candidate *search_end(struct search *s)
+{
+    struct candidate *best = MOVE(s->base->candidate);
+    search_free(s);
+    return best;
 }
 
 const struct candidate *search_best(const struct search *s)

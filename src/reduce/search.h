@@ -23,5 +23,7 @@ DEFINE_CLEANUP(struct search, search_free)
  * left to try, 0 if something is, or the predicate's error.
  */
 int search_run(struct search *s, uint32_t jobs, uint64_t until);
+/* Frees the search, and hands over its best case. */
+struct candidate *search_end(struct search *s);
 /* Valid until the next search_run. */
 const struct candidate *search_best(const struct search *s);
