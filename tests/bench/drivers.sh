@@ -13,5 +13,12 @@ on_driver() {
     esac
     shift
     OCL_ICD_VENDORS=$icd RUSTICL_ENABLE=llvmpipe LP_CL=1 MESA_SHADER_CACHE_DISABLE=true \
-        POCL_KERNEL_CACHE=0 POCL_CACHE_DIR=$PWD/pocl-cache timeout -s KILL 20 "$@"
+        POCL_KERNEL_CACHE=0 POCL_CACHE_DIR=$PWD/pocl-cache \
+        timeout -s KILL "${deadline_s:-20}" "$@"
+}
+
+# piglit_passes DRIVER FILE: under piglit's own runner, whose root is $piglit.
+piglit_passes() {
+    LD_LIBRARY_PATH=${piglit:?}/lib on_driver "$1" "$piglit/bin/cl-program-tester" "$2" 2>&1 |
+        grep -q '"result": "pass"'
 }
