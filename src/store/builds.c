@@ -15,7 +15,7 @@ int build_register(struct store *store, const struct driver *d, struct build_rec
                    name, SQL_TEXT(d->build.hex), SQL_TEXT(d->version), SQL_JSON(description)));
     const int64_t before =
         sql_number(store, SQL("SELECT build_id FROM drivers WHERE name = ?", name));
-    sql_run(store, SQL("REPLACE INTO drivers VALUES (?, ?, true)", name, SQL_INT(id)), NULL);
+    sql_do(store, SQL("REPLACE INTO drivers VALUES (?, ?, true)", name, SQL_INT(id)), NULL);
     const bool has_machine = sql_number(
         store, SQL("SELECT 1 FROM machines WHERE build_id = ? AND host_id = 1", SQL_INT(id)));
     const int r = sql_commit(&t, error);

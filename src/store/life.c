@@ -32,7 +32,8 @@ enum bug_status life_status(struct store *store, int64_t bug)
 bool life_was_opened(struct store *store, int64_t bug)
 {
     return sql_number(
-        store, SQL("SELECT 1 FROM events WHERE bug_id = ? AND kind = 'opened'", SQL_INT(bug)));
+        store, SQL("SELECT 1 FROM events WHERE bug_id = ? AND kind = 'opened' AND NOT hearsay",
+                   SQL_INT(bug)));
 }
 
 void life_event(struct store *store, int64_t bug, const char *kind, int64_t build,
@@ -43,16 +44,21 @@ void life_event(struct store *store, int64_t bug, const char *kind, int64_t buil
                               " VALUES (?, ?, unixepoch(), ?, ?) RETURNING id",
                               SQL_INT(bug), SQL_TEXT(kind), SQL_ID(build), SQL_TEXT(detail)));
     if (str_has_word("opened fixed regressed", kind) && life_was_opened(store, bug))
-        outbox_enqueue(store, event, NULL);
+        outbox_enqueue(store, event);
 }
 
-void life_move(struct store *store, int64_t bug, enum bug_status status, const char *kind,
-               int64_t build, const char *detail)
+void life_set_status(struct store *store, int64_t bug, enum bug_status status)
 {
     sql_do(store,
            SQL("UPDATE bugs SET status = ? WHERE id = ?", SQL_TEXT(bug_status_name(status)),
                SQL_INT(bug)),
            NULL);
+}
+
+void life_move(struct store *store, int64_t bug, enum bug_status status, const char *kind,
+               int64_t build, const char *detail)
+{
+    life_set_status(store, bug, status);
     life_event(store, bug, kind, build, detail);
 }
 
@@ -64,7 +70,9 @@ void life_refresh(struct store *store, int64_t bug)
                "   o.private AND r.approved_at IS NULL AS held"
                "  FROM reproducers r JOIN cases o ON o.id = r.original_id"
                "  JOIN cases c ON c.id = coalesce(r.reduced_id, r.original_id)"
-               "  WHERE r.bug_id IN " MEMBERS " ORDER BY held, c.size, r.id LIMIT 1),"
+               "  WHERE r.bug_id IN " MEMBERS
+               "  ORDER BY held, c.size, r.reduced_id IS NULL, r.partial IS NULL, c.digest,"
+               "   o.digest, r.id LIMIT 1),"
                " hits = (SELECT count(DISTINCT case_id) FROM hits WHERE bug_id IN " MEMBERS ")"
                " WHERE id = ?1",
                SQL_INT(bug)),
@@ -87,19 +95,59 @@ void life_duplicate(struct store *store, int64_t bug, int64_t head, const char *
     life_refresh(store, head);
 }
 
-/* The older one stays, unless only the younger has been filed or ignored. Returns that one. */
-static int64_t join_two(struct store *store, int64_t a, int64_t b)
+void life_detach(struct store *store, int64_t bug)
+{
+    const int64_t head = life_head(store, bug);
+    sql_do(store,
+           SQL("UPDATE bugs SET duplicate_of = NULL, absorbed = false WHERE id = ?", SQL_INT(bug)),
+           NULL);
+    life_refresh(store, head);
+    life_refresh(store, bug);
+}
+
+/* The partings that keep the bugs ?1 and ?2 apart. */
+#define PARTED                                                                                    \
+    " WHERE turns % 2 AND (SELECT coalesce(a.duplicate_of, a.id), coalesce(b.duplicate_of, b.id)" \
+    " FROM bugs a, bugs b WHERE a.id = bug_id AND b.id = other_id) IN (VALUES (?1, ?2), (?2, ?1))"
+
+bool life_are_parted(struct store *store, int64_t a, int64_t b)
+{
+    return sql_number(store, SQL("SELECT 1 FROM partings" PARTED, SQL_INT(a), SQL_INT(b)));
+}
+
+void life_set_parted(struct store *store, int64_t a, int64_t b, bool parted)
+{
+    sql_do(store,
+           SQL(parted ? "INSERT INTO partings VALUES (?, ?, 1)"
+                        " ON CONFLICT DO UPDATE SET turns = turns | 1"
+                      : "UPDATE partings SET turns = turns + 1" PARTED,
+               SQL_INT(a), SQL_INT(b)),
+           NULL);
+}
+
+/* A bug that a merge opened leaves no trace either, as long as no tracker can have heard of it. */
+static void absorb_if_unheard_of(struct store *store, int64_t bug)
+{
+    if (sql_run(store,
+                SQL("UPDATE bugs SET absorbed = true WHERE id = ?1"
+                    " AND NOT EXISTS (SELECT 1 FROM events WHERE bug_id = ?1 AND kind = 'opened'"
+                    "  AND home_id IS NULL AND NOT derived)"
+                    " AND NOT EXISTS (SELECT 1 FROM outbox WHERE bug_id = ?1 AND attempts)",
+                    SQL_INT(bug)),
+                NULL) > 0)
+        sql_do(store, SQL("DELETE FROM outbox WHERE bug_id = ?", SQL_INT(bug)), NULL);
+}
+
+int64_t life_unite(struct store *store, int64_t a, int64_t b, const char *why)
 {
     const int64_t head = sql_number(
         store, SQL("SELECT id FROM bugs WHERE id IN (?, ?) ORDER BY status = 'ignored' OR EXISTS"
-                   " (SELECT 1 FROM events WHERE bug_id = bugs.id AND kind = 'opened') DESC, id",
+                   " (SELECT 1 FROM events WHERE bug_id = bugs.id AND kind = 'opened'"
+                   "  AND NOT hearsay) DESC, id",
                    SQL_INT(a), SQL_INT(b)));
     const int64_t other = head == a ? b : a;
-    sql_do(store,
-           SQL("UPDATE bugs SET absorbed = ? WHERE id = ?", SQL_INT(!life_was_opened(store, other)),
-               SQL_INT(other)),
-           NULL);
-    life_duplicate(store, other, head, "they share a key");
+    absorb_if_unheard_of(store, other);
+    life_duplicate(store, other, head, why);
     return head;
 }
 
@@ -114,8 +162,8 @@ int64_t life_join(struct store *store, int64_t bug, const char *driver, const st
         if (!bug) {
             bug = owner;
             head = other;
-        } else if (other && other != head)
-            head = join_two(store, head, other);
+        } else if (other && other != head && !life_are_parted(store, head, other))
+            head = life_unite(store, head, other, "they share a key");
     }
     for (size_t i = 0; bug && i < keys->count; i++)
         sql_do(store,
@@ -123,6 +171,19 @@ int64_t life_join(struct store *store, int64_t bug, const char *driver, const st
                    SQL_TEXT(keys->items[i]), SQL_INT(bug)),
                NULL);
     return bug;
+}
+
+void life_forget_fix(struct store *store, int64_t bug, int64_t bad_build)
+{
+    sql_do(store,
+           SQL("UPDATE bugs SET last_good = fixed_in, first_bad = ?2"
+               " WHERE id = ?1 AND fixed_in <> ?2",
+               SQL_INT(bug), SQL_ID(bad_build)),
+           NULL);
+    sql_do(store,
+           SQL("UPDATE bugs SET fixed_in = NULL, retested = NULL, note = NULL WHERE id = ?",
+               SQL_INT(bug)),
+           NULL);
 }
 
 bool life_failed(struct store *store, int64_t bug, int64_t build)
@@ -136,21 +197,26 @@ bool life_failed(struct store *store, int64_t bug, int64_t build)
     if (life_status(store, bug) != BUG_FIXED)
         return false;
 
-    sql_do(store,
-           SQL("UPDATE bugs SET last_good = fixed_in, first_bad = ?2"
-               " WHERE id = ?1 AND fixed_in <> ?2",
-               id, on),
-           NULL);
-    sql_do(store,
-           SQL("UPDATE bugs SET fixed_in = NULL, retested = NULL, note = NULL WHERE id = ?", id),
-           NULL);
+    life_forget_fix(store, bug, build);
     life_move(store, bug, life_was_opened(store, bug) ? BUG_REGRESSED : BUG_NEW, "regressed", build,
               NULL);
     return true;
 }
 
+bool life_is_foreign(struct store *store, int64_t bug)
+{
+    return !sql_number(store,
+                       SQL("SELECT 1 FROM hosts WHERE name = (SELECT name FROM hosts WHERE id = 1)"
+                           " AND id IN (SELECT host_id FROM hits WHERE bug_id IN " MEMBERS
+                           "  UNION SELECT host_id FROM machines JOIN bad_builds USING (build_id)"
+                           "  WHERE bug_id IN " MEMBERS ")",
+                           SQL_INT(bug)));
+}
+
 bool life_passed(struct store *store, int64_t bug, int64_t build)
 {
+    if (life_is_foreign(store, bug))
+        return false;
     const int fixed = sql_run(
         store,
         SQL("UPDATE bugs SET fixed_in = ?2 WHERE id = ?1 AND status IN ('new', 'open', 'regressed')"

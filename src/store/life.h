@@ -20,6 +20,7 @@ bool life_was_opened(struct store *store, int64_t bug);
 /* `build` may be 0, and `detail` NULL. */
 void life_event(struct store *store, int64_t bug, const char *kind, int64_t build,
                 const char *detail);
+void life_set_status(struct store *store, int64_t bug, enum bug_status status);
 /* Sets the status, and records the event. */
 void life_move(struct store *store, int64_t bug, enum bug_status status, const char *kind,
                int64_t build, const char *detail);
@@ -28,12 +29,26 @@ void life_move(struct store *store, int64_t bug, enum bug_status status, const c
 void life_refresh(struct store *store, int64_t bug);
 /* Makes `bug` a duplicate of `head`. */
 void life_duplicate(struct store *store, int64_t bug, int64_t head, const char *why);
+/* Undoes that, but leaves the status to the caller. */
+void life_detach(struct store *store, int64_t bug);
+/* Whether a join of these two, or of their duplicates, was undone by hand. No key redoes it. */
+bool life_are_parted(struct store *store, int64_t a, int64_t b);
+void life_set_parted(struct store *store, int64_t a, int64_t b, bool parted);
+/* The older one stays, unless only the younger has been filed or ignored. Returns that one. */
+int64_t life_unite(struct store *store, int64_t a, int64_t b, const char *why);
 /*
  * Joins `bug`, which may be 0, and every bug of the driver that has one of the keys. Returns the
  * one that the keys now belong to, which may be a duplicate; 0 if there is none.
  */
 int64_t life_join(struct store *store, int64_t bug, const char *driver, const struct strings *keys);
 
+/* Leaves the status to the caller. `bad_build` is the one that brought the bug back, or 0. */
+void life_forget_fix(struct store *store, int64_t bug, int64_t bad_build);
+/*
+ * Whether only other machines have had a driver build that shows it. That it passes here then says
+ * nothing: the driver of that name may be older, or for another device.
+ */
+bool life_is_foreign(struct store *store, int64_t bug);
 /* The bug has shown on this build. Returns whether that brought a fixed bug back. */
 bool life_failed(struct store *store, int64_t bug, int64_t build);
 /* All its cases have passed on this build. Returns whether that fixed it. */

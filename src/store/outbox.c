@@ -1,5 +1,4 @@
-/* Queues, hands out and settles messages. The rules that hold one back are in the `messages` view.
- */
+/* Queues, hands out and settles messages. What holds one back is in the `messages` view. */
 #include "store/outbox.h"
 
 #include "store/sql.h"
@@ -10,7 +9,7 @@
 #define EVENT_COLUMNS                                                                             \
     "e.bug_id, e.kind, strftime('%Y-%m-%dT%H:%M:%SZ', e.at, 'unixepoch'), ifnull(d.version, '')," \
     " ifnull(d.digest, ''), (SELECT count(*) FROM events p WHERE p.bug_id = e.bug_id"             \
-    " AND p.id < e.id AND p.kind = e.kind AND p.build_id IS e.build_id)"
+    " AND p.id < e.id AND p.kind = e.kind AND p.build_id IS e.build_id AND NOT p.hearsay)"
 
 #define FILTER \
     "(?1 IS NULL OR id = ?1) AND (?2 IS NULL OR bug_id = ?2) AND (?3 IS NULL OR tracker = ?3)"
@@ -41,50 +40,58 @@ void receipt_clear(struct receipt *r)
     *r = (struct receipt){ 0 };
 }
 
-int outbox_enqueue(struct store *store, int64_t event_id, struct error *error)
+void outbox_enqueue(struct store *store, int64_t event_id)
 {
     /* A tracker that never heard of the bug has no use for its fix. */
-    const int r = sql_run(store,
-                          SQL("INSERT OR IGNORE INTO outbox (event_id, bug_id, tracker)"
-                              " SELECT e.id, e.bug_id, a.tracker FROM events e"
-                              " JOIN audience a ON a.bug_id = e.bug_id"
-                              " WHERE e.id = ? AND (e.kind <> 'fixed' OR EXISTS ("
-                              "  SELECT 1 FROM members m JOIN outbox o ON o.bug_id = m.member_id"
-                              "  WHERE m.bug_id = e.bug_id AND o.tracker = a.tracker))",
-                              SQL_INT(event_id)),
-                          error);
-    return MIN(r, 0);
+    sql_do(store,
+           SQL("INSERT OR IGNORE INTO outbox (event_id, bug_id, tracker)"
+               " SELECT e.id, e.bug_id, a.tracker FROM events e"
+               " JOIN audience a ON a.bug_id = e.bug_id"
+               " WHERE e.id = ? AND (e.kind <> 'fixed' OR EXISTS ("
+               "  SELECT 1 FROM members m JOIN outbox o ON o.bug_id = m.member_id"
+               "  WHERE m.bug_id = e.bug_id AND o.tracker = a.tracker))",
+               SQL_INT(event_id)),
+           NULL);
+}
+
+int outbox_catch_up(struct store *store, int64_t bug_id)
+{
+    const int r = sql_run(
+        store,
+        SQL("INSERT INTO outbox (event_id, bug_id, tracker)"
+            " SELECT e.id, b.id, a.tracker FROM bugs b JOIN audience a ON a.bug_id = b.id"
+            " JOIN events e ON e.bug_id = b.id AND e.kind IN " TOLD " AND NOT e.hearsay"
+            " WHERE b.id BETWEEN ?1 AND ?2 AND e.id > ifnull("
+            "  (SELECT max(event_id) FROM outbox WHERE bug_id = b.id AND tracker = a.tracker),"
+            "  (SELECT max(id) - 1 FROM events WHERE bug_id = b.id AND NOT hearsay"
+            "   AND kind IN ('opened', 'regressed') AND b.status IN ('open', 'regressed')))"
+            " ORDER BY e.id, a.tracker",
+            SQL_INT(bug_id), SQL_INT(bug_id ? bug_id : INT64_MAX)),
+        NULL);
+    return MAX(r, 0);
 }
 
 static void register_one(struct store *store, const struct recipient *t)
 {
     json_auto_t *drivers = json_texts(t->drivers);
-    sql_run(store,
-            SQL("INSERT INTO trackers (name, configured, place, drivers, daily_cap, skips_approval)"
-                " VALUES (?1, 1, ?2, ?3, ?4, ?5) ON CONFLICT (name) DO UPDATE SET configured = 1,"
-                " paused_until = paused_until * (place = ?2), place = ?2, drivers = ?3,"
-                " daily_cap = ?4, skips_approval = ?5",
-                SQL_TEXT(t->name), SQL_TEXT(t->place.hex), SQL_JSON(drivers), SQL_INT(t->daily_cap),
-                SQL_INT(t->skips_approval)),
-            NULL);
+    sql_do(store,
+           SQL("INSERT INTO trackers (name, configured, place, drivers, daily_cap, skips_approval)"
+               " VALUES (?1, 1, ?2, ?3, ?4, ?5) ON CONFLICT (name) DO UPDATE SET configured = 1,"
+               " paused_until = paused_until * (place = ?2), place = ?2, drivers = ?3,"
+               " daily_cap = ?4, skips_approval = ?5",
+               SQL_TEXT(t->name), SQL_TEXT(t->place.hex), SQL_JSON(drivers), SQL_INT(t->daily_cap),
+               SQL_INT(t->skips_approval)),
+           NULL);
 }
 
 int outbox_register(struct store *store, const struct recipient *recipients, size_t count,
                     struct error *error)
 {
     AUTO_TRANSACTION t = sql_begin(store);
-    sql_run(store, SQL("UPDATE trackers SET configured = 0"), NULL);
+    sql_do(store, SQL("UPDATE trackers SET configured = 0"), NULL);
     for (size_t i = 0; i < count; i++)
         register_one(store, &recipients[i]);
-    sql_run(store,
-            SQL("INSERT INTO outbox (event_id, bug_id, tracker)"
-                " SELECT e.id, b.id, a.tracker FROM audience a JOIN bugs b ON b.id = a.bug_id"
-                " JOIN events e ON e.bug_id = b.id AND e.kind IN " TOLD " WHERE e.id > ifnull("
-                "  (SELECT max(event_id) FROM outbox WHERE bug_id = b.id AND tracker = a.tracker),"
-                "  (SELECT max(id) - 1 FROM events WHERE bug_id = b.id"
-                "   AND kind IN ('opened', 'regressed') AND b.status IN ('open', 'regressed')))"
-                " ORDER BY e.id, a.tracker"),
-            NULL);
+    outbox_catch_up(store, 0);
     return sql_commit(&t, error);
 }
 
@@ -129,8 +136,9 @@ int outbox_preview(struct store *store, int64_t bug_id, const char *tracker, str
                     SQL("SELECT o.id, ifnull(o.uid, 'unqueued'), ?2, 0, 0, " EVENT_COLUMNS
                         " FROM events e LEFT JOIN builds d ON d.id = e.build_id LEFT JOIN outbox o"
                         " ON o.bug_id = e.bug_id AND o.tracker = ?2 AND o.event_id = e.id"
-                        " WHERE e.bug_id = ?1 AND e.kind IN " TOLD " AND e.id >= ("
-                        "  SELECT min(id) FROM events WHERE bug_id = ?1 AND kind = 'opened')"
+                        " WHERE e.bug_id = ?1 AND e.kind IN " TOLD " AND NOT e.hearsay"
+                        " AND e.id >= (SELECT min(id) FROM events"
+                        "  WHERE bug_id = ?1 AND kind = 'opened' AND NOT hearsay)"
                         " ORDER BY iif(o.state = 'pending', e.id, NULL) NULLS LAST, e.id DESC"
                         " LIMIT 1",
                         SQL_INT(bug_id), SQL_TEXT(tracker)),
@@ -152,30 +160,28 @@ int outbox_issues(struct store *store, const struct message *m, json_t **ret, st
 int outbox_attempt(struct store *store, const struct message *m, int64_t next_due_at,
                    struct error *error)
 {
-    AUTO_TRANSACTION t = sql_begin(store);
-    sql_run(store,
-            SQL("UPDATE outbox SET attempts = attempts + 1, due_at = ? WHERE id = ?",
-                SQL_INT(next_due_at), SQL_INT(m->id)),
-            NULL);
-    return sql_commit(&t, error);
+    return sql_do(store,
+                  SQL("UPDATE outbox SET attempts = attempts + 1, due_at = ? WHERE id = ?",
+                      SQL_INT(next_due_at), SQL_INT(m->id)),
+                  error);
 }
 
 int outbox_settle(struct store *store, const struct message *m, const struct receipt *receipt,
                   struct error *error)
 {
     AUTO_TRANSACTION t = sql_begin(store);
-    sql_run(store,
-            SQL("UPDATE outbox SET state = ?1, detail = ?2, issue = ?3, url = ?4, due_at = ?5,"
-                " settled_at = iif(?1 = 'pending', NULL, strftime('%s', 'now')),"
-                " place = (SELECT place FROM trackers WHERE name = tracker) WHERE id = ?6",
-                SQL_TEXT(state_names[receipt->state]), SQL_TEXT(receipt->detail),
-                SQL_ID(receipt->issue), SQL_TEXT(receipt->url), SQL_INT(receipt->due_at),
-                SQL_INT(m->id)),
-            NULL);
-    sql_run(store,
-            SQL("UPDATE trackers SET paused_until = ? WHERE name = ?",
-                SQL_INT(receipt->paused_until), SQL_TEXT(m->tracker)),
-            NULL);
+    sql_do(store,
+           SQL("UPDATE outbox SET state = ?1, detail = ?2, issue = ?3, url = ?4, due_at = ?5,"
+               " settled_at = iif(?1 = 'pending', NULL, unixepoch()),"
+               " place = (SELECT place FROM trackers WHERE name = tracker) WHERE id = ?6",
+               SQL_TEXT(state_names[receipt->state]), SQL_TEXT(receipt->detail),
+               SQL_ID(receipt->issue), SQL_TEXT(receipt->url), SQL_INT(receipt->due_at),
+               SQL_INT(m->id)),
+           NULL);
+    sql_do(store,
+           SQL("UPDATE trackers SET paused_until = ? WHERE name = ?",
+               SQL_INT(receipt->paused_until), SQL_TEXT(m->tracker)),
+           NULL);
     return sql_commit(&t, error);
 }
 
@@ -205,11 +211,11 @@ int outbox_retry(struct store *store, const struct outbox_filter *filter, struct
                     "  AND l.event_id > o.event_id AND l.state IN ('sent', 'dropped'))",
                     FILTER_VALUES(filter)),
                 NULL);
-    sql_run(store,
-            SQL("UPDATE trackers SET paused_until = 0"
-                " WHERE name IN (SELECT tracker FROM outbox WHERE " FILTER ")",
-                FILTER_VALUES(filter)),
-            NULL);
+    sql_do(store,
+           SQL("UPDATE trackers SET paused_until = 0"
+               " WHERE name IN (SELECT tracker FROM outbox WHERE " FILTER ")",
+               FILTER_VALUES(filter)),
+           NULL);
     const int r = sql_commit(&t, error);
     return r < 0 ? r : count;
 }

@@ -6,7 +6,12 @@
 #include "store/store.h"
 
 /* Queues an opened, fixed or regressed event. Call it in the transaction that wrote the event. */
-int outbox_enqueue(struct store *store, int64_t event_id, struct error *error);
+void outbox_enqueue(struct store *store, int64_t event_id);
+/*
+ * In a transaction, queues what each tracker has missed of this bug, or with 0 of any: the later
+ * events if it knows of the bug, and else the last one if the bug is open. Returns how many.
+ */
+int outbox_catch_up(struct store *store, int64_t bug_id);
 
 /* What the outbox must know of a tracker. */
 struct recipient {
@@ -17,10 +22,7 @@ struct recipient {
     bool skips_approval;
 };
 
-/*
- * Makes these the configured trackers, and queues what each has missed: the later events of bugs
- * that it knows of, and the last event of open bugs that it does not.
- */
+/* Makes these the configured trackers, and queues what each has missed. */
 int outbox_register(struct store *store, const struct recipient *recipients, size_t count,
                     struct error *error);
 

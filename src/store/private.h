@@ -21,6 +21,15 @@ struct store {
     struct error failure_error;
 };
 
+/* The parts of store_open. `parameters` are those of SQLite's URIs, as in "mode=ro". */
+struct store *store_new(const char *state_dir);
+char *database_uri(const char *path, const char *parameters);
+int store_connect(struct store *store, const char *path, const char *parameters,
+                  struct error *error);
+int store_check_integrity(struct store *store, struct error *error);
+/* Returns -EBADMSG. */
+int store_malformed(const struct store *store, const char *flaw, struct error *error);
+
 /* Describes the connection's last error, and returns it as a negative errno value. */
 int sql_failure(struct store *store, struct error *error);
 /* Several statements, without parameters. */
@@ -35,10 +44,15 @@ void lock_release(struct store *store);
 /* The files of db/, in order. */
 extern const char *const migrations[];
 extern const size_t n_migrations;
+/* Holds merge.sql. */
+extern const char *const merge_views[];
 
 /* 0 for an empty database. One that is newer, or not ours, is an error. */
 int schema_version(struct store *store, struct error *error);
+/* Takes the state lock meanwhile, unless the store holds it. */
 int schema_migrate(struct store *store, struct error *error);
+/* For a database that nobody else can be migrating. */
+int schema_migrate_unshared(struct store *store, struct error *error);
 
 /* These add " AND ..." to a query, unless the filter's field is empty. */
 void filter_words(struct buf *query, const char *column, const struct strings *words);

@@ -8,14 +8,16 @@ enum { OTHER_HITS_RETESTED = 50 };
 int retests_due(struct store *store, const char *driver, int64_t build, struct ids *out,
                 struct error *error)
 {
-    return sql_ids(store,
-                   SQL("SELECT id FROM bugs b WHERE driver = ?1"
-                       " AND status IN ('new', 'open', 'regressed', 'fixed')"
-                       " AND (tested_on IS NOT ?2 OR (status <> 'fixed' AND NOT EXISTS"
-                       "  (SELECT 1 FROM bad_builds WHERE bug_id = b.id AND build_id = ?2)))"
-                       " ORDER BY outcome = 'hang', id",
-                       SQL_TEXT(driver), SQL_INT(build)),
-                   out, error);
+    return sql_ids(
+        store,
+        SQL("SELECT id FROM bugs b WHERE driver = ?1"
+            " AND status IN ('new', 'open', 'regressed', 'fixed')"
+            " AND (tested_on IS NOT ?2 OR (status <> 'fixed' AND retested IS NOT 'passes'"
+            "  AND NOT EXISTS"
+            "  (SELECT 1 FROM bad_builds WHERE bug_id = b.id AND build_id = ?2)))"
+            " ORDER BY outcome = 'hang', id",
+            SQL_TEXT(driver), SQL_INT(build)),
+        out, error);
 }
 
 int retests_ask(struct store *store, int64_t bug, struct error *error)
@@ -120,9 +122,11 @@ int retests_finish(struct store *store, int64_t bug, int64_t build, enum retest_
     AUTO_TRANSACTION t = sql_begin(store);
     bug = life_head(store, bug);
     const bool fixed = result == RETEST_PASSES && life_passed(store, bug, build);
-    if (result == RETEST_PASSES && life_status(store, bug) != BUG_FIXED &&
-        life_status(store, bug) != BUG_IGNORED)
-        note = "passed this time, but only a driver build that has never shown it can fix it";
+    const enum bug_status status = life_status(store, bug);
+    if (result == RETEST_PASSES && status != BUG_FIXED && status != BUG_IGNORED)
+        note = life_is_foreign(store, bug)
+                   ? "passes here, but only a host that has had a bad driver build can fix it"
+                   : "passed this time, but only a driver build that has never shown it can fix it";
     sql_do(store,
            SQL("UPDATE bugs SET tested_on = coalesce(?, tested_on), retested = ?, note = ?"
                " WHERE id = ?",

@@ -28,7 +28,7 @@ int schema_version(struct store *store, struct error *error)
 }
 
 /* All in one transaction, so that a failure leaves the old version. */
-static int run_migrations(struct store *store, struct error *error)
+int schema_migrate_unshared(struct store *store, struct error *error)
 {
     const int version = schema_version(store, error);
     if (version < 0 || (size_t)version == n_migrations)
@@ -49,7 +49,7 @@ static int run_migrations(struct store *store, struct error *error)
 int schema_migrate(struct store *store, struct error *error)
 {
     if (store->locked)
-        return run_migrations(store, error);
+        return schema_migrate_unshared(store, error);
 
     /* Whoever holds the lock may be migrating right now. */
     const uint64_t deadline = clock_ms() + MIGRATION_WAIT_MS;
@@ -63,7 +63,7 @@ int schema_migrate(struct store *store, struct error *error)
         usleep(MIGRATION_POLL_US);
     }
     if (r == 0)
-        r = run_migrations(store, error);
+        r = schema_migrate_unshared(store, error);
     lock_release(store);
     return r;
 }

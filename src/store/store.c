@@ -66,28 +66,24 @@ static int find_or_create(struct store *store, enum store_mode mode, struct erro
     return MIN(fd, 0);
 }
 
-/*
- * Another program, such as the sqlite3 shell, removes the WAL when it is the last to close. One who
- * cannot make a new one then reads the file as it is: no WAL also means no writer.
- */
-static char *database_uri(const struct store *store)
+char *database_uri(const char *path, const char *parameters)
 {
-    AUTO_FREE char *wal = xasprintf("%s-wal", store->path);
-    const bool frozen = access(wal, F_OK) < 0 && access(store->dir, W_OK) < 0;
     AUTO_BUF uri = { 0 };
-    buf_adds(&uri, store->path[0] == '/' ? "file://" : "file:");
-    for (const char *c = store->path; *c; c++)
+    buf_adds(&uri, path[0] == '/' ? "file://" : "file:");
+    for (const char *c = path; *c; c++)
         buf_addf(&uri, strchr("%?#", *c) ? "%%%02X" : "%c", *c);
-    buf_adds(&uri, frozen ? "?immutable=1" : "");
+    buf_addf(&uri, "?%s", parameters);
     return buf_take(&uri);
 }
 
-static int connect_database(struct store *store, struct error *error)
+int store_connect(struct store *store, const char *path, const char *parameters,
+                  struct error *error)
 {
-    /* Without the right to write, SQLite falls back to reading. */
-    AUTO_FREE char *uri = database_uri(store);
+    AUTO_FREE char *uri = database_uri(path, parameters);
+    survive_size_limit();
     if (sqlite3_open_v2(uri, &store->db,
-                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI,
+                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX |
+                            SQLITE_OPEN_URI,
                         NULL) != SQLITE_OK)
         return sql_failure(store, error);
     /* One who may only read cannot create the WAL, so it has to stay. */
@@ -95,21 +91,42 @@ static int connect_database(struct store *store, struct error *error)
     sqlite3_file_control(store->db, "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     sqlite3_busy_handler(store->db, on_busy, NULL);
+    return 0;
+}
+
+/*
+ * Another program, such as the sqlite3 shell, removes the WAL when it is the last to close. One who
+ * cannot make a new one then reads the file as it is: no WAL also means no writer.
+ */
+static int connect_database(struct store *store, struct error *error)
+{
+    AUTO_FREE char *wal = xasprintf("%s-wal", store->path);
+    const bool frozen = access(wal, F_OK) < 0 && access(store->dir, W_OK) < 0;
+    /* Without the right to write, SQLite falls back to reading. */
+    const int r =
+        store_connect(store, store->path, frozen ? "mode=rw&immutable=1" : "mode=rw", error);
+    if (r < 0)
+        return r;
     return sql_script(store,
                       "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;"
                       "PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = MEMORY",
                       error);
 }
 
-static int check_integrity(struct store *store, struct error *error)
+int store_malformed(const struct store *store, const char *flaw, struct error *error)
+{
+    return FAIL(error, EBADMSG, "%s is malformed (%s); restore it, or move it away to start afresh",
+                store->path, flaw);
+}
+
+int store_check_integrity(struct store *store, struct error *error)
 {
     AUTO_FREE char *finding = NULL;
     const int r = sql_string(store, SQL("PRAGMA quick_check(1)"), &finding, error);
     if (r < 0 || str_eq(finding, "ok"))
         return MIN(r, 0);
     const char *last_line = finding ? strrchr(finding, '\n') : NULL;
-    return FAIL(error, EBADMSG, "%s is malformed (%s); restore it, or move it away to start afresh",
-                store->path, last_line ? last_line + 1 : finding);
+    return store_malformed(store, last_line ? last_line + 1 : finding, error);
 }
 
 static int name_host(struct store *store, struct error *error)
@@ -130,7 +147,7 @@ static int make_ready(struct store *store, enum store_mode mode, struct error *e
     if (version == 0 && mode < STORE_CREATE)
         return no_database(store, error);
 
-    int r = mode == STORE_DAEMON ? check_integrity(store, error) : 0;
+    int r = mode == STORE_DAEMON ? store_check_integrity(store, error) : 0;
     if (r == 0 && (size_t)version < n_migrations)
         r = schema_migrate(store, error);
     if (r == 0 && mode >= STORE_CREATE)
@@ -140,7 +157,7 @@ static int make_ready(struct store *store, enum store_mode mode, struct error *e
     return r;
 }
 
-static struct store *store_new(const char *state_dir)
+struct store *store_new(const char *state_dir)
 {
     struct store *store = xcalloc(1, sizeof *store);
     store->dir = xstrdup(state_dir);
@@ -157,7 +174,6 @@ static struct store *store_new(const char *state_dir)
 int store_open(const char *state_dir, enum store_mode mode, struct store **ret, struct error *error)
 {
     AUTO_STORE *store = store_new(state_dir);
-    survive_size_limit();
     int r = find_or_create(store, mode, error);
     if (r == 0 && mode == STORE_DAEMON)
         r = lock_as_daemon(store, error);

@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
+#include "store/history.h"
 #include "store/life.h"
+#include "store/outbox.h"
 
 /* Ends the transaction. A failure of the database comes before any refusal that it led to. */
 static int conclude(struct transaction *t, int result, struct error *error)
@@ -43,6 +45,7 @@ static int duplicate(struct store *store, int64_t bug, int64_t of, struct error 
                     "bugs %" PRId64 " and %" PRId64
                     " are in different drivers, and a bug is one cause in one driver",
                     bug, of);
+    life_set_parted(store, bug, head, false);
     life_duplicate(store, bug, head, "by bugctl dup");
     return 1;
 }
@@ -77,23 +80,25 @@ static int reopen(struct store *store, int64_t bug, struct error *error)
     if (status == BUG_NEW || status == BUG_OPEN || status == BUG_REGRESSED)
         return 0;
 
+    if (head != bug) {
+        life_detach(store, bug);
+        life_set_parted(store, bug, head, true);
+        history_take_opening(store, bug);
+    }
+
     /* Trackers that heard of a fix must hear that it did not hold, and that build is no fix. */
     const int64_t fixed_in =
         sql_number(store, SQL("SELECT fixed_in FROM bugs WHERE id = ?", SQL_INT(bug)));
-    sql_do(store,
-           SQL("UPDATE bugs SET duplicate_of = NULL, absorbed = false, fixed_in = NULL,"
-               " stalled = false, retested = NULL, note = NULL WHERE id = ?",
-               SQL_INT(bug)),
-           NULL);
-    life_refresh(store, head);
-    life_refresh(store, bug);
+    life_forget_fix(store, bug, 0);
+    sql_do(store, SQL("UPDATE bugs SET stalled = false WHERE id = ?", SQL_INT(bug)), NULL);
     if (fixed_in)
         sql_do(
             store,
             SQL("INSERT OR IGNORE INTO bad_builds VALUES (?, ?)", SQL_INT(bug), SQL_INT(fixed_in)),
             NULL);
     life_move(store, bug, life_was_opened(store, bug) ? BUG_OPEN : BUG_NEW,
-              fixed_in ? "regressed" : "reopened", fixed_in, "by bugctl reopen");
+              fixed_in ? "regressed" : "reopened", fixed_in, BY_REOPEN);
+    outbox_catch_up(store, bug);
     return 1;
 }
 

@@ -15,42 +15,11 @@ static size_t listed(const char *status)
     return json_array_size(json_object_get(list, "bugs"));
 }
 
-static void add_tracker(void)
-{
-    const struct strings all = { 0 };
-    const struct recipient team = { .name = "team", .drivers = &all, .daily_cap = 10 };
-    OK(outbox_register(store, &team, 1, &error));
-}
-
-static int64_t messages(void)
-{
-    return number_of("SELECT count(*) FROM outbox");
-}
-
-static int64_t open_bug(const char *original, const char *reduced, const char *key)
-{
-    return reduce_to(RECORD(.number = original), reduced, key);
-}
-
-static bool passes_retest(int64_t bug, int64_t build)
-{
-    const int r = retests_finish(store, bug, build, RETEST_PASSES, NULL, &error);
-    OK(r);
-    return r;
-}
-
 static size_t due_for_retest(int64_t build)
 {
     AUTO_IDS due = { 0 };
     OK(retests_due(store, "cpu", build, &due, &error));
     return due.count;
-}
-
-static bool needs_approval(int64_t id)
-{
-    AUTO_BUG *bug = NULL;
-    OK(bug_load(store, id, &bug, &error));
-    return bug->needs_approval;
 }
 
 static void a_hit_is_a_distinct_case(void **state)

@@ -2,7 +2,9 @@
 
 #include "base/file.h"
 #include "store/builds.h"
+#include "store/outbox.h"
 #include "store/pending.h"
+#include "store/retests.h"
 
 struct store *store;
 char *state_dir;
@@ -104,6 +106,37 @@ int64_t number_of(const char *query)
     int64_t number = 0;
     OK(sql_integer(store, SQL(query), &number, &error));
     return number;
+}
+
+void add_tracker(void)
+{
+    const struct strings all = { 0 };
+    const struct recipient team = { .name = "team", .drivers = &all, .daily_cap = 10 };
+    OK(outbox_register(store, &team, 1, &error));
+}
+
+int64_t messages(void)
+{
+    return number_of("SELECT count(*) FROM outbox");
+}
+
+int64_t open_bug(const char *original, const char *reduced, const char *key)
+{
+    return reduce_to(RECORD(.number = original), reduced, key);
+}
+
+bool passes_retest(int64_t bug, int64_t build)
+{
+    const int r = retests_finish(store, bug, build, RETEST_PASSES, NULL, &error);
+    OK(r);
+    return r;
+}
+
+bool needs_approval(int64_t id)
+{
+    AUTO_BUG *bug = NULL;
+    OK(bug_load(store, id, &bug, &error));
+    return bug->needs_approval;
 }
 
 void assert_history(int64_t id, const char *kinds)

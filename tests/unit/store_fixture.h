@@ -50,8 +50,15 @@ int64_t record(const struct run *run);
 
 /* Ends the bug's reduction with this case and key. Returns the bug that then stands for it. */
 int64_t reduce_to(int64_t bug, const char *number, const char *key);
+/* Records a failure of the original, and reduces it. */
+int64_t open_bug(const char *original, const char *reduced, const char *key);
+/* Returns whether that fixed the bug. */
+bool passes_retest(int64_t bug, int64_t build);
+void add_tracker(void);
 
 int64_t number_of(const char *query);
+int64_t messages(void);
+bool needs_approval(int64_t id);
 /* The kinds of the bug's events, as "found opened". */
 void assert_history(int64_t id, const char *kinds);
 void assert_bug(int64_t id, enum bug_status status, uint32_t hits);
