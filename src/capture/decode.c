@@ -102,6 +102,8 @@ static int decode_arg(struct frame *message, const struct node *parameter, struc
     const bool has_bytes = w->kind != CAPTURE_NO_VALUE && w->kind != CAPTURE_SAMPLER;
     if (message->bad || w->kind >= CAPTURE_KINDS || (has_bytes && (length != w->size || !length)))
         return FAIL(error, EBADMSG, CUT_SHORT);
+    if (w->kind != CAPTURE_SAMPLER && (w->size == 0 || w->size > CASE_BUFFER_MAX))
+        return FAIL(error, E2BIG, "argument %u has a size that a case cannot hold", a->index);
     a->kind = kind_of(w, bytes, parameter);
     if (parameter && !fits(a, parameter))
         return FAIL(error, ENOTSUP,

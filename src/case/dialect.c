@@ -24,6 +24,8 @@ static const struct sign {
     { "Metal", "thread_position_in_threadgroup", "]]" },
     { "Metal", "threadgroup_barrier", "(mem_flags::" },
     { "CUDA", "__global__", "" },
+    { "CUDA", "__device__", "" },
+    { "CUDA", "__shared__", "" },
     { "CUDA", "cuda_runtime", ".h" },
     { "CUDA", "__syncthreads", "()" },
 };

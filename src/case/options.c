@@ -11,7 +11,7 @@
 static const char standard[] = RELAXING
     " -g -cl-opt-disable -cl-single-precision-constant -cl-denorms-are-zero -cl-strict-aliasing "
     "-cl-fp32-correctly-rounded-divide-sqrt -cl-uniform-work-group-size -cl-no-subgroup-ifp "
-    "-cl-kernel-arg-info";
+    "-cl-kernel-arg-info -cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 -cl-std=CL3.0";
 
 static const char *skip_blanks(const char *s)
 {
@@ -50,8 +50,7 @@ enum option_kind option_kind(const char *option)
         return OPTION_INCLUDE;
     if (str_has_word("-w -Werror", option))
         return OPTION_WARNING;
-    return str_starts(option, OPTION_LANGUAGE) || str_has_word(standard, option) ? OPTION_STANDARD
-                                                                                 : OPTION_VENDOR;
+    return str_has_word(standard, option) ? OPTION_STANDARD : OPTION_VENDOR;
 }
 
 char *option_value(const char *option)

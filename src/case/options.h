@@ -10,7 +10,7 @@ enum option_kind {
     OPTION_INCLUDE = 1 << 1,  /* -I */
     OPTION_WARNING = 1 << 2,  /* -w and -Werror */
     OPTION_STANDARD = 1 << 3, /* the others that OpenCL defines */
-    OPTION_VENDOR = 1 << 4,
+    OPTION_VENDOR = 1 << 4,   /* and what only some drivers take, such as -cl-std=CL1.0 */
 };
 
 /* Adds each option as it is spelled, quotes and all. "-D X" is one. `text` may be NULL. */

@@ -77,13 +77,40 @@ static void name_shared_objects(struct run *run)
     }
 }
 
+static bool has_attribute(const struct site *parameter, uint32_t index, const char *name)
+{
+    LLVMValueRef function = LLVMGetParamParent(parameter->result.value);
+    const uint32_t kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    return LLVMGetEnumAttributeAtIndex(function, index + 1, kind) != NULL;
+}
+
+/* NULL unless the kernel's parameter points into a buffer. */
+static struct object *buffer_of(struct run *run, const struct site *parameter)
+{
+    const enum space space = parameter->result.space;
+    const bool shared = space == SPACE_GLOBAL || space == SPACE_CONSTANT;
+    return shared ? memory_object(run, space, address_of(parameter)) : NULL;
+}
+
+static void mark_aliased_buffers(struct run *run)
+{
+    const struct site *first = run->program.sites;
+    for (const struct site *p = first; p->op == OP_PARAMETER; p++) {
+        struct object *buffer = has_attribute(p, p - first, "noalias") ? buffer_of(run, p) : NULL;
+        for (const struct site *q = first; buffer && q->op == OP_PARAMETER; q++)
+            buffer->aliased |= q != p && buffer_of(run, q) == buffer;
+    }
+}
+
 void frames_begin(struct run *run)
 {
     struct item *item = run->item;
     item->slots = xcalloc(run->program.n_slots + 1, sizeof *item->slots);
     (void)PUSH(item->frames, item->n_frames);
-    if (item == run->group.items)
+    if (item == run->group.items) {
         name_shared_objects(run);
+        mark_aliased_buffers(run);
+    }
     for (const struct site *p = run->program.sites; p->op == OP_PARAMETER; p++)
         if (p->result.is_pointer)
             shadow_fill(result_shadows(run, p), p->result.size, shadow_pointer(p->result.space, 0));
@@ -102,13 +129,6 @@ void frames_allocate(struct run *run, const struct site *site, struct lanes resu
     struct object *object = add_to_frame(run, site, lane_unsigned(result, 0));
     object->blank = shadow_make(SHADOW_UNSET, 0);
     object->alignment = LLVMGetAlignment(site->result.value);
-}
-
-static bool has_attribute(const struct site *parameter, uint32_t index, const char *name)
-{
-    LLVMValueRef function = LLVMGetParamParent(parameter->result.value);
-    const uint32_t kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    return LLVMGetEnumAttributeAtIndex(function, index + 1, kind) != NULL;
 }
 
 /* Each time a declaration is reached, as in every turn of a loop, the variable loses its value. */

@@ -45,7 +45,7 @@ void object_forget_launch(struct object *object)
     for (size_t i = 0; object->marked && i < object->size; i++)
         object->shadows[i] =
             shadow_undefined(object->shadows[i]) ? shadow_make(SHADOW_UNSET, 0) : 0;
-    object->marked = false;
+    object->marked = object->aliased = false;
     object->rank = 0;
     object->name = NULL;
     object->type = NULL;

@@ -23,8 +23,9 @@ struct object {
     shadow *shadows;  /* NULL while all are `blank` */
     shadow blank;
     bool is_const;
-    bool sealed; /* const, and its initialiser is over */
-    bool marked; /* global, and given something undefined or a pointer during this launch */
+    bool sealed;  /* const, and its initialiser is over */
+    bool marked;  /* global, and given something undefined or a pointer during this launch */
+    bool aliased; /* a kernel has it through a restrict pointer, and through another too */
     struct site *pointer_store;            /* the last to give it a pointer */
     struct access *accesses[ACCESS_KINDS]; /* the race detector's */
     uint64_t salt, hash;                   /* its share of the launch's state hash */

@@ -75,5 +75,10 @@ void outputs_check(struct run *run)
         struct object *buffer = &run->buffers->items[i];
         if (buffer->marked && buffer->type)
             check_buffer(run, buffer);
+        if (buffer->aliased && (buffer->accesses[ACCESS_WRITE] || buffer->accesses[ACCESS_ATOMIC]))
+            find(run, GAVE_UP, NULL,
+                 "%s is written, and is passed both as a restrict pointer and as another, which "
+                 "may be undefined; remove the restrict",
+                 object_label(buffer).text);
     }
 }

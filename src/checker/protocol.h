@@ -11,8 +11,9 @@
  *                      uninitialised bytes that were copied to global memory
  *   relaxed            the build options allow unsafe math
  *   wobble SEED SCALE  move each float result that may vary by SCALE times its latitude: up for
- *                      SEED 1, down for 2, either way from 4 on. SEED 3 instead flushes denormals
- *                      and changes the sign and payload of NaNs
+ *                      SEED 1, down for 2, either way from 4 on. SEED 3 instead flushes denormals,
+ *                      changes the sign and payload of NaNs, and takes the other of two answers
+ *                      where a builtin has two
  *   trace INDEX        record what runs, and the values of the work-item with that flat index
  *
  * Findings, each said once in a launch for a kind and place:

@@ -30,6 +30,8 @@ enum rule {
     RULE_UNIT,        /* ulps of 1 */
     RULE_LOOSE,
     RULE_IMAGE,
+    RULE_CHOICE,   /* exact, but either of two zeros may be chosen */
+    RULE_EXPONENT, /* exact, but that of zero and of NaN is the implementation's to choose */
 };
 
 struct inexact {
@@ -58,6 +60,8 @@ static const struct inexact builtins[] = {
     { "smoothstep", RULE_UNIT, 84 },
     { "lgamma lgamma_r", RULE_LOOSE, 0 },
     { "read_imagef", RULE_IMAGE, 2 },
+    { "fmin fmax min max minmag maxmag clamp", RULE_CHOICE, 0 },
+    { "ilogb", RULE_EXPONENT, 0 },
 };
 
 static const struct inexact *for_builtin(const struct site *site)
@@ -260,6 +264,48 @@ static void wobble_cosine(struct run *run, const struct site *sincos, struct lan
     wobble(run, sincos, result);
 }
 
+static bool takes_other_zero(const struct site *site, uint32_t lane, double zero)
+{
+    for (uint32_t i = 0; i < site->n_operands; i++) {
+        const double x = operand_real(site, i, lane);
+        if (x == 0 && !signbit(x) != !signbit(zero))
+            return true;
+    }
+    return false;
+}
+
+static bool wobble_zeros(const struct site *site, struct lanes result, bool change)
+{
+    bool varies = false;
+    for (uint32_t i = 0; i < result.count; i++) {
+        const double r = lane_real(result, i);
+        if (r != 0 || !takes_other_zero(site, i, r))
+            continue;
+        varies = true;
+        if (change)
+            lane_set_real(result, i, -r);
+    }
+    return varies;
+}
+
+/* FP_ILOGB0 is INT_MIN or -INT_MAX, and FP_ILOGBNAN is INT_MIN or INT_MAX. */
+static bool wobble_exponents(const struct site *site, struct lanes result, bool change)
+{
+    bool varies = false;
+    for (uint32_t i = 0; i < result.count; i++) {
+        const double x = operand_real(site, 0, i);
+        if (x != 0 && !isnan(x))
+            continue;
+        varies = true;
+        const int32_t other = lane_signed(result, i) != INT32_MIN ? INT32_MIN
+                              : x == 0                            ? -INT32_MAX
+                                                                  : INT32_MAX;
+        if (change)
+            memcpy(lane_bytes(result, i), &other, sizeof other);
+    }
+    return varies;
+}
+
 void rounding_follow(struct run *run, struct site *site, struct lanes result)
 {
     if (run->rounds && !run->request.wobble_seed)
@@ -267,6 +313,10 @@ void rounding_follow(struct run *run, struct site *site, struct lanes result)
     bool varies = takes_denormal(site, false);
     if (is_real(site->result.value))
         varies |= wobble(run, site, result);
+    if (site->inexact->rule == RULE_CHOICE)
+        varies |= wobble_zeros(site, result, run->request.wobble_seed == WOBBLE_FLUSH);
+    if (site->inexact->rule == RULE_EXPONENT)
+        varies |= wobble_exponents(site, result, run->request.wobble_seed == WOBBLE_FLUSH);
     if (str_eq(site->builtin, "sincos"))
         wobble_cosine(run, site, result);
     if (varies && !run->rounds) {

@@ -51,14 +51,6 @@ static void describe_arg(const struct arg *a, const struct node *parameter, stru
     }
 }
 
-static bool is_given(const struct overrides *given, const struct node *kernel, uint32_t index)
-{
-    for (size_t i = 0; i < given->args->count; i++)
-        if (override_names(given->args->items[i], kernel, index))
-            return true;
-    return false;
-}
-
 char *describe_launch(const struct launch *l, const struct node *kernel,
                       const struct overrides *given)
 {
@@ -72,7 +64,7 @@ char *describe_launch(const struct launch *l, const struct node *kernel,
         extent_write(l->dimensions, l->local, &out);
     }
     for (uint32_t i = 0; i < l->n_args; i++)
-        if (!is_given(given, kernel, i))
+        if (!overrides_give_arg(given, kernel, i))
             describe_arg(&l->args[i], kernel_parameter(kernel, i), &out);
     return out.data;
 }

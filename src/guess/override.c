@@ -77,6 +77,14 @@ bool override_names(const char *text, const struct node *kernel, uint32_t index)
                                                      : str_eq(key, parameter->name);
 }
 
+bool overrides_give_arg(const struct overrides *o, const struct node *kernel, uint32_t index)
+{
+    for (size_t i = 0; i < o->args->count; i++)
+        if (override_names(o->args->items[i], kernel, index))
+            return true;
+    return false;
+}
+
 struct spelling {
     struct reader *reader;
     struct element element;

@@ -26,6 +26,7 @@ bool overrides_change_launch(const struct overrides *o);
 void overrides_set_geometry(const struct overrides *o, struct launch *l);
 /* Whether `text`, one of the args, is about that parameter of the kernel. */
 bool override_names(const char *text, const struct node *kernel, uint32_t index);
+bool overrides_give_arg(const struct overrides *o, const struct node *kernel, uint32_t index);
 /* Replaces the arguments that are named; others' names are passed over. */
 int overrides_set_args(const struct overrides *o, const struct node *kernel, struct launch *l,
                        struct error *error);

@@ -132,7 +132,7 @@ static size_t choose_length(const struct context *x, const struct element *e, do
     const double usual = MAX(items, LONE_ITEM_COUNT) * ELEMENTS_PER_ITEM;
     const size_t fitting = most_bytes / e->size, limit = CASE_BUFFER_MAX / e->size;
     const double roomy = MIN(usual * (double)setting_or(x, SETTING_ROOM, 1), (double)fitting);
-    return (size_t)MIN(MAX(roomy, items), (double)limit);
+    return (size_t)(items > (double)limit ? roomy : MAX(roomy, items));
 }
 
 static double product(const uint64_t sizes[3])
@@ -203,6 +203,28 @@ static int choose_arg(const struct context *x, const struct node *parameter, str
     return 0;
 }
 
+/* Before anything is filled, which would take minutes. */
+static int check_room(const struct context *x, const struct overrides *given, struct error *error)
+{
+    const struct node *kernel = x->survey->kernel, *parameter;
+    double total = 0;
+    for (uint32_t i = 0; (parameter = kernel_parameter(kernel, i)); i++) {
+        const struct type *element = parameter->type->element;
+        if (!element || element->space != SPACE_GLOBAL || overrides_give_arg(given, kernel, i))
+            continue;
+        const double size = product(x->launch->global) * (double)element->size;
+        total += size;
+        if (size > CASE_BUFFER_MAX || total > CASE_DATA_MAX)
+            return FAIL(error, E2BIG,
+                        "with an element of `%s` for each work-item, the buffers are above the "
+                        "limits of %zu MiB each and %zu together; give a smaller --global, or "
+                        "--arg '%s=[COUNT]'",
+                        parameter->name, CASE_BUFFER_MAX / MIB, CASE_DATA_MAX / MIB,
+                        parameter->name);
+    }
+    return 0;
+}
+
 int plan_launch(const struct plan *plan, const struct survey *survey, const struct overrides *given,
                 struct launch *l, struct error *error)
 {
@@ -210,6 +232,8 @@ int plan_launch(const struct plan *plan, const struct survey *survey, const stru
     l->kernel = xstrdup(survey->kernel->name);
     l->printed = survey->prints ? OUTPUT_COMPARED : OUTPUT_NONE;
     choose_geometry(&x, given);
+    if (given->global.dimensions && check_room(&x, given, error) < 0)
+        return -E2BIG;
     const struct node *parameter;
     for (uint32_t i = 0; (parameter = kernel_parameter(survey->kernel, i)); i++)
         if (i == CASE_ARGS_MAX || choose_arg(&x, parameter, launch_put_arg(l, i)) < 0)

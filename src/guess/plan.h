@@ -28,7 +28,7 @@ struct plan {
 
 /*
  * Fills an empty launch; the overrides give only its geometry. -ENOTSUP if a case cannot hold one
- * of the kernel's arguments.
+ * of the kernel's arguments, and -E2BIG if the given size is too large for its buffers.
  */
 int plan_launch(const struct plan *plan, const struct survey *survey, const struct overrides *given,
                 struct launch *l, struct error *error);

@@ -209,6 +209,19 @@ K { out[G] = as_float(in[1]) > 0; } // depends rounding
 K { out[G] = as_int(INFINITY * in[0]); } // depends rounding
 // @ wobble 3 changes
 
+// # minimum of two zeros
+K { out[G] = as_int(fmin(0.0f * G, -0.0f)); } // depends rounding
+// @ wobble 1 keeps
+// @ wobble 3 changes
+
+// # minimum of one zero
+K { out[G] = as_int(fmin(0.0f * G, 0.0f)) + as_int(fmax(-0.0f, -1.0f)) + ilogb(1.0f + G); }
+// @ wobble 3 keeps
+
+// # exponent of zero
+K { out[G] = ilogb(0.0f * G); } // depends rounding
+// @ wobble 3 changes
+
 // # relaxed sum
 K { out[G] = as_int(0.1f + in[3]); } // depends rounding
 // @ relaxed

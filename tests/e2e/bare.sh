@@ -174,6 +174,7 @@ test_mistakes_in_flags_are_refused() {
 --arg a=@missing|cannot open missing
 --arg a=[999999999999]|not a number of elements
 --arg scratch=1,2|number of bytes
+--global 4000000000|above the limits of 256 MiB.*--arg .a=
 --global 0|one to three sizes
 --global 10 --local 4|does not divide
 -I missing|no such folder

@@ -133,4 +133,26 @@ test_without_the_checker_nothing_is_valid() {
     expect_text out 'could not check'
 }
 
+test_a_written_buffer_passed_twice_as_restrict_is_unchecked() {
+    only_drivers oclgrind
+    cat >k.cl <<'END'
+/*!
+[config]
+[test]
+kernel_name: k
+arg_in: 0 buffer int[1] 1
+#@ alias: 1 of 0
+!*/
+kernel void k(global int *RESTRICT a, global int *b) { int x = *a; if (WRITE) *b = x + *a; }
+END
+    local flags
+    for flags in '-DRESTRICT= -DWRITE=1' '-DRESTRICT=restrict -DWRITE=0'; do
+        expect_status 0 bugctl check k.cl --options "$flags" --json
+        expect_json out '.valid == true'
+    done
+    bugctl check k.cl --options '-DRESTRICT=restrict -DWRITE=1' --json >out || true
+    expect_json out '.valid == null'
+    expect_text out 'remove the restrict'
+}
+
 run_tests

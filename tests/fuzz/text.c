@@ -1,6 +1,8 @@
 /* The smaller parsers of what people write: encodings, source, options, flags, configuration. */
 #include "base/text.h"
 
+#include <iconv.h>
+
 #include "base/duration.h"
 #include "base/ini_file.h"
 #include "guess/override.h"
@@ -81,6 +83,15 @@ static void configuration(const char *bytes, size_t size)
     if (ini_file_read(fuzz_file(bytes, size), &file, NULL) == 0)
         for (size_t i = 0; i < file.n_entries; i++)
             duration_parse(file.entries[i].value, &seconds, NULL);
+}
+
+/* Or the C library would load and unload their modules all the time. */
+__attribute__((constructor)) static void hold_converters(void)
+{
+    static const char *const names[] = { "UTF-16", "WINDOWS-1252", "ISO-8859-1" };
+    static volatile iconv_t held[ARRAY_SIZE(names)];
+    for (size_t i = 0; i < ARRAY_SIZE(held); i++)
+        held[i] = iconv_open("UTF-8", names[i]);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

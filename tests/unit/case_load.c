@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/secret.h"
 #include "case/limits.h"
+#include "case/options.h"
 #include "case/source.h"
 
 static void assert_same_as(const struct kernel_case *clean, const char *bytes, size_t length)
@@ -58,6 +59,14 @@ static void a_secret_is_decoded_only_if_it_is_marked_as_text(void **state)
     assert_secret("\xff\xfek\0e\0y\0\n\0", 10, "key");
     assert_secret("k\xe9\xa0y", 4, "k\xe9\xa0y");
     assert_secret("k\0y", 3, NULL);
+}
+
+static void only_opencls_own_language_versions_are_standard(void **state)
+{
+    (void)state;
+    assert_false(options_have("-cl-std=CL1.1 -cl-std=CL3.0", OPTION_VENDOR));
+    assert_true(options_have("-cl-std=CL1.0", OPTION_VENDOR));
+    assert_true(options_have("-cl-std=cl1.2", OPTION_VENDOR));
 }
 
 static void assert_located(const struct kernel_case *c, const char *word, const char *file,
@@ -187,6 +196,7 @@ static void other_languages_are_named(void **state)
         { "\nkernel void add(device float *a [[ buffer(0) ]]) {}", "Metal" },
         { "\nkernel void add(uint i [[thread_position_in_grid]]) {}", "Metal" },
         { "\n__global__ void add(float *a) { a[threadIdx.x] = 0; }", "CUDA" },
+        { "\n__device__ float twice(float x) { return 2 * x; }", "CUDA" },
         { "\nkernel void sum(float a<>, out float b<>) { b = a; }", "Brook+" },
     };
     for (size_t i = 0; i < ARRAY_SIZE(foreign); i++) {
@@ -243,6 +253,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(files_read_the_same_however_they_were_saved),
         cmocka_unit_test(a_secret_is_decoded_only_if_it_is_marked_as_text),
+        cmocka_unit_test(only_opencls_own_language_versions_are_standard),
         cmocka_unit_test(includes_are_copied_and_keep_their_places),
         cmocka_unit_test(other_includes_stay),
         cmocka_unit_test(guards_end_cycles_and_repeats),
