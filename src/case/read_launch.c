@@ -160,6 +160,8 @@ int launch_settle_geometry(const struct reader *r, struct launch *l)
         if (l->global[d] == 0 || l->local[d] == 0)
             return REFUSE(r, "the %s size is 0 in dimension %u of %u",
                           l->global[d] == 0 ? "global" : "local", d + 1, l->dimensions);
+        if (MAX(l->global[d], MAX(l->local[d], l->offset[d])) > INT64_MAX)
+            return REFUSE(r, "a size or an offset does not fit in 63 bits");
         if (__builtin_mul_overflow(items, l->global[d], &items))
             return REFUSE(r, "the number of work-items does not fit in 64 bits");
     }

@@ -1,5 +1,8 @@
-/* Oclgrind's .sim files and CLsmith's kernels. */
+/* Oclgrind's .sim files, CLsmith's kernels and captured launches. */
 #include "case_support.h"
+
+#include "capture/decode.h"
+#include "capture/wire.h"
 
 #define SIM_START "k.cl\nk\n4 2 1\n2 1 1\n"
 
@@ -99,6 +102,28 @@ static void clsmith_has_defaults_and_must_match_the_kernel(void **state)
     assert_refused("bad.cl", "bad.cl:1:", "must divide");
 }
 
+static int decode_with_local(uint64_t offset, uint64_t local_bytes)
+{
+    const struct capture_launch sizes = {
+        .global = { 4 }, .offset = { offset }, .dimensions = 1, .has_offset = true, .n_args = 1
+    };
+    const struct capture_arg local = { .kind = CAPTURE_NO_VALUE, .size = local_bytes };
+    AUTO_FRAME message = { 0 };
+    buf_add(&message.payload, &sizes, sizeof sizes);
+    buf_add(&message.payload, &local, sizeof local);
+    frame_put_text(&message.payload, "");
+    AUTO(launch_clear) struct launch l = { 0 };
+    return decode_launch(&message, NULL, &l, NULL);
+}
+
+static void a_captured_launch_that_could_not_be_read_back_is_refused(void **state)
+{
+    (void)state;
+    assert_int_equal(decode_with_local(1, 64), 0);
+    assert_int_equal(decode_with_local(UINT64_MAX, 64), -EINVAL);
+    assert_int_equal(decode_with_local(1, UINT64_MAX), -E2BIG);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +131,7 @@ int main(void)
         cmocka_unit_test(mistakes_in_a_sim_file_are_refused),
         cmocka_unit_test(clsmith_arguments_come_in_the_launchers_order),
         cmocka_unit_test(clsmith_has_defaults_and_must_match_the_kernel),
+        cmocka_unit_test(a_captured_launch_that_could_not_be_read_back_is_refused),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
