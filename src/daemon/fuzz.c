@@ -138,20 +138,6 @@ json_t *fuzzer_summary(struct fuzzer *f)
                      "drivers", drivers);
 }
 
-/* NULL if the case or its source cannot be read, which only costs steering one cause. */
-static struct validity *read_stored(const struct rig *rig, const json_t *row, const char *key)
-{
-    AUTO_CASE *c = NULL;
-    AUTO_VALIDITY *v = NULL;
-    struct case_record record;
-    struct error error;
-    if (cases_get(rig->store, json_integer_value(json_object_get(row, key)), &c, &record, &error) <
-            0 ||
-        validity_check_source(rig->lab, c, &v, &error) < 0 || !v->tree)
-        return NULL;
-    return MOVE(v);
-}
-
 static int learn_causes(const struct rig *rig, struct lane *lane, struct error *error)
 {
     json_auto_t *rows = NULL;
@@ -162,11 +148,7 @@ static int learn_causes(const struct rig *rig, struct lane *lane, struct error *
         const int64_t id = json_integer_value(json_object_get(row, "id"));
         if (steering_knows(lane->steering, id))
             continue;
-        AUTO_VALIDITY *reduced = read_stored(rig, row, "reduced");
-        AUTO_VALIDITY *original = read_stored(rig, row, "original");
-        const struct traits traits = reduced && original
-                                         ? traits_of_cause(reduced->tree, original->tree)
-                                         : (struct traits){ { 0 } };
+        const struct traits traits = traits_of_cause(json_object_get(row, "cause"));
         steering_add_cause(lane->steering, id, &traits,
                            json_is_true(json_object_get(row, "named")) ? WASTE_NAMED
                                                                        : WASTE_UNNAMED);

@@ -1,6 +1,7 @@
 /* What a kernel is made of, as a set that is quick to compare: its features and its constructs. */
 #pragma once
 
+#include "base/json.h"
 #include "syntax/tree.h"
 
 /* Constructs are hashed to bits. Two that share one only blur the steering a little. */
@@ -11,8 +12,8 @@ struct traits {
 };
 
 struct traits traits_of_kernel(const struct tree *tree, uint64_t features);
-/* Those that a failure needs: what its reduced kernel has kept of the original's, in few words. */
-struct traits traits_of_cause(const struct tree *reduced, const struct tree *original);
+/* From the "cause" of a reduction's summary. */
+struct traits traits_of_cause(const json_t *names);
 
 struct traits traits_single(uint32_t trait);
 bool traits_have(const struct traits *t, uint32_t trait);

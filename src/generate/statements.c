@@ -53,10 +53,28 @@ void write_declaration(struct generator *g, struct context c)
     add_variable(g, name, shape, is_volatile ? ACCESS_WRITE : ACCESS_POINT);
 }
 
+/* Only an access through the union itself may read what another member wrote. */
+static bool is_in_union(const struct place *place)
+{
+    const struct shape *shape = place->variable.shape;
+    for (size_t i = 0; shape->kind != SHAPE_NUMBER && shape->kind != SHAPE_UNION; i++)
+        shape = shape->parts[place->fields[i]];
+    return shape->kind == SHAPE_UNION;
+}
+
+static struct place pick_target(struct generator *g)
+{
+    for (;;) {
+        const struct place place = pick_place(g, ACCESS_POINT);
+        if (!is_in_union(&place))
+            return place;
+    }
+}
+
 static void write_pointer(struct generator *g, struct context c)
 {
     (void)c;
-    const struct place target = pick_place(g, ACCESS_POINT), other = pick_place(g, ACCESS_POINT);
+    const struct place target = pick_target(g), other = pick_target(g);
     const char *name = new_name(g);
     const bool chooses = same_type(target.type, other.type) && has(g, FEATURE(BRANCHES));
     say(g, target.type, "$T *%s = %s&", name, chooses ? "$c ? " : "");

@@ -1,72 +1,11 @@
 #include "judge/constructs.h"
 
 #include "syntax/expression.h"
+#include "syntax/kinds.h"
 
 #define PHRASE_MAX 3
-
-static void list_names(const struct tree *tree, bool with_kernels, struct strings *names)
-{
-    FOR_NODES (n, tree)
-        if (!node_is_expression(n) && *n->name && (with_kernels || !n->is_kernel) &&
-            !strings_has(names, n->name))
-            strings_add(names, n->name);
-}
-
-char *constructs_canonical(const struct tree *tree, bool as_key)
-{
-    AUTO_STRINGS names = { 0 };
-    list_names(tree, as_key, &names);
-    const struct tokens *t = &tree->tokens;
-    struct buf out = { 0 };
-    for (uint32_t i = 0; i < t->count; i++) {
-        AUTO_FREE char *word = token_text(t, i);
-        size_t number = t->items[i].kind == TOKEN_WORD ? 0 : names.count;
-        while (number < names.count && !str_eq(names.items[number], word))
-            number++;
-        if (number < names.count)
-            buf_addf(&out, "$%zu ", number);
-        else if (as_key && t->items[i].kind == TOKEN_NUMBER)
-            buf_adds(&out, "N ");
-        else
-            buf_addf(&out, "%s ",
-                     as_key && token_is_keyword(t, i) ? word + strspn(word, "_") : word);
-    }
-    return buf_take(&out);
-}
-
-static PRINTF(2, 3) void add(struct strings *list, const char *format, ...)
-{
-    AUTO_BUF text = { 0 };
-    va_list args;
-    va_start(args, format);
-    buf_addv(&text, format, args);
-    va_end(args);
-    if (!strings_has(list, buf_text(&text)))
-        strings_take(list, buf_take(&text));
-}
-
-static bool is_loop(const struct node *n)
-{
-    return n->kind == NODE_FOR || n->kind == NODE_WHILE || n->kind == NODE_DO;
-}
-
-static bool inside_loop(const struct node *n)
-{
-    for (n = n->parent; n; n = n->parent)
-        if (is_loop(n))
-            return true;
-    return false;
-}
-
-static bool is_integer(const struct type *t)
-{
-    return t->kind == TYPE_NUMBER && !scalar_is_float(t->number.scalar);
-}
-
-static bool is_vector(const struct type *t)
-{
-    return t->kind == TYPE_NUMBER && t->number.width > 1;
-}
+/* Calls are followed this far, which also ends the walk in a kernel with recursion. */
+#define CALL_DEPTH_MAX 3
 
 /* The lane's type, since a bug rarely cares about the width. */
 static const char *lane_name(const struct type *t)
@@ -76,144 +15,284 @@ static const char *lane_name(const struct type *t)
     return t->kind == TYPE_NUMBER ? scalar_name(t->number.scalar) : t->spelling;
 }
 
-static void find_in_call(const struct node *call, struct constructs *c)
+static struct construct *add(struct constructs *c, enum rank rank, const struct node *n,
+                             const char *name)
 {
-    if (call->declaration) {
-        add(&c->marked, "a helper call");
-    } else if (str_eq(call->name, "barrier")) {
-        const bool conditional = node_enclosing(call, NODE_IF) || node_enclosing(call, NODE_SWITCH);
-        add(&c->marked, "a %sbarrier%s", conditional ? "conditional " : "",
-            inside_loop(call) ? " in a loop" : "");
-    } else if (str_starts(call->name, "get_") && !str_starts(call->name, "get_image")) {
-        add(&c->plain, "%s", call->name);
-    } else if (str_eq(call->name, "printf") && call->child) {
-        const struct type *last = node_child(call, node_count_children(call) - 1)->converted;
-        add(&c->marked, "printf on %s", is_vector(last) ? "vectors" : lane_name(last));
-    } else if (call->child) {
-        const struct type *first = call->child->converted;
-        add(&c->marked, "%s on %s%s", call->name, lane_name(first),
-            is_vector(first) ? " vectors" : "");
+    struct construct *item = PUSH(c->items, c->count);
+    *item = (struct construct){ rank, xstrdup(name), xstrdup(name), n };
+    return item;
+}
+
+static void add_typed(struct constructs *c, enum rank rank, const struct node *n, const char *name,
+                      const char *spelling, const struct type *t)
+{
+    struct construct *item = add(c, rank, n, name ? name : spelling);
+    free(item->phrase);
+    item->phrase =
+        xasprintf("%s on %s%s", spelling, lane_name(t), type_is_vector(t) ? " vectors" : "");
+    if (!name) {
+        free(item->name);
+        item->name = xstrdup(item->phrase);
     }
 }
 
-/* Sign extension for a comparison; in arithmetic it is too common to say anything. */
-static void find_conversion(const struct node *n, struct constructs *c)
+static bool is_branch(const struct node *n)
 {
-    if (!is_integer(n->type) || !is_integer(n->converted) || n->kind == NODE_LITERAL)
+    return n->kind == NODE_IF || n->kind == NODE_SWITCH;
+}
+
+/* Whether such a statement is around it, or around a call of its function. */
+static bool is_inside(const struct tree *tree, const struct node *n,
+                      bool (*kind)(const struct node *), uint32_t depth)
+{
+    for (const struct node *above = n->parent; above; above = above->parent)
+        if (kind(above))
+            return true;
+    const struct node *function = node_enclosing(n, NODE_FUNCTION);
+    if (!function || function->is_kernel || depth == CALL_DEPTH_MAX)
+        return false;
+    FOR_NODES (call, tree)
+        if (call->kind == NODE_CALL && call->declaration == function &&
+            is_inside(tree, call, kind, depth + 1))
+            return true;
+    return false;
+}
+
+/* The name of a builtin without its type, or of the family that it belongs to. */
+static char *builtin_family(const char *name)
+{
+    static const char *const families[] = { "atomic", "async",      "vload",      "vstore",
+                                            "as",     "read_image", "write_image" };
+    if (str_starts(name, "convert_"))
+        return xstrdup(strstr(name, "_sat") ? "convert_sat" : "convert");
+    if (str_eq(name, "wait_group_events") || str_starts(name, "atom_"))
+        return xstrdup(*name == 'w' ? "async" : "atomic");
+    for (size_t i = 0; i < ARRAY_SIZE(families); i++)
+        if (str_starts(name, families[i]) && !str_starts(name, "asin"))
+            return xasprintf("%s%s", families[i], strstr(name, "_half") ? "_half" : "");
+    return xstrdup(name);
+}
+
+static void find_in_call(const struct node *call, struct constructs *c)
+{
+    if (call->declaration) {
+        add(c, RANK_COMMON, call, "a helper call");
+    } else if (str_eq(call->name, "printf") && call->child) {
+        const struct type *last = node_child(call, node_count_children(call) - 1)->converted;
+        add_typed(c, RANK_BUILTIN, call, type_is_vector(last) ? "printf of a vector" : "printf",
+                  "printf", last);
+    } else if (call->child && !str_eq(call->name, "barrier") &&
+               (!str_starts(call->name, "get_") || str_starts(call->name, "get_image"))) {
+        AUTO_FREE char *family = builtin_family(call->name);
+        add_typed(c, RANK_BUILTIN, call, family, call->name, call->child->converted);
+    }
+}
+
+static void find_in_operator(const struct node *n, struct constructs *c)
+{
+    static const struct {
+        const char *operators, *name;
+    } classes[] = {
+        { "/ %", "a division" },
+        { "<< >>", "a shift" },
+        { "*", "a product" },
+        { "< > <= >= == !=", "a comparison" },
+    };
+    AUTO_FREE char *op = xmemdup(n->op, strlen(n->op) - (n->kind == NODE_ASSIGN));
+    const bool vector = type_is_vector(n->type);
+    for (size_t i = 0; i < ARRAY_SIZE(classes); i++) {
+        /* Scalars are compared in every loop and branch. */
+        if (!str_has_word(classes[i].operators, op) || (!vector && i + 1 == ARRAY_SIZE(classes)))
+            continue;
+        AUTO_FREE char *name = xasprintf("%s%s", classes[i].name, vector ? " of vectors" : "");
+        add_typed(c, vector ? RANK_VECTOR : RANK_COMMON, n, name, op, n->child->converted);
         return;
-    const size_t from = scalar_size(n->type->number.scalar);
-    if (from < scalar_size(n->converted->number.scalar) &&
-        scalar_is_signed(n->type->number.scalar) &&
-        str_has_word("< > <= >= == !=", node_user(n, NULL)->op))
-        add(&c->marked, "%s widened to %s", lane_name(n->type), lane_name(n->converted));
+    }
+    add_typed(c, RANK_PLAIN, n, NULL, op, n->child->converted);
+}
+
+/* A value that is cut down and then widened again, with its sign. */
+static void find_sign_extension(const struct node *n, struct constructs *c)
+{
+    const struct node *user = node_user(n, NULL);
+    const struct type *to = user->kind == NODE_CAST ? user->type : n->converted;
+    if (type_is_integer(n->type) && scalar_is_signed(n->type->number.scalar) &&
+        n->kind != NODE_LITERAL && n->kind != NODE_PAREN && to->kind == TYPE_NUMBER &&
+        n->type->size < sizeof(int32_t) && scalar_size(to->number.scalar) > n->type->size)
+        add_typed(c, RANK_COMMON, n, "a sign extension", "sign extension", n->type);
+}
+
+static bool is_constant(const struct node *list)
+{
+    FOR_SUBTREE (n, list)
+        if (n->kind == NODE_NAME || n->kind == NODE_CALL)
+            return false;
+    return true;
 }
 
 static void find_in_expression(const struct node *n, struct constructs *c)
 {
-    find_conversion(n, c);
+    find_sign_extension(n, c);
     if (n->kind == NODE_CALL)
         find_in_call(n, c);
     else if (n->kind == NODE_NAME && n->type->kind == TYPE_RECORD &&
              n->parent->kind != NODE_MEMBER && !node_is_written(n))
-        add(&c->marked, "a struct copy");
+        add(c, RANK_COPY, n, "a struct copy");
     else if (n->kind == NODE_LIST && n->parent->kind == NODE_VARIABLE &&
-             n->type->kind == TYPE_ARRAY && n->parent->type->space == SPACE_PRIVATE)
-        add(&c->marked, "an array initialiser");
-    else if (n->kind == NODE_SWIZZLE && n->type->number.width > 1)
-        add(&c->marked, "a swizzle");
-    else if (n->kind == NODE_CONDITIONAL)
-        add(&c->plain, "?:");
+             n->parent->type->space == SPACE_PRIVATE && is_constant(n))
+        add(c, RANK_LAYOUT, n, "a constant initialiser");
+    else if (n->kind == NODE_SWIZZLE && type_is_vector(n->type))
+        add(c, RANK_COMMON, n, "a swizzle");
+    else if (n->kind == NODE_CONDITIONAL && type_is_vector(n->type))
+        add(c, RANK_COMMON, n, "?: on vectors");
     else if (n->kind == NODE_CAST)
-        add(&c->plain, "a cast from %s to %s", lane_name(n->child->type), lane_name(n->type));
-    else if (n->kind == NODE_BINARY || (n->kind == NODE_ASSIGN && strlen(n->op) > 1))
-        add(&c->plain, "%.*s on %s%s", (int)strlen(n->op) - (n->kind == NODE_ASSIGN), n->op,
-            lane_name(n->child->converted), n->type->number.width > 1 ? " vectors" : "");
+        add_typed(c, RANK_PLAIN, n, NULL, "a cast", n->child->type);
+    else if ((n->kind == NODE_BINARY && *n->op) || (n->kind == NODE_ASSIGN && strlen(n->op) > 1))
+        find_in_operator(n, c);
     else if (n->kind == NODE_UNARY && str_has_word("- ~ !", n->op))
-        add(&c->plain, "unary %s on %s", n->op, lane_name(n->child->converted));
+        add_typed(c, RANK_PLAIN, n, NULL, n->op, n->child->converted);
 }
 
-static const char *table_contents(const struct type *t)
+static const char *table_name(const struct type *t)
 {
     if (t->kind == TYPE_ARRAY)
-        return table_contents(t->element);
-    if (t->kind != TYPE_NUMBER)
-        return t->kind == TYPE_RECORD ? " of structs" : "";
-    return t->number.width == 3 ? " of 3-vectors" : t->number.width > 1 ? " of vectors" : "";
+        return table_name(t->element);
+    if (t->kind == TYPE_RECORD)
+        return "a constant table of structs";
+    return !type_is_vector(t)     ? "a constant table"
+           : t->number.width == 3 ? "a constant table of 3-vectors"
+                                  : "a constant table of vectors";
 }
 
 static void find_in_statement(const struct tree *tree, const struct node *n, struct constructs *c)
 {
-    if (is_loop(n))
-        add(&c->marked, inside_loop(n) ? "nested loops" : "a loop");
+    if (node_is_loop(n))
+        add(c, RANK_COMMON, n, "a loop");
+    if (node_is_loop(n) && is_inside(tree, n, node_is_loop, 0))
+        add(c, RANK_COMMON, n, "nested loops");
     else if (n->kind == NODE_SWITCH)
-        add(&c->marked, "a switch");
+        add(c, RANK_COMMON, n, "a switch");
     else if (n->kind == NODE_GOTO)
-        add(&c->marked, "a goto");
+        add(c, RANK_COMMON, n, "a goto");
     else if (n->kind == NODE_RECORD && token_is(&tree->tokens, n->at, "union"))
-        add(&c->marked, "a union");
+        add(c, RANK_LAYOUT, n, "a union");
     else if (n->kind == NODE_VARIABLE && n->type->space == SPACE_CONSTANT)
-        add(&c->marked, "a constant table%s", table_contents(n->type));
+        add(c, RANK_TABLE, n, table_name(n->type));
     else if (n->kind == NODE_VARIABLE && n->type->space == SPACE_LOCAL)
-        add(&c->plain, "local memory");
-    else if (n->kind == NODE_IF)
-        add(&c->plain, "a branch");
-    else if (n->kind == NODE_BREAK || n->kind == NODE_CONTINUE)
-        add(&c->plain, n->kind == NODE_BREAK ? "break" : "continue");
+        add(c, RANK_COMMON, n, "local memory");
+    else if (n->kind == NODE_IF || n->kind == NODE_CONDITIONAL)
+        add(c, RANK_PLAIN, n, "a branch");
+}
+
+static bool has_name(const struct constructs *c, const char *name)
+{
+    for (size_t i = 0; i < c->count; i++)
+        if (str_eq(c->items[i].name, name))
+            return true;
+    return false;
+}
+
+/* The shapes of a kernel with barriers. A reduced kernel is named by its first alone. */
+static void find_barriers(const struct tree *tree, struct constructs *c)
+{
+    const struct node *barrier = NULL;
+    bool conditional = false, repeated = false;
+    FOR_NODES (n, tree) {
+        if (n->kind != NODE_CALL || n->declaration || !str_eq(n->name, "barrier"))
+            continue;
+        barrier = n;
+        conditional |= is_inside(tree, n, is_branch, 0);
+        repeated |= is_inside(tree, n, node_is_loop, 0);
+    }
+    const struct {
+        bool holds;
+        const char *name;
+    } shapes[] = {
+        { conditional, "a conditional barrier" },
+        { repeated, "a barrier in a loop" },
+        { has_name(c, "nested loops"), "a barrier and nested loops" },
+        { has_name(c, "a loop"), "a barrier and a loop" },
+    };
+    enum rank rank = RANK_BARRIER;
+    for (size_t i = 0; barrier && i < ARRAY_SIZE(shapes); i++) {
+        if (shapes[i].holds)
+            add(c, rank, barrier, shapes[i].name);
+        rank = shapes[i].holds ? RANK_PLAIN : rank;
+    }
+    if (barrier)
+        add(c, RANK_COMMON, barrier, "a barrier");
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    const struct construct *x = a, *y = b;
+    if (x->rank != y->rank)
+        return x->rank > y->rank ? -1 : 1;
+    const int order = strcmp(x->name, y->name);
+    return order != 0 ? order : (x->node > y->node) - (x->node < y->node);
 }
 
 void constructs_find(const struct tree *tree, struct constructs *ret)
 {
-    AUTO(constructs_clear) struct constructs all = { 0 };
+    *ret = (struct constructs){ 0 };
     FOR_NODES (n, tree) {
         if (node_is_expression(n))
-            find_in_expression(n, &all);
-        else
-            find_in_statement(tree, n, &all);
+            find_in_expression(n, ret);
+        find_in_statement(tree, n, ret);
     }
-    *ret = (struct constructs){ .plain = all.plain };
-    all.plain = (struct strings){ 0 };
-    for (size_t i = 0; i < all.marked.count; i++)
-        if (!str_eq(all.marked.items[i], "a loop") || !strings_has(&all.marked, "nested loops"))
-            strings_add(&ret->marked, all.marked.items[i]);
-    strings_sort(&ret->marked);
-    strings_sort(&ret->plain);
+    find_barriers(tree, ret);
+    if (ret->count > 0)
+        qsort(ret->items, ret->count, sizeof *ret->items, by_rank);
+}
+
+void constructs_remove(struct constructs *c, size_t at)
+{
+    free(c->items[at].name);
+    free(c->items[at].phrase);
+    memmove(c->items + at, c->items + at + 1, (--c->count - at) * sizeof *c->items);
 }
 
 void constructs_clear(struct constructs *c)
 {
-    strings_free(&c->marked);
-    strings_free(&c->plain);
+    while (c->count > 0)
+        constructs_remove(c, c->count - 1);
+    free(MOVE(c->items));
+}
+
+void constructs_keep_telling(struct constructs *c)
+{
+    while (c->count > 0 && c->items[c->count - 1].rank < c->items[0].rank)
+        constructs_remove(c, c->count - 1);
+}
+
+void constructs_names(const struct constructs *c, struct strings *out)
+{
+    for (size_t i = 0; i < c->count; i++)
+        if (!strings_has(out, c->items[i].name))
+            strings_add(out, c->items[i].name);
+}
+
+void constructs_phrases(const struct constructs *c, struct strings *out)
+{
+    for (size_t i = 0; i < c->count; i++)
+        if (!strings_has(out, c->items[i].phrase))
+            strings_add(out, c->items[i].phrase);
 }
 
 char *constructs_phrase(const struct constructs *c)
 {
     AUTO_STRINGS parts = { 0 };
-    /* Builtins say most, and their phrases have an " on ". */
-    for (uint32_t builtins = 2; builtins-- > 0;)
-        for (size_t i = 0; i < c->marked.count && parts.count < PHRASE_MAX; i++)
-            if ((strstr(c->marked.items[i], " on ") != NULL) == builtins)
-                strings_add(&parts, c->marked.items[i]);
-    for (size_t i = 0; c->marked.count == 0 && i < c->plain.count && parts.count < PHRASE_MAX; i++)
-        if (!str_starts(c->plain.items[i], "get_"))
-            strings_add(&parts, c->plain.items[i]);
+    constructs_phrases(c, &parts);
+    const size_t count = MIN(parts.count, PHRASE_MAX);
     struct buf out = { 0 };
-    for (size_t i = 0; i < parts.count; i++)
-        buf_join(&out, i + 1 == parts.count ? " and " : ", ", parts.items[i]);
+    for (size_t i = 0; i < count; i++)
+        buf_join(&out, i + 1 == count ? " and " : ", ", parts.items[i]);
     return out.data;
 }
 
-/* Loops and helper calls alone are in too many kernels; then the operators must match as well. */
 char *constructs_key(const struct constructs *c)
 {
-    bool telling = false;
-    for (size_t i = 0; i < c->marked.count; i++)
-        telling |= !str_eq(c->marked.items[i], "a loop") &&
-                   !str_eq(c->marked.items[i], "nested loops") &&
-                   !str_eq(c->marked.items[i], "a helper call") &&
-                   !str_eq(c->marked.items[i], "a barrier");
-    AUTO_FREE char *marked = strings_join(&c->marked, "; ");
-    if (telling || (strings_has(&c->marked, "a barrier") && c->marked.count > 1))
-        return MOVE(marked);
-    AUTO_FREE char *plain = strings_join(&c->plain, "; ");
-    return c->marked.count + c->plain.count > 0 ? xasprintf("%s | %s", marked, plain) : NULL;
+    AUTO_STRINGS names = { 0 };
+    constructs_names(c, &names);
+    return names.count > 0 ? strings_join(&names, "; ") : NULL;
 }

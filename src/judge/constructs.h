@@ -1,24 +1,48 @@
 /*
- * What a reduced kernel is made of. All that is left in one is needed for its failure, so this
- * names a bug that leaves no message and no stack.
+ * What a kernel is made of. All that is left in a reduced one is needed for its failure, but most
+ * of it only carries values to and from the one construct that the driver gets wrong. So constructs
+ * are ranked by how seldom they are mere carriers, and the best name a bug that leaves no message
+ * and no stack.
  */
 #pragma once
 
 #include "syntax/tree.h"
 
-/* Its tokens with names numbered in order of appearance; for a key, constants and kernels' too. */
-char *constructs_canonical(const struct tree *tree, bool as_key);
-
-struct constructs {
-    /* Builtins, aggregates, conversions and barriers in their setting: "add_sat on ushort". */
-    struct strings marked;
-    struct strings plain; /* operators and control flow, which any kernel has */
+enum rank {
+    RANK_PLAIN,  /* operators and branches, which any kernel has */
+    RANK_COMMON, /* loops, calls and the dearer operators: telling only in combination */
+    RANK_LAYOUT, /* unions and initialisers */
+    RANK_VECTOR, /* operators on vectors that few machines have an instruction for */
+    RANK_TABLE,
+    RANK_COPY,
+    RANK_BUILTIN,
+    RANK_BARRIER, /* one among loops or branches, around which CPU drivers rebuild the kernel */
 };
 
-/* Both lists come sorted. */
+struct construct {
+    enum rank rank;
+    char *name;   /* "add_sat": a bug seldom keeps to one type */
+    char *phrase; /* "add_sat on ushort" */
+    const struct node *node;
+};
+
+/* One for each occurrence, by falling rank and then by name. It borrows the tree's nodes. */
+struct constructs {
+    struct construct *items;
+    size_t count;
+};
+
 void constructs_find(const struct tree *tree, struct constructs *ret);
 void constructs_clear(struct constructs *c);
-/* For a title: "a, b and c". NULL if there is nothing to name. The caller frees it. */
+#define AUTO_CONSTRUCTS AUTO(constructs_clear) struct constructs
+
+void constructs_remove(struct constructs *c, size_t at);
+/* Keeps those of the highest rank. */
+void constructs_keep_telling(struct constructs *c);
+
+/* These add each text once. */
+void constructs_names(const struct constructs *c, struct strings *out);
+void constructs_phrases(const struct constructs *c, struct strings *out);
+/* For a title, "a, b and c", and for a key. NULL if there are none. The caller frees them. */
 char *constructs_phrase(const struct constructs *c);
-/* The same for reduced kernels of one cause; NULL if they are too common to tell. Caller frees. */
 char *constructs_key(const struct constructs *c);

@@ -3,6 +3,8 @@
 #include "case/options.h"
 #include "judge/compare.h"
 #include "judge/sequence.h"
+#include "syntax/expression.h"
+#include "syntax/kinds.h"
 
 static uint32_t line_of(const struct validity *v, uint32_t token)
 {
@@ -139,6 +141,53 @@ static void inspect_call(const struct kernel_case *c, const struct node *call, s
                      call->name);
 }
 
+static bool holds_mixed_types(const struct node *record)
+{
+    const struct type *first = NULL;
+    FOR_SUBTREE (field, record) {
+        if (field->kind != NODE_FIELD || node_enclosing(field, NODE_RECORD) != record)
+            continue;
+        const struct type *t = field->type;
+        while (t->kind == TYPE_ARRAY)
+            t = t->element;
+        if (first && (t->kind != first->kind || t->size != first->size ||
+                      type_is_integer(t) != type_is_integer(first)))
+            return true;
+        first = t;
+    }
+    return false;
+}
+
+/* Whether a pointer to the member, or into it, is made and not used on the spot. */
+static bool escapes(const struct node *member)
+{
+    const struct node *part, *user = node_user(member, &part);
+    while ((user->kind == NODE_INDEX && user->child == part) || user->kind == NODE_MEMBER) {
+        if (node_bare(part)->type->kind == TYPE_POINTER)
+            return false;
+        user = node_user(user, &part);
+    }
+    return (user->kind == NODE_UNARY && str_eq(user->op, "&")) ||
+           (part->type->kind == TYPE_ARRAY && part->converted->kind == TYPE_POINTER);
+}
+
+/* Compilers take a pointer's type at its word, and the checker does not. Bytes may alias anything.
+ */
+static void inspect_member(const struct node *member, struct validity *v)
+{
+    const struct node *field = member->declaration;
+    const struct node *record = field ? node_enclosing(field, NODE_RECORD) : NULL;
+    const struct type *t = member->type;
+    while (t->kind == TYPE_ARRAY)
+        t = t->element;
+    if (record && token_is(&v->tree->tokens, record->at, "union") && t->size > 1 &&
+        holds_mixed_types(record) && escapes(member))
+        validity_add(v, SEVERITY_DOUBTFUL, "aliasing", line_of(v, member->first),
+                     "a pointer to %s need not see what is stored through the union's other "
+                     "members; go through the union itself",
+                     member->name);
+}
+
 void inspect_tree(const struct kernel_case *c, struct validity *v)
 {
     AUTO_FREE char *vendor = options_select(c->options, OPTION_VENDOR);
@@ -150,6 +199,8 @@ void inspect_tree(const struct kernel_case *c, struct validity *v)
             inspect_function(n, v);
         else if (n->kind == NODE_CALL)
             inspect_call(c, n, v);
+        else if (n->kind == NODE_MEMBER)
+            inspect_member(n, v);
     }
     inspect_tokens(v);
     sequence_inspect(v);

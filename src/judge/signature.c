@@ -129,8 +129,10 @@ static char *build_message(const char *log)
     AUTO_STRINGS lines = { 0 };
     strings_split(&lines, log, "\r\n");
     const char *line = NULL;
-    for (size_t i = 0; !line && i < lines.count; i++)
+    for (size_t i = 0; !line && i < lines.count; i++) {
         line = strcasestr(lines.items[i], "error");
+        line -= line && line > lines.items[i] && line[-1] == '[';
+    }
     if (!line && lines.count == 0)
         return NULL;
     AUTO_FREE char *marked = line ? NULL : signature_message(log);

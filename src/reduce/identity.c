@@ -1,22 +1,26 @@
 #include "reduce/identity.h"
 
+#include "judge/canonical.h"
+
 char *identity_kernel_key(const struct oracle *o, const struct candidate *k)
 {
     if (!candidate_tree(k))
         return NULL;
-    AUTO_FREE char *canonical = constructs_canonical(candidate_tree(k), true);
+    AUTO_FREE char *canonical = canonical_form(candidate_tree(k), true);
     return xasprintf("%s in kernel %s", outcome_name(o->failure.outcome),
                      digest_of(canonical, strlen(canonical)).hex);
 }
 
-static char *construct_key(const struct oracle *o, const struct constructs *constructs,
-                           const struct explanation *explanation)
+/* Code that is compiled wrongly may as well crash as give a wrong value. */
+char *identity_cause_key(const struct oracle *o, const struct constructs *cause)
 {
-    AUTO_FREE char *made_of = constructs_key(constructs);
-    AUTO_FREE char *hiders = strings_join(&explanation->hidden_by, " ");
-    return made_of ? xasprintf("%s from %s, hidden by [%s]", outcome_name(o->failure.outcome),
-                               made_of, hiders)
-                   : NULL;
+    const struct failure *f = &o->failure;
+    AUTO_FREE char *names = f->signature ? NULL : constructs_key(cause);
+    const bool miscompiled =
+        f->outcome == OUTCOME_WRONG || (f->outcome == OUTCOME_CRASH && f->phase == PHASE_RUN);
+    return names ? xasprintf("%s from %s", miscompiled ? "wrong code" : outcome_name(f->outcome),
+                             names)
+                 : NULL;
 }
 
 static char *title_of(const struct oracle *o, const struct candidate *k,
@@ -34,25 +38,30 @@ static char *title_of(const struct oracle *o, const struct candidate *k,
     return xasprintf("%s: %s %s %s", driver, what, wrong ? "from" : "with", phrase);
 }
 
-void identity_assign(const struct oracle *o, const struct candidate *k, const struct result *result,
-                     const struct explanation *explanation, struct reduction *reduction)
+static void summarise(const struct candidate *k, const struct constructs *cause, json_t *summary)
 {
-    AUTO(constructs_clear) struct constructs constructs = { 0 };
+    AUTO_CONSTRUCTS all = { 0 };
     if (candidate_tree(k))
-        constructs_find(candidate_tree(k), &constructs);
+        constructs_find(candidate_tree(k), &all);
+    AUTO_STRINGS phrases = { 0 };
+    AUTO_STRINGS names = { 0 };
+    constructs_phrases(&all, &phrases);
+    constructs_names(cause, &names);
+    json_object_set_new(summary, "constructs", json_texts(&phrases));
+    json_object_set_new(summary, "cause", json_texts(&names));
+}
+
+void identity_assign(const struct oracle *o, const struct candidate *k, const struct result *result,
+                     const struct constructs *cause, struct reduction *reduction)
+{
     const char *signature = result ? result->signature : o->failure.signature;
     char *keys[] = { xstrdup(signature), signature ? NULL : identity_kernel_key(o, k),
-                     signature || !explanation ? NULL
-                                               : construct_key(o, &constructs, explanation) };
+                     identity_cause_key(o, cause) };
     for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
         if (keys[i])
             strings_take(&reduction->keys, keys[i]);
 
-    AUTO_FREE char *phrase = reduction->complete ? constructs_phrase(&constructs) : NULL;
+    AUTO_FREE char *phrase = constructs_phrase(cause);
     reduction->title = title_of(o, k, result, phrase);
-    json_t *list = json_texts(&constructs.marked);
-    json_t *plain = json_texts(&constructs.plain);
-    json_array_extend(list, plain);
-    json_decref(plain);
-    json_object_set_new(reduction->summary, "constructs", list);
+    summarise(k, cause, reduction->summary);
 }

@@ -224,6 +224,10 @@ static void note_other_failure(struct oracle *o, const struct candidate *k,
     if (e->outcome == OUTCOME_HANG || e->outcome == OUTCOME_SKIP || !k->validity->compiles ||
         !o->options->on_other_failure)
         return;
+    /* Code that is compiled wrongly may as well crash as give a wrong value. */
+    AUTO_FREE char *signature = signature_of(e, NULL);
+    if (!signature && !o->failure.signature && e->outcome != OUTCOME_API_ERROR)
+        return;
     AUTO_FREE char *what = signature_summary(e);
     pthread_mutex_lock(&o->lock);
     if (!strings_has(&o->others, what) && o->others.count < OTHER_FAILURES_MAX) {

@@ -5,7 +5,9 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/stop.h"
+#include "reduce/cause.h"
 #include "reduce/confirm.h"
+#include "reduce/explain.h"
 #include "reduce/identity.h"
 #include "reduce/origin.h"
 #include "reduce/regrow.h"
@@ -33,9 +35,10 @@ struct reducer {
     struct kernel_case *history[HISTORY_MAX];
     size_t n_history;
     struct confirmation confirmation;
-    bool confirmed; /* the confirmation is of the best case */
-    bool known;     /* it has turned into a bug that is known already */
-    bool abandoned; /* it backed up for good, so the result is not minimal */
+    bool confirmed;          /* the confirmation is of the best case */
+    bool known;              /* it has turned into a bug that is known already */
+    bool abandoned;          /* it backed up for good, so the result is not minimal */
+    struct constructs cause; /* of the best case, once the search has ended */
     json_t *twin, *curve, *notes;
     uint64_t start;
     struct reduce_progress progress;
@@ -60,6 +63,7 @@ static void reducer_clear(struct reducer *s)
     for (size_t i = 0; i < s->n_history; i++)
         case_free(s->history[i]);
     confirmation_clear(&s->confirmation);
+    constructs_clear(&s->cause);
     json_decref(s->twin);
     json_decref(s->curve);
     json_decref(s->notes);
@@ -106,6 +110,7 @@ static bool on_adopt(void *context, const struct candidate *adopted)
     const struct candidate *best = adopted->grown ? adopted->grown : adopted;
     remember(s, best->c);
     s->confirmed = false;
+    constructs_clear(&s->cause);
     s->progress.tokens = source_count_tokens(best->c->source);
     json_array_append_new(s->curve,
                           json_pack("[fi]", elapsed_ms(s) / 1000.0, (int)s->progress.tokens));
@@ -134,6 +139,7 @@ static void start_from(struct reducer *s, struct candidate *k)
 /* The last case of the history that passes the test, by bisection. The original is taken to. */
 static int back_up(struct reducer *s, bool by_judge, struct error *error)
 {
+    s->known = false;
     report(s, "backing up");
     AUTO_CANDIDATE *good = NULL;
     size_t low = 0, high = s->n_history;
@@ -142,7 +148,7 @@ static int back_up(struct reducer *s, bool by_judge, struct error *error)
         bool holds = oracle_try(&s->oracle, k) == TRIAL_SAME;
         if (holds && by_judge) {
             confirm_case(&s->oracle, k->c, true, &s->confirmation);
-            holds = s->confirmation.fails;
+            holds = s->confirmation.stands || (at == 0 && s->confirmation.fails);
         }
         if (stop_requested())
             return 0;
@@ -168,7 +174,7 @@ static void confirm_or_twin(void *context, size_t task)
     const struct candidate *best = search_best(s->search);
     const uint32_t budget = MAX(TWIN_BUDGET_MS, elapsed_ms(s) / 12) * (s->options.explain ? 8 : 1);
     if (task == 0) {
-        confirm_case(&s->oracle, best->c, true, &s->confirmation);
+        confirm_case(&s->oracle, best->c, !s->known, &s->confirmation);
     } else if (!s->known) {
         json_decref(s->twin);
         s->twin = twin_find(&s->oracle, best, budget);
@@ -220,6 +226,14 @@ static bool regrows_further(struct reducer *s)
     return k != NULL;
 }
 
+/* A duplicate needs no twin and no explanation, so this comes before them. */
+static void name_cause(struct reducer *s)
+{
+    cause_find(&s->oracle, search_best(s->search), &s->cause);
+    AUTO_FREE char *key = s->options.is_known ? identity_cause_key(&s->oracle, &s->cause) : NULL;
+    s->known |= key && s->options.is_known(s->options.context, key);
+}
+
 /* Returns 1 if the best case stands, 0 if the search has backed up and can go on. */
 static int checkpoint(struct reducer *s, bool final, struct error *error)
 {
@@ -231,14 +245,14 @@ static int checkpoint(struct reducer *s, bool final, struct error *error)
         parallel_for(2, s->options.jobs, confirm_or_twin, s);
     else
         confirm_case(&s->oracle, search_best(s->search)->c, false, &s->confirmation);
-    s->confirmed = final && s->confirmation.fails;
+    s->confirmed = final && s->confirmation.stands;
     if (s->confirmation.vouched || stop_requested())
         return 1;
     if (!s->confirmation.fails && regrows_further(s))
         return checkpoint(s, final, error);
     if (confirm_tighten(&s->oracle, &s->confirmation, s->history[0], search_best(s->search)->c))
         return back_up(s, false, error);
-    if (s->confirmation.fails || !final)
+    if (s->confirmation.stands || !final)
         return 1;
 
     add_note(s, "smaller cases failed during the search, but the judge did not confirm them");
@@ -246,7 +260,7 @@ static int checkpoint(struct reducer *s, bool final, struct error *error)
     const int r = back_up(s, true, error);
     if (r == 0 && !stop_requested()) {
         parallel_for(2, s->options.jobs, confirm_or_twin, s);
-        s->confirmed = s->confirmation.fails;
+        s->confirmed = s->confirmation.stands;
     }
     return r < 0 ? r : 1;
 }
@@ -272,6 +286,8 @@ static int search_between_checkpoints(struct reducer *s, struct error *error)
             finish_regrowing(s);
         if (stop_requested())
             return 0;
+        if (done)
+            name_cause(s);
         const int stands = checkpoint(s, final, error);
         if (stands < 0 || (stands && final))
             return stands < 0 ? stands : done && !stop_requested();
@@ -325,8 +341,7 @@ static struct reduction *assemble(struct reducer *s, bool complete)
         "curve", s->curve, "references", result ? json_texts(&result->references) : json_array(),
         "notes", s->notes, "hidden_by", json_texts(&explanation.hidden_by), "not_hidden_by",
         json_texts(&explanation.not_hidden_by), "twin", result && s->twin ? s->twin : json_null());
-    identity_assign(&s->oracle, best, result,
-                    explains && complete && !stop_requested() ? &explanation : NULL, r);
+    identity_assign(&s->oracle, best, result, &s->cause, r);
     r->reduced = final_case(s, result);
     return r;
 }

@@ -21,6 +21,7 @@ struct reduce_options {
     uint32_t runs, failures; /* the failure's rate, if it was measured */
     bool explain; /* also ask every other driver, and try the options and switches that may hide it
                    */
+    bool for_filing; /* a result counts only if the judge blames the driver for it */
     void *context;
     void (*on_progress)(void *context, const struct reduce_progress *progress);
     /* Each smaller case, with its expectations. Reducing one of these resumes the work. */
@@ -40,6 +41,7 @@ struct reduction {
     /*
      * {"tokens_before", "tokens", "queries", "builds", "seconds", "complete",
      *  "curve": [[seconds, tokens]], "references": [name], "notes": [text], "constructs": [text],
+     *  "cause": [the names of those that the failure needs, without types],
      *  "hidden_by": [option or NAME=VALUE], "not_hidden_by": [the same],
      *  "twin": null or {"source", "diff", "workaround": bool, "edit": text}}
      */

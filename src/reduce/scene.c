@@ -63,11 +63,6 @@ bool scene_never_ran(const struct scene *s, const struct node *n)
     return s->ran != NULL;
 }
 
-static bool is_integer(const struct type *t)
-{
-    return t->kind == TYPE_NUMBER && t->number.width == 1 && !scalar_is_float(t->number.scalar);
-}
-
 static size_t decode_hex(const char *hex, uint8_t bytes[static 128])
 {
     size_t size = 0;
@@ -92,7 +87,8 @@ bool scene_value(const struct scene *s, const struct node *n, uint8_t ret_bytes[
         return false;
     memset(ret_bytes, 0, 128);
     /* A cast between integers may leave no instruction to watch. */
-    if (n->kind == NODE_CAST && is_integer(n->type) && is_integer(n->child->type)) {
+    if (n->kind == NODE_CAST && type_is_integer(n->type) && !type_is_vector(n->type) &&
+        type_is_integer(n->child->type)) {
         if (!scene_value(s, n->child, ret_bytes))
             return false;
         const int64_t value = scalar_integer(n->child->type->number.scalar, ret_bytes);
@@ -137,11 +133,6 @@ bool node_is_number_value(const struct node *n)
         return false;
     const struct node *user = node_user(n, NULL);
     return user->kind != NODE_STATEMENT && user->kind != NODE_CASE && user->step != n;
-}
-
-bool node_is_loop(const struct node *n)
-{
-    return n->kind == NODE_FOR || n->kind == NODE_WHILE || n->kind == NODE_DO;
 }
 
 const struct node *jump_target(const struct node *jump)

@@ -3,6 +3,7 @@
 
 #include "judge/findings.h"
 #include "syntax/expression.h"
+#include "syntax/kinds.h"
 
 /* Where the failure showed. */
 struct spot {
@@ -52,7 +53,6 @@ char *scene_fresh_name(const struct scene *s, const char *stem);
 
 /* Whether it is a number whose value is all that its user wants. */
 bool node_is_number_value(const struct node *n);
-bool node_is_loop(const struct node *n);
 /* The loop or switch that a break or continue leaves. */
 const struct node *jump_target(const struct node *jump);
 /* The statement that holds it and stands in a block, or NULL. */

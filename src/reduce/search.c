@@ -6,7 +6,7 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/stop.h"
-#include "judge/constructs.h"
+#include "judge/canonical.h"
 #include "reduce/belief.h"
 
 #define BATCH_MAX 8
@@ -91,8 +91,7 @@ static void base_release(struct base *base)
 static uint64_t hash_of(const struct candidate *k)
 {
     struct kernel_case renamed = *k->c;
-    AUTO_FREE char *source =
-        candidate_tree(k) ? constructs_canonical(candidate_tree(k), false) : NULL;
+    AUTO_FREE char *source = candidate_tree(k) ? canonical_form(candidate_tree(k), false) : NULL;
     renamed.source = source ? source : renamed.source;
     struct digest digest = case_digest(&renamed);
     digest.hex[16] = '\0';

@@ -3,7 +3,7 @@
 #include "base/stop.h"
 #include "store/private.h"
 
-enum { PRUNE_BATCH = 500, REPRODUCERS_PER_BUG = 8 };
+enum { PRUNE_BATCH = 500 };
 
 static void take_record(void *context, const struct sql_cursor *row)
 {
@@ -102,15 +102,13 @@ int fuzzing_reproducers(struct store *store, const char *driver, json_t **ret, s
 {
     return sql_rows(
         store,
-        SQL("SELECT id, original, reduced, named AS \"named:bool\" FROM ("
-            " SELECT r.id, r.original_id AS original, r.reduced_id AS reduced,"
-            "  row_number() OVER (PARTITION BY b.id ORDER BY r.id DESC) AS place,"
-            "  NOT EXISTS (SELECT 1 FROM keys WHERE bug_id = m.id AND key LIKE '% in kernel %')"
-            "   AS named"
+        SQL("SELECT min(r.id) AS id, r.summary -> 'cause' AS \"cause:json\","
+            " NOT EXISTS (SELECT 1 FROM keys WHERE bug_id = b.id AND key LIKE '% in kernel %')"
+            "  AS \"named:bool\""
             " FROM reproducers r JOIN bugs m ON m.id = r.bug_id"
             " JOIN bugs b ON b.id = coalesce(m.duplicate_of, m.id)"
-            " WHERE m.driver = ? AND b.status <> 'fixed' AND r.summary ->> 'complete')"
-            " WHERE place <= ? ORDER BY id",
-            SQL_TEXT(driver), SQL_INT(REPRODUCERS_PER_BUG)),
+            " WHERE m.driver = ? AND b.status <> 'fixed' AND r.summary ->> 'complete'"
+            " GROUP BY b.id, 2",
+            SQL_TEXT(driver)),
         ret, error);
 }

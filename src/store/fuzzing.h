@@ -26,8 +26,7 @@ int fuzzing_next_variant(struct store *store, int64_t after, int64_t *ret, struc
 /* Whether any bug of the driver has this key. If the question fails, it has not. */
 bool fuzzing_knows_key(struct store *store, const char *driver, const char *key);
 /*
- * [{"id", "original", "reduced", "named"}]: the ids of the fully reduced reproducers of the
- * driver's bugs that are not fixed, the newest few of each, and of their cases. A named bug has a
- * signature.
+ * [{"id", "cause", "named"}]: the fully reduced reproducers of the driver's bugs that are not
+ * fixed, one for each cause in their summaries. A named one has a signature.
  */
 int fuzzing_reproducers(struct store *store, const char *driver, json_t **ret, struct error *error);

@@ -27,7 +27,7 @@ test_kernels_with_every_feature_are_valid() {
 
 # Ranges of seeds are shared out between machines, so a change here is a change for users.
 test_a_seed_gives_the_same_case_everywhere() {
-    expect_equal "$(bugctl generate --seed 1 --count 50 | cksum)" "1118683931 213308"
+    expect_equal "$(bugctl generate --seed 1 --count 50 | cksum)" "2406284021 213257"
 }
 
 test_a_kernel_is_the_same_in_a_batch() {

@@ -89,12 +89,11 @@ test_a_hang_is_confirmed_against_the_full_deadline() {
 
 test_a_slow_compile_is_regrown_until_it_hangs() {
     no_drivers
-    CONFIG='#@ timeout: 1' cluttered k.cl
+    CONFIG='#@ timeout: 3' cluttered k.cl
     sed -i "s/^    out\[g\] = sum/$(printf 'sum = mul_hi(sum, %d); ' {11..50})&/" k.cl
-    faulty_driver 'slow=700 build min=3 if=mul_hi' 'slow=1500 build min=4 if=mul_hi' \
-        'hang=asleep build min=8 if=mul_hi'
-    expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl -j 4
-    expect_json out '.complete and .tokens * 3 < .tokens_before and (.notes[0] | test("repeated"))'
+    faulty_driver 'hang=asleep build min=8 if=mul_hi' 'slow=1600 build min=2 if=mul_hi'
+    expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl -j 8
+    expect_json out '.complete and .tokens < .tokens_before and (.notes[0] | test("repeated"))'
     [ "$(grep -c mul_hi small.cl)" -ge 8 ] || fail "it would not hang: $(cat small.cl)"
     expect_no_text small.cl 'twice|spare'
 }

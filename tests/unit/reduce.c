@@ -5,6 +5,7 @@
 
 #include <cmocka.h>
 
+#include "judge/canonical.h"
 #include "judge/constructs.h"
 #include "reduce/passes/list.h"
 #include "reduce/search.h"
@@ -183,23 +184,43 @@ static void the_search_finds_two_statements_among_hundreds(void **state)
 static char *key_of(const char *source)
 {
     AUTO_CANDIDATE *k = candidate_of(source);
-    AUTO(constructs_clear) struct constructs constructs = { 0 };
+    AUTO_CONSTRUCTS constructs = { 0 };
     constructs_find(k->own_tree, &constructs);
+    constructs_keep_telling(&constructs);
     return constructs_key(&constructs);
 }
+
+#define BARRIER "barrier(CLK_LOCAL_MEM_FENCE);"
+#define PAIR "typedef struct { int a, b; } S;"
 
 static void kernels_of_one_cause_share_a_key_and_others_do_not(void **state)
 {
     (void)state;
-    AUTO_FREE char *one = key_of(KERNEL("*out = add_sat((ushort)*out, (ushort)3);"));
-    AUTO_FREE char *same = key_of(KERNEL("ushort x = out[1]; if (x) *out = add_sat(x, x);"));
-    AUTO_FREE char *other_type = key_of(KERNEL("*out = add_sat(*out, 3);"));
-    AUTO_FREE char *shift = key_of(KERNEL("for (int i = 0; i < 2; i++) *out <<= i;"));
-    AUTO_FREE char *divide = key_of(KERNEL("for (int i = 1; i < 2; i++) *out /= i;"));
-    assert_string_equal(one, "add_sat on ushort");
-    assert_string_equal(one, same);
-    assert_string_not_equal(one, other_type);
-    assert_string_not_equal(shift, divide);
+    static const char *const rows[][2] = {
+        { "add_sat", KERNEL("*out = add_sat((ushort)*out, (ushort)3);") },
+        { "add_sat", KERNEL("int x = out[1]; while (x--) *out = add_sat(x / 3, x);") },
+        { "sub_sat", KERNEL("*out = sub_sat(*out, 3);") },
+        { "convert_sat", KERNEL("*out = convert_char2_sat((int2)(*out)).y;") },
+        { "printf of a vector", KERNEL("printf(\"%v2hld\", (int2)(1));") },
+        { "a conditional barrier", KERNEL("if (*out) { " BARRIER " *out = clz(*out); }") },
+        { "a conditional barrier", "void f() {" BARRIER "}" KERNEL("for (;;) if (*out) f();") },
+        { "a barrier and nested loops", KERNEL(BARRIER "for (;;) while (*out) ++*out;") },
+        { "a barrier and nested loops",
+          "void f() { for (;;); }" KERNEL(BARRIER "while (*out) f();") },
+        { "atomic", KERNEL("local int n; " BARRIER "atomic_inc(&n);") },
+        { "a struct copy", PAIR KERNEL("S s = { *out }, t = s; for (;;) *out = t.a;") },
+        { "a constant initialiser", PAIR KERNEL("S s = { INT_MIN }; *out = s.b;") },
+        { "a comparison of vectors", KERNEL("*out = ((int2)(*out) < 1).y * 3;") },
+        { "a comparison of vectors", KERNEL("while (*out) *out = ((char4)(*out) != (char4)1).y;") },
+        { "a division of vectors", KERNEL("*out = (1 ^ (long3)(*out) % 7L).y;") },
+        { "a loop; a shift", KERNEL("for (int i = 0; i < 2; i++) *out <<= i;") },
+        { "a division; a loop", KERNEL("for (int i = 1; i < 2; i++) *out /= i;") },
+        { "+ on int; ^ on int", KERNEL("*out = (*out + 1) ^ 3;") },
+    };
+    for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+        AUTO_FREE char *key = key_of(rows[i][1]);
+        assert_string_equal(key, rows[i][0]);
+    }
 }
 
 static void the_canonical_form_hides_names_and_constants(void **state)
@@ -209,9 +230,9 @@ static void the_canonical_form_hides_names_and_constants(void **state)
         candidate_of("__kernel void one(__global int *p) { int x = 3; *p = clz(x); }");
     AUTO_CANDIDATE *b = candidate_of("kernel void two(global int *q) { int y = 9; *q = clz(y); }");
     AUTO_CANDIDATE *c = candidate_of("kernel void two(global int *q) { int y = 9; *q = abs(y); }");
-    AUTO_FREE char *x = constructs_canonical(a->own_tree, true);
-    AUTO_FREE char *y = constructs_canonical(b->own_tree, true);
-    AUTO_FREE char *z = constructs_canonical(c->own_tree, true);
+    AUTO_FREE char *x = canonical_form(a->own_tree, true);
+    AUTO_FREE char *y = canonical_form(b->own_tree, true);
+    AUTO_FREE char *z = canonical_form(c->own_tree, true);
     assert_string_equal(x, y);
     assert_string_not_equal(y, z);
 }

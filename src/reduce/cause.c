@@ -1,0 +1,98 @@
+#include "reduce/cause.h"
+
+#include "base/stop.h"
+#include "reduce/pass.h"
+
+#define TRIALS_MAX 10
+
+static const struct pass standing_in = { .name = "stand-in" };
+
+static bool has_stand_in(const struct construct *c)
+{
+    const struct node *n = c->node;
+    if ((n->kind != NODE_CALL && n->kind != NODE_BINARY) || n->declaration || n->in_macro ||
+        n->type->kind != TYPE_NUMBER || !node_enclosing(n, NODE_FUNCTION) ||
+        (n->kind == NODE_CALL && builtin_has_effect(n->name)))
+        return false;
+    FOR_CHILDREN (operand, n)
+        if (operand->converted->kind != TYPE_NUMBER)
+            return false;
+    return c->rank > RANK_COMMON;
+}
+
+/* It gives back one operand's lanes, the last of them if there is room for fewer. */
+static char *stand_in_for(const struct node *n, const char *name, uint32_t kept)
+{
+    const struct value_type result = n->type->number, from = node_child(n, kept)->converted->number;
+    struct buf text = { 0 };
+    buf_addf(&text, "__attribute__((noinline)) %s %s(", n->type->spelling, name);
+    FOR_CHILDREN (operand, n)
+        buf_addf(&text, "%s p%u%s", operand->converted->spelling, node_position(operand),
+                 operand->next ? "," : ")");
+    buf_addf(&text, "{ volatile %s r = (%s)(", n->type->spelling, n->type->spelling);
+    for (uint32_t lane = 0; lane < result.width; lane++) {
+        buf_addf(&text, "%s(%s)p%u", lane > 0 ? "," : "", scalar_name(result.scalar), kept);
+        if (from.width > 1)
+            buf_addf(&text, ".s%x", from.width - 1 - (result.width - 1 - lane) % from.width);
+    }
+    buf_adds(&text, "); return r; }");
+    return buf_take(&text);
+}
+
+static bool fails_without(struct oracle *o, const struct scene *s, const struct node *n,
+                          uint32_t kept)
+{
+    AUTO_FREE char *name = scene_fresh_name(s, "stand_in");
+    AUTO_FREE char *helper = stand_in_for(n, name, kept);
+    AUTO_BUF operands = { 0 };
+    FOR_CHILDREN (operand, n) {
+        AUTO_FREE char *text = node_text(s->tree, operand);
+        buf_join(&operands, ", ", text);
+    }
+    const uint32_t start = node_enclosing(n, NODE_FUNCTION)->first;
+    AUTO_FREE char *first = token_text(s->tokens, start);
+    AUTO_EDITS edits = { .scene = s, .pass = &standing_in };
+    struct edit *e = edit_new(&edits, n->first, kept);
+    edit_splice(e, start, start, "%s %s", helper, first);
+    edit_splice(e, n->first, n->last, "%s(%s)", name, buf_text(&operands));
+    atomic_uint ids = 0;
+    AUTO_CANDIDATE *k = candidate_new(edits_apply(s, (const struct edit *[]){ e }, 1, &ids, NULL));
+    return oracle_try(o, k) == TRIAL_SAME;
+}
+
+/* A sole suspect needs no trial. */
+static bool has_rival(const struct constructs *c)
+{
+    for (size_t i = 1; i < c->count; i++)
+        if (c->items[i].rank > RANK_PLAIN && !str_eq(c->items[i].name, c->items[0].name))
+            return true;
+    return false;
+}
+
+void cause_find(struct oracle *o, const struct candidate *k, struct constructs *ret)
+{
+    constructs_clear(ret);
+    const struct tree *tree = candidate_tree(k);
+    if (!tree)
+        return;
+    constructs_find(tree, ret);
+    AUTO(scene_clear) struct scene scene;
+    candidate_scene(k, &tree->tokens, &scene);
+
+    /* A signature names its bug already, and each trial of a hang would take long. */
+    uint32_t trials = o->failure.signature || o->failure.outcome == OUTCOME_HANG ? TRIALS_MAX : 0;
+    for (size_t i = 0; i < ret->count && ret->items[i].rank == ret->items[0].rank;) {
+        const struct node *n = ret->items[i].node;
+        bool incidental = false;
+        for (uint32_t kept = 0;
+             !incidental && trials < TRIALS_MAX && !stop_requested() &&
+             kept < node_count_children(n) && has_rival(ret) && has_stand_in(&ret->items[i]);
+             kept++, trials++)
+            incidental = fails_without(o, &scene, n, kept);
+        if (incidental)
+            constructs_remove(ret, i);
+        else
+            i++;
+    }
+    constructs_keep_telling(ret);
+}
