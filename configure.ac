@@ -31,7 +31,7 @@ m4_define([NEED_LIBRARY],
     [PKG_CHECK_EXISTS([$1], [], [missing_libraries="$missing_libraries
     $1 (Debian: $2)"])])
 NEED_LIBRARY([OpenCL], [ocl-icd-opencl-dev])
-NEED_LIBRARY([sqlite3], [libsqlite3-dev])
+NEED_LIBRARY([sqlite3 >= 3.38], [libsqlite3-dev])
 NEED_LIBRARY([jansson], [libjansson-dev])
 NEED_LIBRARY([libcurl], [libcurl4-openssl-dev])
 NEED_LIBRARY([libmicrohttpd], [libmicrohttpd-dev])

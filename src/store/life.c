@@ -101,6 +101,11 @@ void life_detach(struct store *store, int64_t bug)
     sql_do(store,
            SQL("UPDATE bugs SET duplicate_of = NULL, absorbed = false WHERE id = ?", SQL_INT(bug)),
            NULL);
+    /* Failures have been counting for the head, and a lucky pass on that build must fix nothing. */
+    sql_do(store,
+           SQL("INSERT OR IGNORE INTO bad_builds SELECT id, first_bad FROM bugs WHERE id = ?",
+               SQL_INT(bug)),
+           NULL);
     life_refresh(store, head);
     life_refresh(store, bug);
 }

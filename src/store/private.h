@@ -6,6 +6,7 @@
 
 #include "store/filter.h"
 #include "store/sql.h"
+#include "store/statements.h"
 
 #define STATUS_WORDS "new open regressed fixed duplicate ignored"
 #define FAILED_VERDICT_WORDS "driver-bug invalid-kernel inconclusive"
@@ -16,8 +17,9 @@ struct store {
     int lock_fd;
     bool locked;
     pthread_mutex_t mutex; /* recursive; guards `db` and what follows */
-    uint32_t depth;        /* of transactions */
-    int failure;           /* the first in this transaction */
+    struct statements statements;
+    uint32_t depth; /* of transactions */
+    int failure;    /* the first in this transaction */
     struct error failure_error;
 };
 

@@ -79,7 +79,8 @@ static int bind_value(sqlite3_stmt *statement, int at, const struct sql_value *v
 
 static int prepare(struct store *store, const struct sql *sql, struct sql_cursor *cursor)
 {
-    if (sqlite3_prepare_v2(store->db, sql->text, -1, &cursor->statement, NULL) != SQLITE_OK)
+    cursor->statement = statements_take(&store->statements, store->db, sql->text);
+    if (!cursor->statement)
         return sql_failure(store, &store->failure_error);
     for (int i = 0; i < sqlite3_bind_parameter_count(cursor->statement); i++) {
         const int code = (size_t)i < ARRAY_SIZE(sql->values)
@@ -108,7 +109,7 @@ int sql_each(struct store *store, const struct sql *sql,
             take(context, &cursor);
         r = code == SQLITE_ROW ? r + 1 : sql_failure(store, &store->failure_error);
     }
-    sqlite3_finalize(cursor.statement);
+    statements_give_back(&store->statements, cursor.statement);
     return leave(store, r, error);
 }
 

@@ -129,14 +129,17 @@ int store_check_integrity(struct store *store, struct error *error)
     return store_malformed(store, last_line ? last_line + 1 : finding, error);
 }
 
-static int name_host(struct store *store, struct error *error)
+/* Only a daemon renames it: a copy that is opened elsewhere must still say who saw its bugs. */
+static int name_host(struct store *store, bool rename, struct error *error)
 {
     char name[HOST_NAME_MAX + 1] = "";
     if (gethostname(name, sizeof name - 1) < 0)
         return FAIL(error, errno, "cannot get the host's name: %s", strerror(errno));
-    return sql_do(store,
-                  SQL("UPDATE hosts SET name = ?1 WHERE id = 1 AND name <> ?1", SQL_TEXT(name)),
-                  error);
+    return sql_do(
+        store,
+        SQL("UPDATE hosts SET name = ?1 WHERE id = 1 AND name <> ?1 AND (name = '' OR ?2)",
+            SQL_TEXT(name), SQL_INT(rename)),
+        error);
 }
 
 static int make_ready(struct store *store, enum store_mode mode, struct error *error)
@@ -151,7 +154,7 @@ static int make_ready(struct store *store, enum store_mode mode, struct error *e
     if (r == 0 && (size_t)version < n_migrations)
         r = schema_migrate(store, error);
     if (r == 0 && mode >= STORE_CREATE)
-        r = name_host(store, error);
+        r = name_host(store, mode == STORE_DAEMON, error);
     if (r == 0 && mode != STORE_READ)
         sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     return r;
@@ -191,6 +194,7 @@ void store_free(struct store *store)
 {
     if (!store)
         return;
+    statements_clear(&store->statements);
     sqlite3_close(store->db);
     lock_release(store);
     pthread_mutex_destroy(&store->mutex);

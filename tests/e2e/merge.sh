@@ -153,4 +153,19 @@ test_a_running_daemon_may_be_the_source_or_the_target_and_may_be_killed() {
     expect_both_merged
 }
 
+# `make check-slurm` runs the rest of that script.
+test_the_merge_of_a_campaign_names_the_seeds_that_are_not_done() {
+    two_sources
+    local script=$SOURCE_DIR/contrib/slurm/clbugd-slurm
+    expect_status 2 "$script" --seeds 9:1 campaign
+    expect_text err '9 comes after 1'
+    mkdir "done" partial
+    echo '1 10 3 faulty' >plan
+    mv a done/5-7
+    mv b partial/8-10.1.0
+    expect_status 2 "$script" --as-merge
+    expect_text err 'these seeds are not done: 1:4 8:10;'
+    expect_both_merged --state-dir merged
+}
+
 run_tests

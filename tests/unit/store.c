@@ -81,6 +81,18 @@ static void the_wal_outlives_the_last_connection(void **state)
     assert_int_equal(access(wal, F_OK), 0);
 }
 
+static void only_a_daemon_renames_the_host(void **state)
+{
+    (void)state;
+    assert_int_equal(number_of("SELECT name <> '' FROM hosts"), 1);
+    OK(sql_do(store, SQL("UPDATE hosts SET name = 'some other'"), &error));
+    for (int mode = STORE_CREATE; mode <= STORE_DAEMON; mode++) {
+        store_free(MOVE(store));
+        OK(store_open(state_dir, mode, &store, &error));
+        assert_int_equal(number_of("SELECT name = 'some other' FROM hosts"), mode == STORE_CREATE);
+    }
+}
+
 static void a_newer_database_is_refused(void **state)
 {
     (void)state;
@@ -244,6 +256,7 @@ int main(void)
         STORE_TEST(the_group_may_write_whatever_the_umask),
         STORE_TEST(reading_creates_nothing),
         STORE_TEST(the_wal_outlives_the_last_connection),
+        STORE_TEST(only_a_daemon_renames_the_host),
         STORE_TEST(a_newer_database_is_refused),
         STORE_TEST(another_programs_database_is_refused),
         STORE_TEST(a_file_that_is_no_database_is_refused),
