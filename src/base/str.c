@@ -94,7 +94,11 @@ static bool is_control(const uint8_t *s, size_t length)
 static char *clean_copy(const char *bytes, size_t length, bool keep_controls)
 {
     struct buf out = { 0 };
-    for (size_t at = 0; at < length;) {
+    size_t at = 0;
+    while (at < length && bytes[at] >= ' ' && bytes[at] <= '~')
+        at++;
+    buf_add(&out, bytes, at);
+    while (at < length) {
         const uint8_t *s = (const uint8_t *)bytes + at;
         const size_t n = sequence_length(s, length - at);
         if (n > 0 && (keep_controls || !is_control(s, n)))

@@ -6,6 +6,7 @@
 #include "cli/bug_id.h"
 #include "cli/table.h"
 #include "store/bugs.h"
+#include "store/lists.h"
 
 static char *remark_on(const json_t *bug)
 {
@@ -22,22 +23,24 @@ static char *remark_on(const json_t *bug)
     return xstrdup(held && !str_eq(status, "ignored") ? "[needs approval] " : "");
 }
 
+void bug_table_add(void *table, json_t *bug)
+{
+    AUTO_FREE char *remark = remark_on(bug);
+    table_add(table, "%lld", json_integer_value(json_object_get(bug, "id")));
+    table_add_text(table, json_get_text(bug, "driver"));
+    table_add_text(table, json_get_text(bug, "outcome"));
+    table_add_text(table, json_get_text(bug, "status"));
+    table_add(table, "%lld", json_integer_value(json_object_get(bug, "hits")));
+    table_add(table, "%.10s", json_get_text(bug, "first_seen"));
+    table_add(table, "%s%s", remark, json_get_text(bug, "title"));
+}
+
 void bug_table_print(const json_t *bugs)
 {
     AUTO_TABLE table;
-    table_start(&table, "ID DRIVER OUTCOME STATUS HITS FOUND TITLE");
-    size_t i;
-    const json_t *bug;
-    json_array_foreach (bugs, i, bug) {
-        AUTO_FREE char *remark = remark_on(bug);
-        table_add(&table, "%lld", json_integer_value(json_object_get(bug, "id")));
-        table_add(&table, "%s", json_get_text(bug, "driver"));
-        table_add(&table, "%s", json_get_text(bug, "outcome"));
-        table_add(&table, "%s", json_get_text(bug, "status"));
-        table_add(&table, "%lld", json_integer_value(json_object_get(bug, "hits")));
-        table_add(&table, "%.10s", json_get_text(bug, "first_seen"));
-        table_add(&table, "%s%s", remark, json_get_text(bug, "title"));
-    }
+    table_start(&table, BUG_TABLE_HEADINGS);
+    for (size_t i = 0; i < json_array_size(bugs); i++)
+        bug_table_add(&table, json_array_get(bugs, i));
     table_print(&table);
 }
 
@@ -45,12 +48,10 @@ int bug_table_rows(struct store *store, const struct ids *bugs, json_t **ret, st
 {
     json_auto_t *rows = json_array();
     for (size_t i = 0; i < bugs->count; i++) {
-        json_auto_t *list = NULL;
-        const int r =
-            bugs_list(store, &(const struct filter){ .id = bugs->items[i] }, &list, error);
+        const struct filter one = { .id = bugs->items[i] };
+        const int r = bugs_each(store, &one, json_append_row, rows, error);
         if (r < 0)
             return r;
-        json_array_extend(rows, json_object_get(list, "bugs"));
     }
     *ret = MOVE(rows);
     return 0;

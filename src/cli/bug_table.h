@@ -4,7 +4,11 @@
 #include "cli/cli.h"
 #include "store/store.h"
 
-/* `bugs` is the array of bugs_list. */
+#define BUG_TABLE_HEADINGS "ID DRIVER OUTCOME STATUS HITS FOUND TITLE"
+
+/* Adds a row of bugs_each to the struct table that is its context. */
+json_row_fn bug_table_add;
+/* Prints an array of them. */
 void bug_table_print(const json_t *bugs);
 /* The rows of these bugs, as an array. */
 int bug_table_rows(struct store *store, const struct ids *bugs, json_t **ret, struct error *error);

@@ -32,14 +32,20 @@ int cli_duration(const struct cli *cli, const char *flag, uint32_t *seconds, str
 }
 
 /* A failed write sets the stream's error flag, which main checks. */
-void cli_print_json(json_t *document)
+void cli_print_json_text(const char *text)
 {
     log_progress_end();
-    /* ASCII only: a C1 control in a string would otherwise reach the terminal. */
-    json_dumpf(document, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
-    putchar('\n');
-    json_decref(document);
+    fputs(text, stdout);
     printed_json = true;
+}
+
+void cli_print_json(json_t *document)
+{
+    AUTO_BUF text = { 0 };
+    json_write(&text, document, CLI_JSON_FLAGS);
+    json_decref(document);
+    buf_addc(&text, '\n');
+    cli_print_json_text(buf_text(&text));
 }
 
 bool cli_printed_json(void)

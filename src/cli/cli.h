@@ -8,6 +8,9 @@
 
 enum { EXIT_WELL = 0, EXIT_FOUND = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 
+/* ASCII only: a C1 control in a string would otherwise reach the terminal. */
+#define CLI_JSON_FLAGS (JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15))
+
 /* One invocation. main frees it. */
 struct cli {
     const struct command *command;
@@ -42,7 +45,9 @@ int cli_duration(const struct cli *cli, const char *flag, uint32_t *seconds, str
 int cli_open_lab(const struct cli *cli, struct lab **ret, struct error *error);
 /* Prints the command's one JSON document, and drops the reference. */
 void cli_print_json(json_t *document);
-/* Whether that has happened. */
+/* The same for one that is text already, written with CLI_JSON_FLAGS. */
+void cli_print_json_text(const char *text);
+/* Whether either has happened. */
 bool cli_printed_json(void);
 /* printf to standard output, with terminal escapes and stray bytes made harmless. */
 void cli_print(const char *format, ...) PRINTF(1, 2);

@@ -306,9 +306,9 @@ static void print_checks(const json_t *checks)
     size_t i;
     const json_t *check;
     json_array_foreach (checks, i, check) {
-        table_add(&table, "%s", json_get_text(check, "name"));
-        table_add(&table, "%s", json_get_text(check, "status"));
-        table_add(&table, "%s", json_get_text(check, "detail"));
+        table_add_text(&table, json_get_text(check, "name"));
+        table_add_text(&table, json_get_text(check, "status"));
+        table_add_text(&table, json_get_text(check, "detail"));
     }
     table_print(&table);
     /* In full, since a terminal cuts the table's last column. */

@@ -20,11 +20,11 @@ static void print_table(const struct pool *pool)
     table_start(&table, "NAME VERSION BUILD PLATFORM DEVICE");
     for (size_t i = 0; i < pool_count(pool); i++) {
         const struct driver *d = pool_driver(pool, i);
-        table_add(&table, "%s", d->name);
-        table_add(&table, "%s", d->version);
+        table_add_text(&table, d->name);
+        table_add_text(&table, d->version);
         table_add(&table, "%.8s", d->build.hex);
-        table_add(&table, "%s", d->platform);
-        table_add(&table, "%s", d->device);
+        table_add_text(&table, d->platform);
+        table_add_text(&table, d->device);
     }
     if (pool_count(pool) > 0)
         table_print(&table);

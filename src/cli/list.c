@@ -1,129 +1,108 @@
+/* bugctl list: the bugs, or the outcomes, as a table or as JSON. */
+#include "base/json_list.h"
 #include "base/log.h"
 #include "cli/bug_table.h"
 #include "cli/table.h"
-#include "store/bugs.h"
-#include "store/outcomes.h"
+#include "store/lists.h"
 
 enum { OUTCOMES_SHOWN = 100 };
 
-struct request {
-    bool of_outcomes;
-    struct filter filter;
-    struct strings drivers, outcomes, statuses, verdicts;
-};
-
-static void request_clear(struct request *request)
-{
-    strings_free(&request->drivers);
-    strings_free(&request->outcomes);
-    strings_free(&request->statuses);
-    strings_free(&request->verdicts);
-}
-
-static const struct strings *read_words(const struct cli *cli, const char *flag,
-                                        struct strings *words)
-{
-    const struct strings *values = cli_values(cli, flag);
-    for (size_t i = 0; i < values->count; i++)
-        strings_split(words, values->items[i], ", ");
-    return words;
-}
-
-static int read_time(const struct cli *cli, const char *flag, int64_t *at, struct error *error)
-{
-    const char *text = cli_value(cli, flag);
-    if (text && filter_parse_time(text, str_eq(flag, "until"), at, error) < 0)
-        return FAIL(error, EINVAL, "--%s: %s", flag, error->message);
-    return 0;
-}
-
-static int read_request(const struct cli *cli, struct request *request, struct error *error)
-{
-    struct filter *filter = &request->filter;
-    request->of_outcomes = cli_has(cli, "outcomes") || cli_has(cli, "verdict");
-    if (request->of_outcomes && cli_has(cli, "status"))
-        return FAIL(error, EINVAL, "--status is for bugs; outcomes have a --verdict");
-    filter->drivers = read_words(cli, "driver", &request->drivers);
-    filter->outcomes = read_words(cli, "outcome", &request->outcomes);
-    filter->statuses = read_words(cli, "status", &request->statuses);
-    filter->verdicts = read_words(cli, "verdict", &request->verdicts);
-
-    uint64_t limit = request->of_outcomes ? OUTCOMES_SHOWN : 0;
-    int r = cli_number(cli, "limit", 0, UINT32_MAX, &limit, error);
-    filter->limit = (uint32_t)limit;
-    if (r >= 0)
-        r = read_time(cli, "since", &filter->since, error);
-    if (r >= 0)
-        r = read_time(cli, "until", &filter->until, error);
-    return r < 0 ? r : filter_check(filter, error);
-}
-
-static void print_outcomes(const json_t *outcomes)
+static void add_outcome(void *table, json_t *outcome)
 {
     static const char *const keys[] = { "at", "driver", "outcome", "verdict", "case" };
-    AUTO_TABLE table;
-    table_start(&table, "TIME DRIVER OUTCOME VERDICT CASE BUG DETAIL");
-    size_t i;
-    const json_t *outcome;
-    json_array_foreach (outcomes, i, outcome) {
-        for (size_t k = 0; k < ARRAY_SIZE(keys); k++)
-            table_add(&table, "%s", json_get_text(outcome, keys[k]));
-        /* A precision of 0 prints nothing for no bug. */
-        table_add(&table, "%.0lld", json_integer_value(json_object_get(outcome, "bug")));
-        table_add(&table, "%s", json_get_text(outcome, "detail"));
+    for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+        table_add_text(table, json_get_text(outcome, keys[i]));
+    /* A precision of 0 prints nothing for no bug. */
+    table_add(table, "%.0lld", json_integer_value(json_object_get(outcome, "bug")));
+    table_add_text(table, json_get_text(outcome, "detail"));
+}
+
+static const struct subject {
+    const char *singular, *plural, *headings;
+    list_fn *each;
+    json_row_fn *add_to_table;
+    uint32_t limit; /* unless one is given; 0 is none */
+} bugs = { "bug", "bugs", BUG_TABLE_HEADINGS, bugs_each, bug_table_add, 0 },
+  outcomes = { "outcome",     "outcomes",  "TIME DRIVER OUTCOME VERDICT CASE BUG DETAIL",
+               outcomes_each, add_outcome, OUTCOMES_SHOWN };
+
+static int read_filter(const struct cli *cli, const struct subject *subject,
+                       struct given_filter *given, struct error *error)
+{
+    static const char *const names[] = {
+        "driver", "status", "outcome", "verdict", "since", "until"
+    };
+    if (subject == &outcomes && cli_has(cli, "status"))
+        return FAIL(error, EINVAL, "--status is for bugs; outcomes have a --verdict");
+    for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+        const struct strings *values = cli_values(cli, names[i]);
+        for (size_t k = 0; k < values->count; k++)
+            if (filter_read(given, names[i], values->items[k], error) < 0)
+                return FAIL(error, EINVAL, "--%s: %s", names[i], error->message);
     }
-    table_print(&table);
+    uint64_t limit = subject->limit;
+    const int r = cli_number(cli, "limit", 0, UINT32_MAX, &limit, error);
+    given->filter.limit = (uint32_t)limit;
+    return r;
 }
 
-static bool is_filtered(const struct request *request)
+static bool is_filtered(const struct filter *filter)
 {
-    return request->drivers.count || request->outcomes.count || request->statuses.count ||
-           request->verdicts.count || request->filter.since || request->filter.until;
+    return filter_has(filter->drivers) || filter_has(filter->outcomes) ||
+           filter_has(filter->statuses) || filter_has(filter->verdicts) || filter->since ||
+           filter->until;
 }
 
-static void print_rows(const struct request *request, const json_t *rows)
+/* These print once all is read, so a slow pipe keeps no transaction open. They return the count. */
+
+static int print_table(struct store *store, const struct subject *subject,
+                       const struct filter *filter, struct error *error)
 {
-    if (!json_array_size(rows) && is_filtered(request))
-        cli_print("No %s matches.\n", request->of_outcomes ? "outcome" : "bug");
-    else if (!json_array_size(rows))
-        cli_print("No %s so far. `bugctl status` says what has been tested.\n",
-                  request->of_outcomes ? "outcomes" : "bugs");
-    else if (request->of_outcomes)
-        print_outcomes(rows);
-    else
-        bug_table_print(rows);
+    AUTO_TABLE table;
+    table_start(&table, subject->headings);
+    const int count = subject->each(store, filter, subject->add_to_table, &table, error);
+    if (count > 0)
+        table_print(&table);
+    else if (count == 0 && is_filtered(filter))
+        cli_print("No %s matches.\n", subject->singular);
+    else if (count == 0)
+        cli_print("No %s so far. `bugctl status` says what has been tested.\n", subject->plural);
+    return count;
+}
+
+static int print_json(struct store *store, const struct subject *subject,
+                      const struct filter *filter, struct error *error)
+{
+    AUTO_JSON_LIST list = json_list_begin(subject->plural, CLI_JSON_FLAGS);
+    const int count = subject->each(store, filter, json_list_add, &list, error);
+    AUTO_FREE char *text = json_list_end(&list);
+    if (count >= 0)
+        cli_print_json_text(text);
+    return count;
 }
 
 static int run(const struct cli *cli, struct error *error)
 {
-    AUTO(request_clear) struct request request = { 0 };
-    int r = read_request(cli, &request, error);
+    const struct subject *subject =
+        cli_has(cli, "outcomes") || cli_has(cli, "verdict") ? &outcomes : &bugs;
+    AUTO_GIVEN_FILTER given = { 0 };
+    int r = read_filter(cli, subject, &given, error);
     if (r < 0)
         return r;
-    const char *key = request.of_outcomes ? "outcomes" : "bugs";
 
     AUTO_STORE *store = NULL;
     r = store_open(cli->state_dir, STORE_READ, &store, error);
     if (r == -ENOENT) {
         log_info("%s", error->message);
         if (cli->json)
-            cli_print_json(json_pack("{s:[]}", key));
+            cli_print_json(json_pack("{s:[]}", subject->plural));
         return EXIT_WELL;
     }
-    json_auto_t *list = NULL;
     if (r >= 0)
-        r = (request.of_outcomes ? outcomes_list : bugs_list)(store, &request.filter, &list, error);
-    if (r < 0)
-        return r;
-
-    const json_t *rows = json_object_get(list, key);
-    if (cli->json)
-        cli_print_json(json_incref(list));
-    else
-        print_rows(&request, rows);
-    if (request.of_outcomes && !cli_has(cli, "limit") && json_array_size(rows) == OUTCOMES_SHOWN)
-        log_info("these are the newest %d; --limit 0 shows all", OUTCOMES_SHOWN);
-    return EXIT_WELL;
+        r = (cli->json ? print_json : print_table)(store, subject, &given.filter, error);
+    if (r > 0 && (uint32_t)r == subject->limit && !cli_has(cli, "limit"))
+        log_info("these are the newest %d; --limit 0 shows all", r);
+    return r < 0 ? r : EXIT_WELL;
 }
 
 static const struct flag flags[] = {

@@ -28,12 +28,12 @@ static void add_row(struct table *table, const json_t *m)
     const char *detail = json_get_text(m, json_get_text(m, "url") ? "url" : "detail");
     table_add(table, "%" JSON_INTEGER_FORMAT, json_integer_value(json_object_get(m, "id")));
     table_add(table, "%" JSON_INTEGER_FORMAT, json_integer_value(json_object_get(m, "bug")));
-    table_add(table, "%s", json_get_text(m, "tracker"));
-    table_add(table, "%s", json_get_text(m, "event"));
-    table_add(table, "%s", json_get_text(m, "state"));
+    table_add_text(table, json_get_text(m, "tracker"));
+    table_add_text(table, json_get_text(m, "event"));
+    table_add_text(table, json_get_text(m, "state"));
     table_add(table, "%" JSON_INTEGER_FORMAT, json_integer_value(json_object_get(m, "attempts")));
-    table_add(table, "%s", next ? next : "-");
-    table_add(table, "%s", detail ? detail : "");
+    table_add_text(table, next ? next : "-");
+    table_add_text(table, detail ? detail : "");
 }
 
 int cli_print_messages(const struct cli *cli, struct store *store,

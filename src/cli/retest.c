@@ -10,9 +10,16 @@
 #include "base/stop.h"
 #include "cli/bug_table.h"
 #include "store/bugs.h"
+#include "store/lists.h"
 #include "store/retests.h"
 
 enum { POLL_US = 200000 };
+
+static void take_id(void *context, json_t *bug)
+{
+    struct ids *ids = context;
+    *PUSH(ids->items, ids->count) = json_integer_value(json_object_get(bug, "id"));
+}
 
 static int choose_bugs(const struct cli *cli, struct store *store, struct ids *out,
                        struct error *error)
@@ -22,13 +29,7 @@ static int choose_bugs(const struct cli *cli, struct store *store, struct ids *o
     AUTO_STRINGS statuses = { 0 };
     strings_split(&statuses, "new open regressed fixed", " ");
     const struct filter filter = { .drivers = cli_values(cli, "driver"), .statuses = &statuses };
-    json_auto_t *list = NULL;
-    const int r = bugs_list(store, &filter, &list, error);
-    size_t i;
-    const json_t *bug;
-    json_array_foreach (json_object_get(list, "bugs"), i, bug)
-        *PUSH(out->items, out->count) = json_integer_value(json_object_get(bug, "id"));
-    return r;
+    return bugs_each(store, &filter, take_id, out, error);
 }
 
 /* Returns 1 once the daemon has done them all; 0 if it has gone. */

@@ -114,10 +114,10 @@ static void print_table(const struct run *run)
     AUTO_TABLE table = { 0 };
     table_start(&table, "CASE DRIVER OUTCOME VERDICT DETAIL");
     for (const struct row *row = run->rows; row < run->rows + run->n_rows; row++) {
-        table_add(&table, "%s", row->path);
-        table_add(&table, "%s", row->result->driver->name);
-        table_add(&table, "%s", outcome_name(row->result->outcome));
-        table_add(&table, "%s", verdict_name(row->result->verdict));
+        table_add_text(&table, row->path);
+        table_add_text(&table, row->result->driver->name);
+        table_add_text(&table, outcome_name(row->result->outcome));
+        table_add_text(&table, verdict_name(row->result->verdict));
         table_add(&table, "%s%s", row->known ? "known: " : changes[row->change],
                   row->result->detail);
     }

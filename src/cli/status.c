@@ -51,11 +51,11 @@ static void print_drivers(const json_t *drivers)
     size_t i;
     const json_t *driver;
     json_array_foreach (drivers, i, driver) {
-        table_add(&table, "%s", json_get_text(driver, "name"));
-        table_add(&table, "%s", json_is_true(json_object_get(driver, "present")) ? "yes" : "no");
+        table_add_text(&table, json_get_text(driver, "name"));
+        table_add_text(&table, json_is_true(json_object_get(driver, "present")) ? "yes" : "no");
         table_add(&table, "%.10s", json_get_text(driver, "since"));
         table_add(&table, "%lld", number_at(driver, "open_bugs"));
-        table_add(&table, "%s", json_get_text(driver, "version"));
+        table_add_text(&table, json_get_text(driver, "version"));
     }
     if (json_array_size(drivers)) {
         cli_print("\n");

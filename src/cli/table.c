@@ -13,6 +13,7 @@
 enum { GAP = 2, MIN_LAST_WIDTH = 20 };
 
 #define ELLIPSIS "..."
+#define BLANKS "                                "
 #define BOLD "1"
 
 static const struct {
@@ -33,8 +34,18 @@ struct layout {
 void table_start(struct table *t, const char *headings)
 {
     *t = (struct table){ 0 };
-    strings_split(&t->cells, headings, " ");
-    t->n_columns = t->cells.count;
+    AUTO_STRINGS words = { 0 };
+    strings_split(&words, headings, " ");
+    for (; t->n_columns < words.count; t->n_columns++)
+        *PUSH(t->cells, t->n_cells) = xstrdup(words.items[t->n_columns]);
+}
+
+void table_add_text(struct table *t, const char *text)
+{
+    char *cell = str_printable(text ? text : "");
+    for (char *c = cell; (c = strpbrk(c, "\t\n"));)
+        *c = ' ';
+    *PUSH(t->cells, t->n_cells) = cell;
 }
 
 void table_add(struct table *t, const char *format, ...)
@@ -44,16 +55,14 @@ void table_add(struct table *t, const char *format, ...)
     va_start(args, format);
     buf_addv(&text, format, args);
     va_end(args);
-
-    char *cell = str_printable(buf_text(&text));
-    for (char *c = cell; (c = strpbrk(c, "\t\n"));)
-        *c = ' ';
-    strings_take(&t->cells, cell);
+    table_add_text(t, buf_text(&text));
 }
 
 void table_free(struct table *t)
 {
-    strings_free(&t->cells);
+    for (size_t i = 0; i < t->n_cells; i++)
+        free(t->cells[i]);
+    free(t->cells);
 }
 
 /* How much of a text fits in so many columns. */
@@ -104,8 +113,8 @@ static bool wants_colour(void)
 static size_t *column_widths(const struct table *t)
 {
     size_t *widths = xcalloc(t->n_columns, sizeof *widths);
-    for (size_t i = 0; i < t->cells.count; i++) {
-        const size_t columns = measure(t->cells.items[i], SIZE_MAX).columns;
+    for (size_t i = 0; i < t->n_cells; i++) {
+        const size_t columns = measure(t->cells[i], SIZE_MAX).columns;
         widths[i % t->n_columns] = MAX(widths[i % t->n_columns], columns);
     }
 
@@ -128,20 +137,25 @@ static void add_cell(struct buf *line, const char *cell, size_t width, const cha
     if (colour)
         buf_addf(line, "\033[%sm", colour);
     buf_add(line, cell, span.bytes);
-    buf_addf(line, "%s%s%*s", tail, colour ? "\033[m" : "",
-             (int)(width + GAP - span.columns - strlen(tail)), "");
+    buf_adds(line, tail);
+    if (colour)
+        buf_adds(line, "\033[m");
+    for (size_t used = span.columns + strlen(tail); used < width + GAP; used += strlen(BLANKS))
+        buf_add(line, BLANKS, MIN(width + GAP - used, strlen(BLANKS)));
 }
 
 static void print_row(const struct table *t, const struct layout *layout, size_t first)
 {
     AUTO_BUF line = { 0 };
-    for (size_t i = 0; i < t->n_columns && first + i < t->cells.count; i++) {
-        const char *cell = t->cells.items[first + i];
-        const char *colour = first == 0 ? BOLD : colour_of(cell);
-        add_cell(&line, cell, layout->widths[i], layout->colour ? colour : NULL);
+    for (size_t i = 0; i < t->n_columns && first + i < t->n_cells; i++) {
+        const char *cell = t->cells[first + i];
+        const char *colour = !layout->colour ? NULL : first == 0 ? BOLD : colour_of(cell);
+        add_cell(&line, cell, layout->widths[i], colour);
     }
-    while (line.length > 0 && line.data[line.length - 1] == ' ')
-        buf_truncate(&line, line.length - 1);
+    size_t length = line.length;
+    while (length > 0 && line.data[length - 1] == ' ')
+        length--;
+    buf_truncate(&line, length);
     puts(buf_text(&line));
 }
 
@@ -156,7 +170,7 @@ void table_print(const struct table *t)
     AUTO_FREE size_t *widths = column_widths(t);
     const struct layout layout = { .widths = widths, .colour = wants_colour() };
     log_progress_end();
-    for (size_t first = 0; first < t->cells.count; first += t->n_columns)
+    for (size_t first = 0; first < t->n_cells; first += t->n_columns)
         print_row(t, &layout, first);
 
     uselocale(before);

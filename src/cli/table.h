@@ -6,12 +6,14 @@
 
 struct table {
     size_t n_columns;
-    struct strings cells; /* the headings, then row after row */
+    size_t n_cells;
+    char **cells; /* the headings, then row after row */
 };
 
 /* The headings are separated by blanks: "DRIVER OUTCOME DETAIL". */
 void table_start(struct table *t, const char *headings);
 /* The next cell. One that is just an outcome, a verdict or a status gets that word's colour. */
+void table_add_text(struct table *t, const char *text);
 void table_add(struct table *t, const char *format, ...) PRINTF(2, 3);
 void table_print(const struct table *t);
 void table_free(struct table *t);

@@ -14,9 +14,9 @@ static int list_trackers(const struct cli *cli)
         json_array_append_new(list, json_pack("{so ss so}", "name", json_text(t->name), "type",
                                               t->type->name, "drivers", json_texts(&t->drivers)));
         AUTO_FREE char *drivers = strings_join(&t->drivers, ", ");
-        table_add(&table, "%s", t->name);
-        table_add(&table, "%s", t->type->name);
-        table_add(&table, "%s", *drivers ? drivers : "all");
+        table_add_text(&table, t->name);
+        table_add_text(&table, t->type->name);
+        table_add_text(&table, *drivers ? drivers : "all");
     }
     if (cli->json)
         cli_print_json(json_pack("{sO}", "trackers", list));

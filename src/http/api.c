@@ -5,10 +5,13 @@
 #include "http/api.h"
 
 #include "base/file.h"
+#include "base/json_list.h"
 #include "http/metrics.h"
 #include "report/layout.h"
 #include "report/report.h"
+#include "store/compare.h"
 #include "store/grid.h"
+#include "store/lists.h"
 #include "store/overview.h"
 #include "store/search.h"
 #include "store/status.h"
@@ -71,7 +74,12 @@ static int get_deliveries(const struct call *call, json_t **ret, struct error *e
 
 static int get_bugs(const struct call *call, json_t **ret, struct error *error)
 {
-    return bugs_list(call->store, &call->filter, ret, error);
+    (void)ret;
+    AUTO_JSON_LIST list = json_list_begin("bugs", JSON_COMPACT);
+    const int r = bugs_each(call->store, &call->filter, json_list_add, &list, error);
+    if (r >= 0)
+        reply_text(call->reply, "application/json", json_list_end(&list));
+    return r;
 }
 
 static int get_bug(const struct call *call, json_t **ret, struct error *error)
@@ -151,7 +159,7 @@ static int get_case(const struct call *call, json_t **ret, struct error *error)
 
 static int get_builds(const struct call *call, json_t **ret, struct error *error)
 {
-    return grid_builds(call->store, ret, error);
+    return compare_choices(call->store, ret, error);
 }
 
 static int get_comparison(const struct call *call, json_t **ret, struct error *error)
@@ -165,7 +173,7 @@ static int get_comparison(const struct call *call, json_t **ret, struct error *e
         r = FAIL(error, EINVAL, "give two builds, as from=1&to=2; /api/v1/builds lists them");
     if (r >= 0)
         r = read_page(call, &page, error);
-    return r < 0 ? r : grid_compare(call->store, (int64_t)from, (int64_t)to, &page, ret, error);
+    return r < 0 ? r : compare_builds(call->store, (int64_t)from, (int64_t)to, &page, ret, error);
 }
 
 #define PAGING "limit offset"
@@ -206,7 +214,7 @@ static void answer_from_store(const struct call *call)
 static void answer(const char *state_dir, struct call call)
 {
     struct error error = { "" };
-    AUTO_REQUEST_FILTER given = { 0 };
+    AUTO_GIVEN_FILTER given = { 0 };
     if (request_check_names(call.request, call.route->parameters, &error) < 0 ||
         request_filter(call.request, &given, &error) < 0) {
         reply_error(call.reply, 400, error.message);

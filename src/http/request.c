@@ -56,49 +56,18 @@ int request_number(const struct request *request, const char *name, uint64_t min
     return 0;
 }
 
-static const struct strings *read_words(const struct request *request, const char *name,
-                                        struct strings *words)
+int request_filter(const struct request *request, struct given_filter *out, struct error *error)
 {
-    for (size_t i = 0; i < request->names.count; i++)
-        if (str_eq(request->names.items[i], name))
-            strings_split(words, request->values.items[i], ", ");
-    return words;
-}
-
-static int read_time(const struct request *request, const char *name, int64_t *at,
-                     struct error *error)
-{
-    const char *text = request_value(request, name);
-    return text ? filter_parse_time(text, str_eq(name, "until"), at, error) : 0;
-}
-
-int request_filter(const struct request *request, struct request_filter *out, struct error *error)
-{
-    struct filter *filter = &out->filter;
-    filter->drivers = read_words(request, "driver", &out->drivers);
-    filter->outcomes = read_words(request, "outcome", &out->outcomes);
-    filter->statuses = read_words(request, "status", &out->statuses);
-    filter->verdicts = read_words(request, "verdict", &out->verdicts);
-
     uint64_t limit = 0, offset = 0;
     int r = request_number(request, "limit", 0, UINT32_MAX, &limit, error);
     if (r >= 0)
         r = request_number(request, "offset", 0, UINT32_MAX, &offset, error);
-    if (r >= 0)
-        r = read_time(request, "since", &filter->since, error);
-    if (r >= 0)
-        r = read_time(request, "until", &filter->until, error);
-    filter->limit = (uint32_t)limit;
-    filter->offset = (uint32_t)offset;
-    return r < 0 ? r : filter_check(filter, error);
-}
-
-void request_filter_clear(struct request_filter *f)
-{
-    strings_free(&f->drivers);
-    strings_free(&f->outcomes);
-    strings_free(&f->statuses);
-    strings_free(&f->verdicts);
+    out->filter.limit = (uint32_t)limit;
+    out->filter.offset = (uint32_t)offset;
+    for (size_t i = 0; r >= 0 && i < request->names.count; i++)
+        if (*request->values.items[i])
+            r = filter_read(out, request->names.items[i], request->values.items[i], error);
+    return r;
 }
 
 void reply_text(struct reply *reply, const char *type, char *text)
@@ -108,16 +77,10 @@ void reply_text(struct reply *reply, const char *type, char *text)
     reply->body = text;
 }
 
-static int add_piece(const char *piece, size_t length, void *out)
-{
-    buf_add(out, piece, length);
-    return 0;
-}
-
 void reply_json(struct reply *reply, json_t *document)
 {
     struct buf text = { 0 };
-    if (json_dump_callback(document, add_piece, &text, JSON_COMPACT) < 0)
+    if (!json_write(&text, document, JSON_COMPACT))
         reply->status = 500;
     json_decref(document);
     buf_addc(&text, '\n');

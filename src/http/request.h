@@ -20,17 +20,8 @@ const char *request_value(const struct request *request, const char *name);
 int request_number(const struct request *request, const char *name, uint64_t min, uint64_t max,
                    uint64_t *value, struct error *error);
 
-/* A filter, with the lists that it points to. */
-struct request_filter {
-    struct filter filter;
-    struct strings drivers, outcomes, statuses, verdicts;
-};
-
-/* Reads the parameters named like the flags of `bugctl list`, and `offset`. `out` starts as zero.
- */
-int request_filter(const struct request *request, struct request_filter *out, struct error *error);
-void request_filter_clear(struct request_filter *f);
-#define AUTO_REQUEST_FILTER AUTO(request_filter_clear) struct request_filter
+/* Reads the parameters named like the flags of `bugctl list`, and `offset`. */
+int request_filter(const struct request *request, struct given_filter *out, struct error *error);
 
 struct reply {
     uint32_t status; /* 0 is 200 */

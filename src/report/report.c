@@ -5,7 +5,6 @@
 #include "report/report.h"
 
 #include <inttypes.h>
-#include <time.h>
 
 #include "config.h"
 #include "report/repro/repro.h"
@@ -55,16 +54,6 @@ static json_t *pick(const json_t *from, const char *keys)
     json_t *to = json_object();
     copy_fields(to, from, keys, json_null());
     return to;
-}
-
-static json_t *time_json(int64_t seconds)
-{
-    const time_t t = seconds;
-    struct tm parts;
-    char text[32] = "";
-    if (gmtime_r(&t, &parts))
-        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts);
-    return json_string(text);
 }
 
 static json_t *text_within_limit(const char *text)
@@ -163,7 +152,7 @@ static void add_identity(json_t *report, const struct bug *bug)
         json_pack("{ss? so? sb so so so so}", "phase", phase_name(bug->phase), "duplicate_of",
                   bug->duplicate_of ? json_integer(bug->duplicate_of) : NULL, "needs_approval",
                   bug->needs_approval, "note", json_text(bug->note), "first_seen",
-                  time_json(bug->first_seen), "last_seen", time_json(bug->last_seen), "markers",
+                  json_time(bug->first_seen), "last_seen", json_time(bug->last_seen), "markers",
                   markers_json(bug)));
 }
 

@@ -144,25 +144,3 @@ int bug_load(struct store *store, int64_t id, struct bug **ret, struct error *er
     *ret = MOVE(bug);
     return 0;
 }
-
-int bugs_list(struct store *store, const struct filter *filter, json_t **ret, struct error *error)
-{
-    AUTO_BUF query = { 0 };
-    buf_adds(&query, "SELECT b.id, b.driver, b.outcome, b.status, b.title, b.hits, b.phase,"
-                     " bad.version, b.first_seen AS \"first_seen:time\","
-                     " b.last_seen AS \"last_seen:time\", fix.version AS fixed_in, b.duplicate_of,"
-                     " b.needs_approval AS \"needs_approval:bool\", b.retested, b.note,"
-                     " b.status = 'new' AND NOT b.stalled AS \"pending:bool\""
-                     " FROM bugs b JOIN builds bad ON bad.id = b.first_bad"
-                     " LEFT JOIN builds fix ON fix.id = b.fixed_in WHERE true");
-    if (!filter->id && !(filter->statuses && strings_has(filter->statuses, "duplicate")))
-        buf_adds(&query, " AND NOT b.absorbed");
-    filter_words(&query, "b.driver", filter->drivers);
-    filter_words(&query, "b.outcome", filter->outcomes);
-    filter_words(&query, "b.status", filter->statuses);
-    filter_number(&query, "b.first_seen >=", filter->since);
-    filter_number(&query, "b.first_seen <", filter->until);
-    filter_number(&query, "b.id =", filter->id);
-    buf_adds(&query, " ORDER BY b.id");
-    return filter_rows(store, &query, filter, "bugs", ret, error);
-}

@@ -1,9 +1,8 @@
-/* Reading bugs: one in full, or many in brief. */
+/* Reading one bug in full. */
 #pragma once
 
 #include "base/json.h"
 #include "driver/outcome.h"
-#include "store/filter.h"
 #include "store/store.h"
 
 enum bug_status { BUG_NEW, BUG_OPEN, BUG_FIXED, BUG_REGRESSED, BUG_DUPLICATE, BUG_IGNORED };
@@ -50,11 +49,3 @@ int bug_load(struct store *store, int64_t id, struct bug **ret, struct error *er
 void bug_free(struct bug *bug);
 DEFINE_CLEANUP(struct bug, bug_free)
 #define AUTO_BUG AUTO(bug_freep) struct bug
-
-/*
- * {"bugs": [{"id", "driver", "outcome", "status", "title", "hits", "phase", "version",
- *  "first_seen", "last_seen", "fixed_in", "duplicate_of", "needs_approval", "retested", "note",
- * "pending"}]}, by id. Those that turned out to be duplicates before they were opened appear only
- * if the filter names that status.
- */
-int bugs_list(struct store *store, const struct filter *filter, json_t **ret, struct error *error);

@@ -1,29 +1,12 @@
-/* Of a filter, only the conditions in use are written into the query, so that SQLite can pick an
- * index. */
+/*
+ * Reads a filter from flags or from a URL, and writes it as SQL. Only the conditions in use are
+ * written, so that SQLite can pick an index.
+ */
 #include <inttypes.h>
 #include <time.h>
 
 #include "base/duration.h"
 #include "store/private.h"
-
-static int check_words(const struct strings *words, const char *what, const char *choices,
-                       struct error *error)
-{
-    for (size_t i = 0; words && i < words->count; i++)
-        if (!str_has_word(choices, words->items[i]))
-            return FAIL(error, EINVAL, "'%s' is no %s; choose from: %s", words->items[i], what,
-                        choices);
-    return 0;
-}
-
-int filter_check(const struct filter *filter, struct error *error)
-{
-    int r = check_words(filter->statuses, "status", STATUS_WORDS, error);
-    if (r == 0)
-        r = check_words(filter->outcomes, "outcome",
-                        "pass wrong crash hang build-error api-error skip", error);
-    return r < 0 ? r : check_words(filter->verdicts, "verdict", "ok " FAILED_VERDICT_WORDS, error);
-}
 
 static bool read_date(const char *text, const char *format, int64_t *ret)
 {
@@ -37,7 +20,7 @@ static bool read_date(const char *text, const char *format, int64_t *ret)
     return parts.tm_mday == day;
 }
 
-int filter_parse_time(const char *text, bool is_end, int64_t *ret, struct error *error)
+static int read_time(const char *text, bool is_end, int64_t *ret, struct error *error)
 {
     static const struct {
         const char *format;
@@ -62,15 +45,71 @@ int filter_parse_time(const char *text, bool is_end, int64_t *ret, struct error 
     return 0;
 }
 
+/* With no `choices`, any word will do. */
+static int read_words(const char *text, const char *what, const char *choices,
+                      struct strings *words, struct error *error)
+{
+    AUTO_STRINGS given = { 0 };
+    strings_split(&given, text, ", ");
+    for (size_t i = 0; i < given.count; i++) {
+        const char *word = given.items[i];
+        if (choices && !str_has_word(choices, word))
+            return FAIL(error, EINVAL, "'%s' is no %s; choose from: %s", word, what, choices);
+        if (!strings_has(words, word))
+            strings_add(words, word);
+    }
+    return 0;
+}
+
+int filter_read(struct given_filter *given, const char *name, const char *value,
+                struct error *error)
+{
+    struct filter *filter = &given->filter;
+    filter->drivers = &given->drivers;
+    filter->outcomes = &given->outcomes;
+    filter->statuses = &given->statuses;
+    filter->verdicts = &given->verdicts;
+    if (str_eq(name, "driver"))
+        return read_words(value, name, NULL, &given->drivers, error);
+    if (str_eq(name, "outcome"))
+        return read_words(value, name, OUTCOME_WORDS, &given->outcomes, error);
+    if (str_eq(name, "status"))
+        return read_words(value, name, STATUS_WORDS, &given->statuses, error);
+    if (str_eq(name, "verdict"))
+        return read_words(value, name, VERDICT_WORDS, &given->verdicts, error);
+    if (str_eq(name, "since"))
+        return read_time(value, false, &filter->since, error);
+    return str_eq(name, "until") ? read_time(value, true, &filter->until, error) : 0;
+}
+
+void given_filter_clear(struct given_filter *given)
+{
+    strings_free(&given->drivers);
+    strings_free(&given->outcomes);
+    strings_free(&given->statuses);
+    strings_free(&given->verdicts);
+}
+
+bool filter_has(const struct strings *words)
+{
+    return words && words->count;
+}
+
+void filter_quote(struct buf *query, const char *text)
+{
+    char *quoted = sqlite3_mprintf("%Q", text);
+    buf_adds(query, quoted ? quoted : "NULL");
+    sqlite3_free(quoted);
+}
+
 void filter_words(struct buf *query, const char *column, const struct strings *words)
 {
-    if (!words || !words->count)
+    if (!filter_has(words))
         return;
     buf_addf(query, " AND %s IN (", column);
     for (size_t i = 0; i < words->count; i++) {
-        char *quoted = sqlite3_mprintf("%Q", words->items[i]);
-        buf_addf(query, "%s%s", i ? ", " : "", quoted ? quoted : "NULL");
-        sqlite3_free(quoted);
+        buf_adds(query, i ? ", " : "");
+        filter_quote(query, words->items[i]);
     }
     buf_addc(query, ')');
 }
@@ -81,16 +120,16 @@ void filter_number(struct buf *query, const char *comparison, int64_t number)
         buf_addf(query, " AND %s %" PRId64, comparison, number);
 }
 
-int filter_rows(struct store *store, struct buf *query, const struct filter *filter,
-                const char *key, json_t **ret, struct error *error)
+void filter_bugs(struct buf *query, const struct filter *filter)
 {
-    const int64_t limit = filter->limit ? (int64_t)filter->limit : -1;
-    buf_adds(query, " LIMIT ? OFFSET ?");
-    json_t *rows = NULL;
-    const int r = sql_rows(store, SQL(buf_text(query), SQL_INT(limit), SQL_INT(filter->offset)),
-                           &rows, error);
-    if (r < 0)
-        return r;
-    *ret = json_pack("{s:o}", key, rows);
-    return 0;
+    filter_words(query, "b.driver", filter->drivers);
+    filter_words(query, "b.outcome", filter->outcomes);
+    filter_number(query, "b.first_seen >=", filter->since);
+    filter_number(query, "b.first_seen <", filter->until);
+}
+
+void filter_page(struct buf *query, const struct filter *filter)
+{
+    buf_addf(query, " LIMIT %" PRId64 " OFFSET %" PRIu32,
+             filter->limit ? (int64_t)filter->limit : -1, filter->offset);
 }

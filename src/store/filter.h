@@ -15,10 +15,21 @@ struct filter {
     uint32_t limit, offset;
 };
 
-/* Whether each status, outcome and verdict is one. The message lists the choices. */
-int filter_check(const struct filter *filter, struct error *error);
+/* A filter as a user gives it, with the lists that it points to. Zero lets everything through. */
+struct given_filter {
+    struct filter filter;
+    struct strings drivers, outcomes, statuses, verdicts;
+};
+
 /*
- * Reads 2026-01-31, 2026-01-31T12:00[:00][Z], all in UTC, or a time ago such as 7d. With `is_end`
- * the result is just past what was named, so that a date includes its whole day.
+ * Reads one value of driver, outcome, status or verdict, which may hold several words, or of since
+ * or until. A time is 2026-01-31 or 2026-01-31T12:00[:00][Z], in UTC, or a time ago such as 7d;
+ * `until` includes all of what it names, as a date its whole day. Any other name is passed over.
  */
-int filter_parse_time(const char *text, bool is_end, int64_t *ret, struct error *error);
+int filter_read(struct given_filter *given, const char *name, const char *value,
+                struct error *error);
+void given_filter_clear(struct given_filter *given);
+#define AUTO_GIVEN_FILTER AUTO(given_filter_clear) struct given_filter
+
+/* Whether a list of a filter holds anything. */
+bool filter_has(const struct strings *words);

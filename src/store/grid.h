@@ -16,12 +16,3 @@ struct grid {
 int grid_load(struct store *store, const struct grid *grid, json_t **ret, struct error *error);
 /* One case with its text and its newest outcomes. -ENOENT if there is none. */
 int grid_case(struct store *store, int64_t id, json_t **ret, struct error *error);
-
-/* {"builds"}: every build of every driver. */
-int grid_builds(struct store *store, json_t **ret, struct error *error);
-/*
- * {"builds", "counts", "cases", "bugs"}: what differs from one build to another, of the cases that
- * ran on both. Of `page`, only the limit and the offset count. -ENOENT for an unknown build.
- */
-int grid_compare(struct store *store, int64_t from, int64_t to, const struct filter *page,
-                 json_t **ret, struct error *error);

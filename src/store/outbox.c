@@ -222,11 +222,11 @@ int outbox_retry(struct store *store, const struct outbox_filter *filter, struct
 
 int outbox_counts(struct store *store, json_t **ret, struct error *error)
 {
-    const int r =
-        sql_row(store,
-                SQL("SELECT count(*) FILTER (WHERE state = 'pending' AND hold IS NULL) AS pending,"
-                    " count(hold) AS held, count(*) FILTER (WHERE state = 'refused') AS refused,"
-                    " count(*) FILTER (WHERE state = 'sent') AS sent FROM messages"),
-                ret, error);
+    const int r = sql_row(store,
+                          SQL("SELECT count(*) - count(hold) AS pending, count(hold) AS held,"
+                              " (SELECT count(*) FROM outbox WHERE state = 'refused') AS refused,"
+                              " (SELECT count(*) FROM outbox WHERE state = 'sent') AS sent"
+                              " FROM messages WHERE state = 'pending'"),
+                          ret, error);
     return MIN(r, 0);
 }

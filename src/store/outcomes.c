@@ -88,30 +88,3 @@ int outcomes_roll_up(struct store *store, uint32_t age_s, struct error *error)
     while (deleted == ROLL_UP_BATCH && !stop_requested());
     return MIN(deleted, 0);
 }
-
-/* The column's index leaves out its usual word, and SQLite uses it only if the query does too. */
-static void filter_rare_words(struct buf *query, const char *column, const struct strings *words,
-                              const char *usual)
-{
-    filter_words(query, column, words);
-    if (words && words->count && !strings_has(words, usual))
-        buf_addf(query, " AND %s <> '%s'", column, usual);
-}
-
-int outcomes_list(struct store *store, const struct filter *filter, json_t **ret,
-                  struct error *error)
-{
-    AUTO_BUF query = { 0 };
-    buf_adds(&query, "SELECT o.id, o.at AS \"at:time\", c.name AS \"case\", b.driver, b.version,"
-                     " o.outcome, o.phase, o.verdict, o.detail, o.runs, o.failures, o.duration_ms,"
-                     " (SELECT coalesce(duplicate_of, id) FROM bugs WHERE id = o.bug_id) AS bug"
-                     " FROM outcomes o CROSS JOIN builds b ON b.id = o.build_id"
-                     " CROSS JOIN cases c ON c.id = o.case_id WHERE true");
-    filter_words(&query, "b.driver", filter->drivers);
-    filter_rare_words(&query, "o.outcome", filter->outcomes, "pass");
-    filter_rare_words(&query, "o.verdict", filter->verdicts, "ok");
-    filter_number(&query, "o.at >=", filter->since);
-    filter_number(&query, "o.at <", filter->until);
-    buf_adds(&query, " ORDER BY o.id DESC");
-    return filter_rows(store, &query, filter, "outcomes", ret, error);
-}

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "judge/judge.h"
-#include "store/filter.h"
 #include "store/store.h"
 
 /* What one driver build did with one stored case. */
@@ -40,10 +39,3 @@ int outcomes_mark(struct store *store, uint32_t age_s, int64_t *ret, struct erro
  * of their case and build. The daily tallies still count them.
  */
 int outcomes_roll_up(struct store *store, uint32_t age_s, struct error *error);
-
-/*
- * {"outcomes": [{"id", "at", "case", "driver", "version", "outcome", "phase", "verdict", "detail",
- *  "runs", "failures", "duration_ms", "bug"}]}, newest first.
- */
-int outcomes_list(struct store *store, const struct filter *filter, json_t **ret,
-                  struct error *error);

@@ -10,6 +10,8 @@
 
 #define STATUS_WORDS "new open regressed fixed duplicate ignored"
 #define FAILED_VERDICT_WORDS "driver-bug invalid-kernel inconclusive"
+#define VERDICT_WORDS "ok " FAILED_VERDICT_WORDS
+#define OUTCOME_WORDS "pass wrong crash hang build-error api-error skip"
 
 struct store {
     sqlite3 *db;
@@ -56,9 +58,12 @@ int schema_migrate(struct store *store, struct error *error);
 /* For a database that nobody else can be migrating. */
 int schema_migrate_unshared(struct store *store, struct error *error);
 
+/* Adds the text as an SQL string. */
+void filter_quote(struct buf *query, const char *text);
 /* These add " AND ..." to a query, unless the filter's field is empty. */
 void filter_words(struct buf *query, const char *column, const struct strings *words);
 void filter_number(struct buf *query, const char *comparison, int64_t number);
-/* Runs the query for the filter's page, and gives {key: rows}. */
-int filter_rows(struct store *store, struct buf *query, const struct filter *filter,
-                const char *key, json_t **ret, struct error *error);
+/* The same for all that a filter asks of `bugs b`, but its statuses and its id. */
+void filter_bugs(struct buf *query, const struct filter *filter);
+/* Adds LIMIT and OFFSET. */
+void filter_page(struct buf *query, const struct filter *filter);

@@ -43,7 +43,11 @@ int schema_migrate_unshared(struct store *store, struct error *error)
     AUTO_FREE char *stamp = xasprintf("PRAGMA application_id = %d; PRAGMA user_version = %zu",
                                       APPLICATION_ID, n_migrations);
     sql_script(store, stamp, NULL);
-    return sql_commit(&t, error);
+    const int committed = sql_commit(&t, error);
+    /* With no daemon running, every bugctl would read all of a long WAL. Failing loses nothing. */
+    if (committed == 0 && version > 0)
+        sql_script(store, "PRAGMA wal_checkpoint(TRUNCATE)", NULL);
+    return committed;
 }
 
 int schema_migrate(struct store *store, struct error *error)

@@ -1,4 +1,4 @@
-/* A search finds only the ids of its page; their rows come from bugs_list, like any list's. */
+/* The words of a search are looked for once; the page and the counts start from the ids found. */
 #include "store/search.h"
 
 #include "store/life.h"
@@ -13,70 +13,84 @@
 
 enum { RELATED_SHOWN = 50 };
 
-void search_words(struct buf *query, const char *expression, const char *text)
+static bool has_word(const char *text, const char *word, size_t length)
+{
+    /* This bit is all that tells the cases of a letter apart. */
+    for (; *text; text++)
+        if ((*text | ' ') == (*word | ' ') && sqlite3_strnicmp(text, word, (int)length) == 0)
+            return true;
+    return false;
+}
+
+/* has_words(text, words), for SQL. With a LIKE for each word, the text would be made each time. */
+static void has_words(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    (void)count;
+    const char *text = (const char *)sqlite3_value_text(values[0]);
+    const char *word = (const char *)sqlite3_value_text(values[1]);
+    bool found = text && word;
+    while (found && *word) {
+        const char *end = strchrnul(word, ' ');
+        found = has_word(text, word, (size_t)(end - word));
+        word = end + (*end != '\0');
+    }
+    sqlite3_result_int(context, found);
+}
+
+void search_words(struct store *store, struct buf *query, const char *expression, const char *text)
 {
     AUTO_STRINGS words = { 0 };
     strings_split(&words, text, " \t");
-    for (size_t i = 0; i < words.count; i++) {
-        buf_addf(query, " AND (%s) LIKE '%%", expression);
-        for (const char *c = words.items[i]; *c; c++) {
-            if (strchr("%_\\'", *c))
-                buf_addc(query, *c == '\'' ? '\'' : '\\');
-            buf_addc(query, *c);
-        }
-        buf_adds(query, "%' ESCAPE '\\'");
-    }
+    if (!words.count)
+        return;
+    /* If this fails, so does the query. */
+    sqlite3_create_function(store->db, "has_words", 2, SQLITE_UTF8, NULL, has_words, NULL, NULL);
+    AUTO_FREE char *line = strings_join(&words, " ");
+    buf_addf(query, " AND has_words(%s, ", expression);
+    filter_quote(query, line);
+    buf_addc(query, ')');
 }
 
-/* The bugs that match, whatever their status, as the table `found`. */
-static void add_found(struct buf *query, const struct search *search)
-{
-    buf_adds(query, "WITH found AS (SELECT * FROM bugs b WHERE true");
-    filter_words(query, "b.driver", search->filter.drivers);
-    filter_words(query, "b.outcome", search->filter.outcomes);
-    filter_number(query, "b.first_seen >=", search->filter.since);
-    filter_number(query, "b.first_seen <", search->filter.until);
-    search_words(query, SEARCHED, search->text);
-    buf_adds(query, " AND NOT b.absorbed) ");
-}
+#define FOUND " b.id IN (SELECT value FROM json_each(?1))"
 
-static void add_counts(struct view *view, const struct search *search)
+/* The ids of the bugs that match, whatever their status, for FOUND. The caller frees them. */
+static char *find_bugs(struct store *store, const struct search *search)
 {
     AUTO_BUF query = { 0 };
-    add_found(&query, search);
-    buf_adds(&query, "SELECT status, count(*) AS count FROM found GROUP BY status");
-    const json_t *counts = view_rows(view, "statuses", SQL(buf_text(&query)));
+    buf_adds(&query, "SELECT json_group_array(b.id) FROM bugs b WHERE NOT b.absorbed");
+    filter_bugs(&query, &search->filter);
+    search_words(store, &query, SEARCHED, search->text);
+    char *found = NULL;
+    sql_string(store, SQL(buf_text(&query)), &found, NULL);
+    return found;
+}
 
+static void add_counts(struct view *view, const struct search *search, const char *found)
+{
+    const json_t *counts =
+        view_rows(view, "statuses",
+                  SQL("SELECT status, count(*) AS count FROM bugs b WHERE" FOUND " GROUP BY status",
+                      SQL_TEXT(found)));
     const struct strings *wanted = search->filter.statuses;
     json_int_t total = 0;
     size_t i;
     const json_t *row;
     json_array_foreach (counts, i, row)
-        if (!wanted || !wanted->count || strings_has(wanted, json_get_text(row, "status")))
+        if (!filter_has(wanted) || strings_has(wanted, json_get_text(row, "status")))
             total += json_integer_value(json_object_get(row, "count"));
     json_object_set_new(view->object, "total", json_integer(total));
 }
 
-static json_t *page_of(struct store *store, const struct search *search, const char *column,
-                       const char *direction)
+static void add_page(struct view *view, const struct search *search, const char *found,
+                     const char *order)
 {
     AUTO_BUF query = { 0 };
-    add_found(&query, search);
-    buf_adds(&query, "SELECT id FROM found WHERE true");
-    filter_words(&query, "status", search->filter.statuses);
-    buf_addf(&query, " ORDER BY %s %s, id DESC LIMIT ? OFFSET ?", column, direction);
-    AUTO_IDS ids = { 0 };
-    sql_ids(store,
-            SQL(buf_text(&query), SQL_INT(search->filter.limit), SQL_INT(search->filter.offset)),
-            &ids, NULL);
-
-    json_t *rows = json_array();
-    for (size_t i = 0; i < ids.count; i++) {
-        json_auto_t *list = NULL;
-        if (bugs_list(store, &(const struct filter){ .id = ids.items[i] }, &list, NULL) >= 0)
-            json_array_extend(rows, json_object_get(list, "bugs"));
-    }
-    return rows;
+    buf_adds(&query, SELECT_BUG_ROWS " WHERE b.id IN (SELECT id FROM bugs b WHERE" FOUND);
+    filter_words(&query, "b.status", search->filter.statuses);
+    buf_adds(&query, order);
+    filter_page(&query, &search->filter);
+    buf_addf(&query, ")%s", order);
+    view_rows(view, "bugs", SQL(buf_text(&query), SQL_TEXT(found)));
 }
 
 int search_bugs(struct store *store, const struct search *search, json_t **ret, struct error *error)
@@ -88,9 +102,11 @@ int search_bugs(struct store *store, const struct search *search, json_t **ret, 
         return FAIL(error, EINVAL, "cannot sort by '%s'; choose from: " SORTS, column);
 
     AUTO_VIEW view = view_begin(store);
-    json_object_set_new(view.object, "bugs",
-                        page_of(store, search, column, descending ? "DESC" : "ASC"));
-    add_counts(&view, search);
+    AUTO_FREE char *found = find_bugs(store, search);
+    AUTO_FREE char *order =
+        xasprintf(" ORDER BY b.%s %s, b.id DESC", column, descending ? "DESC" : "ASC");
+    add_page(&view, search, found, order);
+    add_counts(&view, search, found);
     view_rows(&view, "drivers", SQL("SELECT DISTINCT driver FROM builds ORDER BY driver"));
     return view_end(&view, ret, error);
 }

@@ -11,7 +11,7 @@ struct search {
 };
 
 /*
- * {"bugs": a page of the rows of bugs_list, "total", "drivers": [{"driver"}], "statuses":
+ * {"bugs": a page of the rows of bugs_each, "total", "drivers": [{"driver"}], "statuses":
  * [{"status", "count"}]}. The counts ignore the filter's own statuses. -EINVAL for an unknown sort.
  */
 int search_bugs(struct store *store, const struct search *search, json_t **ret,
@@ -19,5 +19,8 @@ int search_bugs(struct store *store, const struct search *search, json_t **ret,
 /* What a bug's report leaves out: {"builds", "cases", "duplicates", "events", "messages"}. */
 int search_context(struct store *store, int64_t bug, json_t **ret, struct error *error);
 
-/* Adds " AND ..." for each word of `text`, which may be NULL. Case and wildcards mean nothing. */
-void search_words(struct buf *query, const char *expression, const char *text);
+/*
+ * Adds " AND ..." that each word of `text`, which may be NULL, occurs in the expression, in upper
+ * or lower case. Call it in the query's transaction.
+ */
+void search_words(struct store *store, struct buf *query, const char *expression, const char *text);

@@ -1,6 +1,4 @@
 /* Every statement goes through sql_each, which holds the store's mutex and keeps the failure. */
-#include <time.h>
-
 #include "store/private.h"
 
 struct sql_cursor {
@@ -152,26 +150,28 @@ json_t *sql_column_json(const struct sql_cursor *row, int column)
     return text ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
 }
 
-static json_t *time_json(time_t seconds)
+enum form { FORM_PLAIN, FORM_JSON, FORM_BOOL, FORM_TIME };
+
+static enum form form_of(const char *suffix)
 {
-    struct tm parts;
-    char text[32];
-    if (!gmtime_r(&seconds, &parts) || !strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts))
-        return NULL;
-    return json_string_nocheck(text);
+    static const char *const suffixes[] = { "", ":json", ":bool", ":time" };
+    for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++)
+        if (str_eq(suffix, suffixes[i]))
+            return (enum form)i;
+    return FORM_PLAIN;
 }
 
-static json_t *column_value(const struct sql_cursor *row, int column, const char *suffix)
+static json_t *column_value(const struct sql_cursor *row, int column, enum form form)
 {
     const int type = sqlite3_column_type(row->statement, column);
     if (type == SQLITE_NULL)
         return NULL;
-    if (str_eq(suffix, ":json"))
+    if (form == FORM_JSON)
         return sql_column_json(row, column);
-    if (str_eq(suffix, ":bool"))
+    if (form == FORM_BOOL)
         return json_boolean(sql_column_int(row, column));
-    if (str_eq(suffix, ":time"))
-        return time_json(sql_column_int(row, column));
+    if (form == FORM_TIME)
+        return json_time(sql_column_int(row, column));
     if (type == SQLITE_INTEGER)
         return json_integer(sql_column_int(row, column));
     if (type == SQLITE_FLOAT)
@@ -180,23 +180,56 @@ static json_t *column_value(const struct sql_cursor *row, int column, const char
     return clean ? clean : json_text(sql_column_text(row, column));
 }
 
+struct field {
+    void *place; /* in the object, as jansson's iterator */
+    enum form form;
+};
+
+/* One object serves every row, so the names of the columns are read only once. */
+struct object_reader {
+    json_row_fn *take;
+    void *context;
+    json_t *object;
+    struct field *fields;
+    size_t n_fields;
+};
+
+static void add_field(struct object_reader *reader, const char *name)
+{
+    const size_t length = strcspn(name, ":");
+    AUTO_FREE char *key = xmemdup(name, length);
+    json_object_set_new_nocheck(reader->object, key, json_null());
+    *PUSH(reader->fields, reader->n_fields) =
+        (struct field){ json_object_iter_at(reader->object, key), form_of(name + length) };
+}
+
 static void take_object(void *context, const struct sql_cursor *row)
 {
-    json_t *object = json_object();
-    for (int i = 0; i < sqlite3_column_count(row->statement); i++) {
-        const char *name = sqlite3_column_name(row->statement, i);
-        const size_t length = strcspn(name, ":");
-        AUTO_FREE char *key = xmemdup(name, length);
-        json_t *value = column_value(row, i, name + length);
-        json_object_set_new_nocheck(object, key, value ? value : json_null());
+    struct object_reader *reader = context;
+    for (int i = (int)reader->n_fields; i < sqlite3_column_count(row->statement); i++)
+        add_field(reader, sqlite3_column_name(row->statement, i));
+    for (size_t i = 0; i < reader->n_fields; i++) {
+        const struct field *field = &reader->fields[i];
+        json_t *value = column_value(row, (int)i, field->form);
+        json_object_iter_set_new(reader->object, field->place, value ? value : json_null());
     }
-    json_array_append_new(context, object);
+    reader->take(reader->context, reader->object);
+}
+
+int sql_each_object(struct store *store, const struct sql *sql, json_row_fn *take, void *context,
+                    struct error *error)
+{
+    struct object_reader reader = { .take = take, .context = context, .object = json_object() };
+    const int r = sql_each(store, sql, take_object, &reader, error);
+    json_decref(reader.object);
+    free(reader.fields);
+    return r;
 }
 
 int sql_rows(struct store *store, const struct sql *sql, json_t **ret, struct error *error)
 {
     json_auto_t *rows = json_array();
-    const int r = sql_each(store, sql, take_object, rows, error);
+    const int r = sql_each_object(store, sql, json_append_row, rows, error);
     if (r < 0)
         return r;
     *ret = MOVE(rows);

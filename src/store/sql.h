@@ -51,6 +51,9 @@ int sql_string(struct store *store, const struct sql *sql, char **ret, struct er
  * "x:time" becomes "x", holding that JSON, a boolean, or the time as in 2026-01-31T12:00:00Z.
  */
 int sql_rows(struct store *store, const struct sql *sql, json_t **ret, struct error *error);
+/* Calls `take` with each such object instead. Returns how many there were. */
+int sql_each_object(struct store *store, const struct sql *sql, json_row_fn *take, void *context,
+                    struct error *error);
 /* The first such object. Returns 1; or 0 and sets *ret to NULL. */
 int sql_row(struct store *store, const struct sql *sql, json_t **ret, struct error *error);
 

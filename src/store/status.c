@@ -100,7 +100,7 @@ static void add_findings(struct store *store, json_t *status)
         status, "verdicts",
         counts_of(store, FAILED_VERDICT_WORDS,
                   "SELECT verdict, count(*) FROM exceptions WHERE verdict <> 'ok'"
-                  " AND build_id IN (SELECT build_id FROM drivers WHERE present) GROUP BY 1"));
+                  " AND +build_id IN (SELECT build_id FROM drivers WHERE present) GROUP BY 1"));
     json_object_set_new(
         status, "unreadable",
         rows_of(store, "SELECT path, message, at AS \"at:time\" FROM unreadable ORDER BY path"));

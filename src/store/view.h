@@ -16,6 +16,14 @@
     "b.id AS build, b.driver, b.version, b.digest, b.first_seen AS \"first_seen:time\""
 /* The bug that an outcome `o` counts for. */
 #define BUG_OF_OUTCOME "(SELECT coalesce(duplicate_of, id) FROM bugs WHERE id = o.bug_id)"
+/* The rows of bugs_each, from `bugs b`. */
+#define SELECT_BUG_ROWS                                                                      \
+    "SELECT b.id, b.driver, b.outcome, b.status, b.title, b.hits, b.phase, bad.version,"     \
+    " b.first_seen AS \"first_seen:time\", b.last_seen AS \"last_seen:time\","               \
+    " fix.version AS fixed_in, b.duplicate_of, b.needs_approval AS \"needs_approval:bool\"," \
+    " b.retested, b.note, b.status = 'new' AND NOT b.stalled AS \"pending:bool\""            \
+    " FROM bugs b JOIN builds bad ON bad.id = b.first_bad"                                   \
+    " LEFT JOIN builds fix ON fix.id = b.fixed_in"
 
 struct view {
     struct transaction transaction;

@@ -1,8 +1,13 @@
 #!/bin/bash
 # Times `bugctl list` and every call of the API on 1,000,000 outcomes and 5,000 bugs, while the
-# daemon sweeps and writes. Exits with 1 if a median is above 100 ms.
+# daemon sweeps and writes. Exits with 1 if an answer is wrong, or a median is above 100 ms.
 #
-#     BUILD_DIR=build tests/bench/dashboard.sh [CASES...]     the default: 2500 50000
+#     BUILD_DIR=build tests/bench/dashboard.sh [sweeps] [fuzzing]
+#
+# The outcomes are those of 100 sweeps of 2,500 cases, or mostly of 250,000 generated cases. Each
+# database is kept under $BUILD_DIR/tests/bench/dashboard, until the schema, the fixture or the
+# build of its drivers changes.
+# shellcheck disable=SC2016 # the variables in single quotes are jq's
 # shellcheck source=../e2e/lib.sh
 . "$(dirname "$0")/../e2e/lib.sh"
 # shellcheck source=../e2e/faulty-lib.sh
@@ -13,18 +18,13 @@
 . "$(dirname "$0")/../e2e/http-lib.sh"
 
 export LC_ALL=C
-RUNS=${RUNS:-21} TARGET_MS=100
-CALLS=(bugs 'bugs?status=open&driver=a&limit=50' bugs/1 bugs/4000 bugs/4000/context bugs/1/repro.c
-    bugs/1/case.cl bugs/1/report.md bugs/1/report.json search 'search?q=wrong+case&sort=title'
-    'search?sort=-last_seen&limit=200&offset=4800' status drivers changes 'changes?since=365d'
-    deliveries grid 'grid?set=generated' 'grid?set=generated&q=no-such-name'
-    'grid?set=generated&outcome=wrong,crash' 'grid?verdict=inconclusive' cases/1000 builds
-    'compare?from=8&to=1')
+RUNS=${RUNS:-9} TARGET_MS=100
+FIXTURE=$SOURCE_DIR/tests/bench/dashboard.sql
+declare -A SWEEPS=([sweeps]=100 [fuzzing]=5) GENERATED=([sweeps]=2500 [fuzzing]=250000)
 
-# A few real bugs, on four drivers.
-fill_database() {
+configure_drivers() {
     local name
-    only_drivers
+    no_drivers
     faulty_install faulty
     faulty_section a 'wrong if=\*3' 'crash if=\^5' >>"$CLBUGD_CONFIG"
     for name in b c d; do
@@ -32,24 +32,52 @@ fill_database() {
     done
     write_case k/triple.cl 'x * 3' 21
     write_case k/crash.cl 'x ^ 5' 2
-    expect_status 0 clbugd --once --kernels k
-    sqlite3 -bail -cmd ".parameter set @cases $1" "$STATE_DIRECTORY/clbugd.db" \
-        <"$SOURCE_DIR/tests/bench/dashboard.sql" >/dev/null
 }
 
-# It has new cases to run for as long as the timing takes, and a tracker's backlog that it keeps.
+# The fixture multiplies the bugs that the daemon really finds.
+make_database() {
+    echo "Making the database of $SHAPE, which is kept for the next run." >&2
+    rm -rf "$KEPT" && mkdir -p "$KEPT"
+    expect_status 0 clbugd --once --kernels k --state-dir "$KEPT"
+    sqlite3 -bail -cmd ".parameter set @sweeps ${SWEEPS[$SHAPE]}" \
+        -cmd ".parameter set @generated ${GENERATED[$SHAPE]}" "$KEPT/clbugd.db" \
+        <"$FIXTURE" >"$KEPT/facts.json"
+}
+
+copy_database() {
+    local stamp
+    stamp=$(bugctl drivers --json | jq '.drivers[].build' | cat - "$FIXTURE" "$SOURCE_DIR"/db/*.sql | cksum)
+    [ "$(cat "$KEPT/stamp" 2>/dev/null)" = "$stamp" ] || make_database
+    echo "$stamp" >"$KEPT/stamp"
+    mkdir -p "$STATE_DIRECTORY"
+    cp "$KEPT/clbugd.db" "$STATE_DIRECTORY"
+    sync "$STATE_DIRECTORY/clbugd.db"
+}
+
+# The daemon sweeps passing cases without a pause, and the tracker has reached its daily cap.
 start_writing() {
     local i
     for i in $(seq 200); do
         write_case "k/add-$i.cl" "x + $i" $((7 + i))
     done
-    printf '[daemon]\ninterval = 1s\njobs = 1\nkeep_passes = 365d\n' >>"$CLBUGD_CONFIG"
+    printf '[daemon]\ninterval = 1s\njobs = 1\nkeep_passes = 3650d\n' >>"$CLBUGD_CONFIG"
     clbugd --kernels k --driver b --listen 127.0.0.1:0 2>daemon.log &
     DAEMON=$!
     find_url daemon.log
     wait_for 600 status_is '.activity.state == "sweeping"'
-    query 'UPDATE trackers SET configured = true, paused_until = unixepoch() + 86400'
+    query "UPDATE trackers SET configured = true;
+        UPDATE outbox SET settled_at = unixepoch() WHERE bug_id BETWEEN 951 AND 1000"
 }
+
+fact() {
+    jq "$1" "$KEPT/facts.json"
+}
+
+newest_outcome() {
+    query 'SELECT max(id) FROM outcomes'
+}
+
+# These two print the seconds that one answer took, and leave it in the file `body`.
 
 time_call() {
     local status seconds
@@ -59,51 +87,134 @@ time_call() {
 }
 
 time_command() {
-    local start=$EPOCHREALTIME
-    "$@" >body || fail "$* failed"
-    awk -v start="$start" -v end="$EPOCHREALTIME" 'BEGIN { print end - start }'
+    local start=${EPOCHREALTIME/./}
+    "$@" >body 2>err || fail "$* failed: $(cat err)"
+    echo "$((${EPOCHREALTIME/./} - start))e-6"
 }
 
-# measure NAME COMMAND...: the command prints its seconds.
+# measure NAME CHECK COMMAND...: jq's CHECK must be true of the answer, or of its lines if it is not
+# JSON. $f holds the fixture's facts.
 measure() {
+    local before
+    before=$(newest_outcome)
     for _ in $(seq "$RUNS"); do
-        "${@:2}"
+        "${@:3}"
     done >seconds
-    sort -g seconds | awk -v name="$1" -v bytes="$(wc -c <body)" -v target="$TARGET_MS" '
-        { ms[NR] = $1 * 1000 }
-        END { median = ms[int((NR + 1) / 2)]
-              printf "%8.1f %8.1f %9d  %s\n", median, ms[NR], bytes, name
-              exit median > target }' || missed=1
+    sort -g seconds | awk -v name="$1" -v bytes="$(wc -c <body)" \
+        -v written=$(($(newest_outcome) - before)) '{ ms[NR] = $1 * 1000 }
+        END { printf "%8.1f %8.1f %8d %8d  %s\n", ms[int((NR + 1) / 2)], ms[NR], bytes, written, name }' |
+        tee -a figures
+    if [ "$(head -c 1 body)" = '{' ]; then cat body; else jq -Rs '. / "\n" | .[:-1]' body; fi |
+        jq -e --argjson f "$(fact .)" "$2" >/dev/null || fail "not true of $1: $2: $(head -c 1000 body)"
+}
+
+# list FLAGS CHECK
+list() {
+    local flags
+    read -ra flags <<<"$1"
+    measure "bugctl list $1" "$2" time_command bugctl list "${flags[@]}"
+}
+
+# call PATH CHECK: the path is under /api/v1, unless it starts with a slash.
+call() {
+    local path=$1
+    [[ $path == /* ]] || path=/api/v1/$path
+    measure "$path" "$2" time_call "$path"
+}
+
+measure_lists() {
+    list '' 'length == 5001 and (.[-1] | startswith("5000 "))'
+    list --json '[.bugs[].id] == [range(1; 5001)]'
+    list '--status open --driver b --since 3650d --json' '[.bugs[].driver] | unique == ["b"]'
+    list --outcomes 'length == 101'
+    list '--outcomes --driver d --outcome wrong,crash,pass --json' \
+        '.outcomes | length == 100 and all(.driver == "d")'
+    list '--outcomes --driver b --outcome hang --json' '.outcomes == []'
+    list '--verdict inconclusive,invalid-kernel --until 50d --json' \
+        '.outcomes | length == 100 and all(.verdict == "inconclusive")'
+    call bugs '[.bugs[].id] == [range(1; 5001)]'
+    call 'bugs?status=open,fixed,ignored&offset=4990' '[.bugs[].id] == [range(4991; 5001)]'
+    call search '.total == 5000 and .bugs[0].id == 5000'
+    call 'search?sort=title&limit=200&offset=4800' '[.bugs[].title] | length == 200 and . == sort'
+    call 'search?q=seed-4999' '[.bugs[].id] == [4999]'
+    call 'search?q=e+-+a+%23&sort=-last_seen&limit=200&offset=4700' '.bugs | length == 200'
+}
+
+measure_bug() {
+    call bugs/4000 '.id == 4000 and .hits == $f.generated / 10'
+    call bugs/4000/context '(.cases | length) == 50 and .messages[0].state == "held"'
+    call bugs/4000/case.cl 'any(startswith("kernel void"))'
+    call bugs/4000/repro.c 'any(startswith("int main"))'
+    call bugs/4000/report.md 'any(startswith("Bug 4000,"))'
+    call bugs/4000/report.json '.id == 4000'
+}
+
+measure_overview() {
+    call status '.verdicts.inconclusive == $f.inconclusive and .outbox.held == $f.unsent'
+    call drivers '[.drivers[].driver] == ["a", "b", "c", "d"]'
+    call changes '.bugs | type == "array"'
+    call 'changes?since=3650d' '.n_bugs == 5000 and (.outcomes | length) == 20'
+    call deliveries '([.stuck[].count] | add) == $f.unsent'
+    call /healthz '.status == "ok" and .running'
+    call /metrics 'map(select(startswith("clbugd_outcomes_total")) / " " | last | tonumber)
+        | add > $f.outcomes'
+}
+
+measure_grid() {
+    local generated='grid?set=generated&limit=200' failing=outcome=wrong,crash,skip
+    call 'grid?limit=200&offset=2400' '.cases | length == 200'
+    call 'grid?verdict=inconclusive' '.cases | length == 50 and
+        all(any(.outcomes[]; .verdict == "inconclusive"))'
+    call "$generated&offset=$(fact '.generated - 200')" '.cases[199].name == $f.last_generated and
+        all(.cases[]; .outcomes | length == 4) and (.more | not)'
+    call "$generated&q=seed+no-such-name" '.cases == []'
+    call "$generated&$failing&offset=$(fact '.failing - 200')" \
+        '.cases[199].name == $f.last_failing and (.more | not)'
+    call "$generated&$failing&q=no-such-name" '.cases == []'
+    call "$generated&outcome=hang&driver=a" '.cases == []'
+    call cases/1000 '.outcomes | length == 20'
+    call builds '.builds | length == 20'
+    call "compare?from=$(fact '.builds[12]')&to=$(fact '.builds[16]')" \
+        '(.counts | add) == $f.between_versions and (.cases | length) == 50'
+    call "compare?from=$(fact '.builds[16]')&to=$(fact '.builds[17]')&limit=200&offset=$(
+        fact '.between_drivers - 200')" '(.counts | add) == $f.between_drivers and
+        (.cases | length) == 200 and .cases[-1].change == "fixed"'
+}
+
+# A sweep may end during one measurement, but most must have had writes beside them.
+judge_figures() {
+    awk -v target="$TARGET_MS" -v load="$(cut -d' ' -f1 /proc/loadavg) on $(nproc) cores" '
+        $1 > worst { worst = $1 } { written += $4; beside += $4 > 0 }
+        END { printf "The worst median is %.1f ms. The daemon stored %d outcomes, during %d of the" \
+                  " %d measurements. Load: %s.\n\n", worst, written, beside, NR, load
+              exit worst > target || beside < NR * 0.75 }' figures
 }
 
 benchmark() {
-    local call before start missed=0
-    fill_database "$CASES"
+    configure_drivers
+    copy_database
     start_writing
-    query "SELECT (SELECT count(*) FROM outcomes) || ' outcomes of ' || (SELECT count(*) FROM cases)
-        || ' cases, ' || (SELECT count(*) FROM bugs) || ' bugs; $RUNS runs of each'"
-    before=$(query 'SELECT max(id) FROM outcomes') start=$SECONDS
-    echo '  median  slowest     bytes  (milliseconds)'
-    measure 'bugctl list' time_command bugctl list
-    measure 'bugctl list --json' time_command bugctl list --json
-    for call in "${CALLS[@]/#//api/v1/}" /healthz /metrics; do
-        measure "$call" time_call "$call"
-    done
-    echo "The daemon stored $(query "SELECT max(id) - $before FROM outcomes") outcomes in those" \
-        "$((SECONDS - start)) s. Load: $(cut -d' ' -f1 /proc/loadavg) on $(nproc) cores."
+    echo "$SHAPE: $(fact .outcomes) outcomes, $(fact .generated) generated cases, $RUNS runs of each"
+    echo '  median  slowest    bytes  written  (milliseconds; outcomes stored meanwhile)'
+    measure_lists
+    measure_bug
+    measure_overview
+    measure_grid
     stop_daemon
-    return "$missed"
+    judge_figures
 }
 
-SUITE_DIR=$(mktemp -d)
+# A driver build is known by its library's path too, so the folder is the same at every run.
+SUITE_DIR=$BUILD_DIR/tests/bench/dashboard/run
+TEST_DIR=$SUITE_DIR
 trap 'rm -rf "$SUITE_DIR"' EXIT
-[ $# -gt 0 ] || set -- 2500 50000
+[ $# -gt 0 ] || set -- sweeps fuzzing
 status=0
-for CASES; do
-    TEST_DIR=$SUITE_DIR/$CASES
-    mkdir "$TEST_DIR"
+for SHAPE; do
+    [ "${SWEEPS[$SHAPE]}" ] || fail "usage: $0 [sweeps] [fuzzing]"
+    KEPT=$BUILD_DIR/tests/bench/dashboard/$SHAPE
+    rm -rf "$SUITE_DIR" && mkdir -p "$SUITE_DIR"
     (run_one benchmark)
     status=$((status | $?))
-    [ ! -e "$TEST_DIR/.skipped" ] || fail "$(cat "$TEST_DIR/.skipped")"
 done
 [ "$status" = 0 ]

@@ -1,6 +1,7 @@
 /* One bug for each cause, and the life of a bug. */
 #include "store_fixture.h"
 
+#include "store/lists.h"
 #include "store/outbox.h"
 #include "store/pending.h"
 #include "store/retests.h"

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "store/filter.h"
 
 static char *in_state(const char *name)
 {
@@ -233,8 +234,10 @@ static void only_a_case_from_another_boot_is_suspect(void **state)
 
 static int64_t time_of(const char *text, bool is_end)
 {
-    int64_t at = 0;
-    return filter_parse_time(text, is_end, &at, &error) < 0 ? -1 : at;
+    AUTO_GIVEN_FILTER given = { 0 };
+    if (filter_read(&given, is_end ? "until" : "since", text, &error) < 0)
+        return -1;
+    return is_end ? given.filter.until : given.filter.since;
 }
 
 static void times_are_read_as_people_write_them(void **state)
