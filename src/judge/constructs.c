@@ -61,14 +61,14 @@ static bool is_inside(const struct tree *tree, const struct node *n,
 /* The name of a builtin without its type, or of the family that it belongs to. */
 static char *builtin_family(const char *name)
 {
-    static const char *const families[] = { "atomic", "async",      "vload",      "vstore",
-                                            "as",     "read_image", "write_image" };
+    static const char *const families[] = { "atomic", "async",      "vload",
+                                            "vstore", "read_image", "write_image" };
     if (str_starts(name, "convert_"))
         return xstrdup(strstr(name, "_sat") ? "convert_sat" : "convert");
     if (str_eq(name, "wait_group_events") || str_starts(name, "atom_"))
         return xstrdup(*name == 'w' ? "async" : "atomic");
     for (size_t i = 0; i < ARRAY_SIZE(families); i++)
-        if (str_starts(name, families[i]) && !str_starts(name, "asin"))
+        if (str_starts(name, families[i]))
             return xasprintf("%s%s", families[i], strstr(name, "_half") ? "_half" : "");
     return xstrdup(name);
 }
@@ -81,6 +81,8 @@ static void find_in_call(const struct node *call, struct constructs *c)
         const struct type *last = node_child(call, node_count_children(call) - 1)->converted;
         add_typed(c, RANK_BUILTIN, call, type_is_vector(last) ? "printf of a vector" : "printf",
                   "printf", last);
+    } else if (str_starts(call->name, "as_") && call->child) {
+        add_typed(c, RANK_LAYOUT, call, "a reinterpretation", call->name, call->child->converted);
     } else if (call->child && !str_eq(call->name, "barrier") &&
                (!str_starts(call->name, "get_") || str_starts(call->name, "get_image"))) {
         AUTO_FREE char *family = builtin_family(call->name);
@@ -111,15 +113,20 @@ static void find_in_operator(const struct node *n, struct constructs *c)
     add_typed(c, RANK_PLAIN, n, NULL, op, n->child->converted);
 }
 
-/* A value that is cut down and then widened again, with its sign. */
+/* Cutting a value down only to widen it again is rare. Widening an int is not. */
 static void find_sign_extension(const struct node *n, struct constructs *c)
 {
     const struct node *user = node_user(n, NULL);
     const struct type *to = user->kind == NODE_CAST ? user->type : n->converted;
-    if (type_is_integer(n->type) && scalar_is_signed(n->type->number.scalar) &&
-        n->kind != NODE_LITERAL && n->kind != NODE_PAREN && to->kind == TYPE_NUMBER &&
-        n->type->size < sizeof(int32_t) && scalar_size(to->number.scalar) > n->type->size)
-        add_typed(c, RANK_COMMON, n, "a sign extension", "sign extension", n->type);
+    if (!type_is_integer(n->type) || !scalar_is_signed(n->type->number.scalar) ||
+        n->kind == NODE_LITERAL || n->kind == NODE_PAREN || to->kind != TYPE_NUMBER ||
+        scalar_size(to->number.scalar) <= n->type->size)
+        return;
+    const bool cut = n->kind == NODE_CAST && n->child->type->size > n->type->size &&
+                     node_bare(n->child)->kind != NODE_LITERAL;
+    if (cut || n->type->size < sizeof(int32_t))
+        add_typed(c, cut ? RANK_LAYOUT : RANK_COMMON, n, "a sign extension", "sign extension",
+                  n->type);
 }
 
 static bool is_constant(const struct node *list)

@@ -11,7 +11,7 @@
 enum rank {
     RANK_PLAIN,  /* operators and branches, which any kernel has */
     RANK_COMMON, /* loops, calls and the dearer operators: telling only in combination */
-    RANK_LAYOUT, /* unions and initialisers */
+    RANK_LAYOUT, /* unions, initialisers, as_TYPE and the like */
     RANK_VECTOR, /* operators on vectors that few machines have an instruction for */
     RANK_TABLE,
     RANK_COPY,

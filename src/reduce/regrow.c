@@ -12,7 +12,7 @@
 #define PROBE_GROWTH 3
 #define COLD_START_MS 1500
 /* While the rest is shrunk: enough to be slow with little else. */
-#define SEARCH_COPIES 12
+#define SEARCH_COPIES 16
 /* Aim well beyond the deadline, so that a faster machine sees the hang too. */
 #define MARGIN 3
 
@@ -189,10 +189,11 @@ static uint32_t one_at_a_time(void *context)
     return 1;
 }
 
+/* An edit of the repeated statement gains more than the search can see, so it settles for less. */
 struct predicate regrow_predicate(struct regrowth *g)
 {
-    return (struct predicate){ g,          read_bare,     admit_grown,
-                               test_grown, one_at_a_time, oracle_predicate(g->oracle).least_share };
+    const double least_share = oracle_predicate(g->oracle).least_share / 4;
+    return (struct predicate){ g, read_bare, admit_grown, test_grown, one_at_a_time, least_share };
 }
 
 /*
@@ -203,17 +204,20 @@ uint32_t regrow_estimate(const struct regrowth *g, const struct candidate *k)
 {
     const uint32_t limit_ms = limit_of(k), deadline_ms = 2 * limit_ms;
     const double wanted_ms = (double)MARGIN * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS * limit_ms;
-    uint32_t before_ms = 0;
-    for (uint32_t copies = 1;; copies *= 2) {
+    uint32_t before = 0, before_ms = 0;
+    for (uint32_t copies = 1;;) {
         AUTO_CANDIDATE *grown = regrow_expand(g, k, copies);
         const uint32_t ms = grown ? time_of(g->oracle, grown, deadline_ms) : 0;
         log_debug("%u copies take %u ms", copies, ms);
         if (ms == 0)
-            return MAX(copies / 2, g->copies);
-        if (ms >= limit_ms && before_ms > 0) {
-            const double power = MAX(log2((double)ms / before_ms), 1);
-            return (uint32_t)ceil(copies * pow(wanted_ms / ms, 1 / power));
+            return MAX(before, g->copies);
+        if (ms >= limit_ms && before > 0) {
+            const double power = log((double)ms / before_ms) / log((double)copies / before);
+            return (uint32_t)ceil(copies * pow(wanted_ms / ms, 1 / MAX(power, 1)));
         }
+        before = copies;
         before_ms = ms;
+        /* Small steps near the end keep the last run from being cut short by much. */
+        copies += copies < 8 ? (copies + 1) / 2 : copies / 6;
     }
 }

@@ -26,11 +26,6 @@ count_tokens() {
         grep -E "^[a-z_]+ '" | grep -cvE '^(unknown|comment) '
 }
 
-piglit_passes() {
-    LD_LIBRARY_PATH=$piglit/lib on_driver "$1" "$piglit/bin/cl-program-tester" "$2" 2>&1 |
-        grep -q '"result": "pass"'
-}
-
 # check_ours DRIVER: it is valid, and piglit's runner fails it there and passes it on the references.
 check_ours() {
     local reference

@@ -31,6 +31,21 @@ test_each_invalid_case_has_its_cause_and_line() {
     expect_problem "$in/vector-overflow.cl" signed-overflow '+ 100'
 }
 
+test_a_pointer_into_a_union_is_doubtful() {
+    no_drivers
+    local union='typedef union { short h[2]; int w[1]; uchar b[4]; } U;' body
+    for body in 'int *p = &u.w[0]; out[g] = *p;' 'short *p = u.h; out[g] = p[1];'; do
+        int_case k.cl "$union" "U u = { { g, 1 } }; $body"
+        bugctl check --json k.cl >out || true
+        expect_json out '[.problems[].kind] == ["aliasing"]'
+    done
+    for body in 'out[g] = u.w[0] + u.h[g & 1];' 'uchar *p = u.b; out[g] = p[g];' \
+        'U *p = &u; out[g] = p->w[0];'; do
+        int_case k.cl "$union" "U u = { { g, 1 } }; $body"
+        expect_valid k.cl
+    done
+}
+
 test_the_image_mean_is_invalid_and_its_corrected_twin_is_not() {
     no_drivers
     expect_status 1 bugctl check --json "$KERNELS/image-mean-invalid.cl"

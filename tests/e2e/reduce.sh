@@ -87,6 +87,19 @@ test_a_hang_is_confirmed_against_the_full_deadline() {
     reduces k.cl faulty hang 22 -j 4
 }
 
+# Optimised, Oclgrind gives 1 for true where it compares a spread scalar with a vector.
+test_a_builtin_that_only_hides_a_value_is_not_the_cause() {
+    need_driver oclgrind 21.10
+    only_drivers oclgrind
+    faulty_driver
+    local compared='(uint2)(get_global_id(0)) != 1U' hidden
+    for hidden in "convert_uint2($compared)" "add_sat($compared, (int2)(in[0]))"; do
+        int_case k.cl '' "out[g] = $hidden.y;"
+        expect_status 0 bugctl reduce --json k.cl --driver oclgrind -o small.cl
+        expect_json out '.cause == ["a comparison of vectors"]'
+    done
+}
+
 test_a_slow_compile_is_regrown_until_it_hangs() {
     no_drivers
     CONFIG='#@ timeout: 3' cluttered k.cl

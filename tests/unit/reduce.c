@@ -213,6 +213,7 @@ static void kernels_of_one_cause_share_a_key_and_others_do_not(void **state)
         { "a comparison of vectors", KERNEL("*out = ((int2)(*out) < 1).y * 3;") },
         { "a comparison of vectors", KERNEL("while (*out) *out = ((char4)(*out) != (char4)1).y;") },
         { "a division of vectors", KERNEL("*out = (1 ^ (long3)(*out) % 7L).y;") },
+        { "a sign extension", KERNEL("for (ulong v = *out; 3L < (int)v; v++) ++*out;") },
         { "a loop; a shift", KERNEL("for (int i = 0; i < 2; i++) *out <<= i;") },
         { "a division; a loop", KERNEL("for (int i = 1; i < 2; i++) *out /= i;") },
         { "+ on int; ^ on int", KERNEL("*out = (*out + 1) ^ 3;") },
