@@ -46,7 +46,8 @@ int reader_allot(struct reader *r, struct data *d)
     return 0;
 }
 
-int reader_resolve(const struct reader *r, const char *name, char **ret)
+/* The path of a file that the case names. The caller frees it. */
+static int resolve(const struct reader *r, const char *name, char **ret)
 {
     if (!r->opens_files)
         return REFUSE(r, "this case must stand alone, but it names the file '%s'", name);
@@ -64,7 +65,7 @@ int reader_resolve(const struct reader *r, const char *name, char **ret)
 int reader_load_source(const struct reader *r, const char *name, struct kernel_case *c)
 {
     AUTO_FREE char *path = NULL;
-    if (reader_resolve(r, name, &path) < 0)
+    if (resolve(r, name, &path) < 0)
         return -EINVAL;
     char *source;
     struct error cause;
@@ -80,7 +81,7 @@ int reader_load_source(const struct reader *r, const char *name, struct kernel_c
 int reader_load_data(struct reader *r, const char *name, struct data *d)
 {
     AUTO_FREE char *path = NULL;
-    if (reader_resolve(r, name, &path) < 0)
+    if (resolve(r, name, &path) < 0)
         return -EINVAL;
     AUTO_BUF bytes = { 0 };
     struct error cause;

@@ -25,8 +25,6 @@ int reader_check_size(const struct reader *r, const struct data *d);
 int reader_charge(struct reader *r, size_t size);
 /* Gives `d` zeroed contents, within both limits. */
 int reader_allot(struct reader *r, struct data *d);
-/* The path of a file that the case names. The caller frees it. */
-int reader_resolve(const struct reader *r, const char *name, char **ret);
 /* Makes a file that the case names its source. */
 int reader_load_source(const struct reader *r, const char *name, struct kernel_case *c);
 /* Gives `d` the bytes of a file that the case names. A count of 0 is taken from the file's size. */

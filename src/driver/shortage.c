@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/statvfs.h>
 
+#include "driver/wire.h"
+
 /* A driver may have removed the file that did not fit, so a nearly full disk counts as full. */
 #define SPARE_BYTES (16u << 20)
 #define SPARE_FILES 64
@@ -12,13 +14,14 @@
 
 static const struct {
     int32_t signal;
-    const char *sign; /* as strerror has it in a worker's locale */
+    const char *sign; /* in a log, which is always in English */
     const char *what;
 } shortages[] = {
     { 0, "No space left on device", NO_ROOM },
     { 0, "Disk quota exceeded", NO_ROOM },
     { SIGXFSZ, "File too large", "the size that a file may have; raise ulimit -f" },
     { SIGXCPU, "CPU time limit exceeded", "the time that a process may use; raise ulimit -t" },
+    { 0, WIRE_NO_HEADROOM, "the memory that a process may have; raise ulimit -v or -d" },
     { 0, "Too many open files", "descriptors; raise ulimit -n" },
     { 0, "Resource temporarily unavailable", "processes or threads; raise ulimit -u" },
 };

@@ -17,6 +17,9 @@
 #define WIRE_VERSION 1
 /* Makes the thread that gets it send a STACK, and carry on. */
 #define WIRE_SAMPLE_SIGNAL SIGVTALRM
+/* In the log, before a STACK or FAILED: the worker is near the limit on its memory. */
+#define WIRE_NO_HEADROOM WORKER_PROGRAM ": little memory is left"
+
 #define WIRE_MAX_PRINTED (16u << 20)
 #define WIRE_MAX_BUILD_LOG (1u << 20)
 #define WIRE_MAX_FRAMES 64

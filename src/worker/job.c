@@ -1,6 +1,7 @@
 /* One job: a program, and its launches in turn. Each result is sent as soon as it is known. */
 #include "worker/job.h"
 
+#include "worker/headroom.h"
 #include "worker/launch.h"
 
 static char *build_log(const struct program *p)
@@ -40,6 +41,7 @@ static int send_text(enum wire_type type, const char *text)
 
 static int send_failure(struct call_failure failure, const char *log)
 {
+    headroom_check();
     AUTO_BUF reply = { 0 };
     frame_put_u32(&reply, (uint32_t)failure.status);
     frame_put_text(&reply, failure.call);

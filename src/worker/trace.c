@@ -11,6 +11,7 @@
 #include "base/frame.h"
 #include "driver/wire.h"
 #include "worker/call.h"
+#include "worker/headroom.h"
 
 #define OWN_FRAMES 8 /* room for the frames of this file and of the handler */
 #define MAX_ADDRESSES (WIRE_MAX_FRAMES + OWN_FRAMES)
@@ -76,6 +77,7 @@ static void walk(void **addresses)
 
 static void send_stack(const void *mark, bool interrupted, bool overflow)
 {
+    headroom_check();
     void *addresses[MAX_ADDRESSES] = { 0 };
     walk(addresses);
     size_t first = 0;

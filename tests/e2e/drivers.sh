@@ -148,6 +148,14 @@ test_a_limit_on_the_size_of_files_blames_no_driver() {
     expect_json out '.results[0].outcome == "skip"'
 }
 
+test_a_limit_on_memory_blames_no_driver() {
+    no_drivers
+    faulty_driver crash
+    ulimit -d 200000
+    bugctl run "$KERNELS/vector-add.cl" --json >out || true
+    expect_json out '.results[0] | .verdict == "inconclusive" and (.detail | test("ulimit -v"))'
+}
+
 test_a_full_disk_blames_no_driver() {
     only_drivers oclgrind pocl
     mkdir small
