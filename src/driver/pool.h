@@ -12,6 +12,17 @@
 #define DEADLINE_DEFAULT_MS 10000
 #define DEADLINE_RETRY_MS 60000
 
+static inline uint32_t deadline_of_case(const struct kernel_case *c)
+{
+    return c->time_limit_ms ? c->time_limit_ms : DEADLINE_DEFAULT_MS;
+}
+
+/* A build that ends after seven to nine seconds is slow, not hung. */
+static inline uint32_t deadline_of_retry(uint32_t first_ms)
+{
+    return (uint32_t)MIN((uint64_t)first_ms * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS, UINT32_MAX);
+}
+
 struct pool;
 
 /* Discovers the drivers, all at once, and keeps the workers that answered. None found is no error.

@@ -4,9 +4,6 @@
 #include "base/stop.h"
 #include "judge/prepare.h"
 
-/* A build that ends after seven to nine seconds is slow, not hung. */
-#define RETRY_FACTOR (DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS)
-
 const struct witness *hearing_checker(const struct hearing *h)
 {
     return &h->witnesses[h->n_witnesses - 1];
@@ -81,7 +78,7 @@ static bool device_survived(struct hearing *h, struct witness *w)
 
 static void retry_hang(struct hearing *h, struct witness *w)
 {
-    const uint32_t longer = (uint32_t)MIN((uint64_t)w->deadline_ms * RETRY_FACTOR, UINT32_MAX);
+    const uint32_t longer = deadline_of_retry(w->deadline_ms);
     struct execution *e = hearing_run(h, w, (struct job){ .fresh = true, .deadline_ms = longer });
     if (!e)
         return;
@@ -205,7 +202,7 @@ static int list_witnesses(struct hearing *h, struct error *error)
         struct witness *w = &h->witnesses[i];
         const bool checker = i + 1 == h->n_witnesses;
         w->driver = checker ? pool_checker(h->lab->pool, NULL) : pool_driver(h->lab->pool, i);
-        w->deadline_ms = h->c->time_limit_ms ? h->c->time_limit_ms : DEADLINE_DEFAULT_MS;
+        w->deadline_ms = deadline_of_case(h->c);
         w->under_test = !checker && !is_left_out(h, w) &&
                         (!names || names->count == 0 || strings_has(names, w->driver->name));
     }

@@ -8,6 +8,9 @@
 /* It survived, but on a case that has changed since. */
 #define HAZARD_PROVEN 0.03
 #define HAZARD_FORGIVEN 1.5
+/* A failure needs no more of a large kernel than of a small one, so beyond this each part is safer.
+ */
+#define USUAL_TOKENS 2500.0
 #define LEARNING_RATE 0.35
 #define BOLDNESS_MAX 2.0
 /* An edit that the driver turned down gets another try once the case is this much smaller. */
@@ -63,7 +66,8 @@ static double hazard_of(const struct beliefs *b, const struct edits *edits, cons
     if (belief && belief->proven)
         return belief->hazard;
     const double share = MIN(MAX(e->gain - e->bonus, 0) / (edits->scene->tokens->count + 1), 0.9);
-    const double guess = e->pass->hazard * e->risk - e->pass->density * log1p(-share);
+    const double dilution = MIN(USUAL_TOKENS / (edits->scene->tokens->count + 1), 1);
+    const double guess = e->pass->hazard * e->risk * dilution - e->pass->density * log1p(-share);
     const double prior = guess * exp(-b->boldness[pass_index(e->pass)] - b->overall);
     return MAX(MIN(prior, HAZARD_PRIOR_MAX), belief ? belief->hazard : 0);
 }

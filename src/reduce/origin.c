@@ -135,6 +135,22 @@ static bool is_clear_cut(const struct candidate *k, const struct execution *e)
            !meets_expectations(v->checked, e);
 }
 
+/* Slow is not hung, so it gets the full deadline, unless that is to hang a device for longer. */
+static int run_original(struct oracle *o, const struct kernel_case *c, bool build_only,
+                        struct execution **ret, struct error *error)
+{
+    const uint32_t usual = deadline_of_case(c);
+    struct job job = { .c = c, .build_only = build_only, .deadline_ms = usual };
+    if (o->options->driver->hardware && !o->options->hardware_hangs) {
+        const int r = oracle_run(o, job, ret, error);
+        if (r < 0 || (*ret)->outcome != OUTCOME_HANG || (*ret)->phase != PHASE_BUILD)
+            return r;
+        execution_free(MOVE(*ret));
+    }
+    job.deadline_ms = deadline_of_retry(usual);
+    return oracle_run(o, job, ret, error);
+}
+
 /* Checks the case and runs it once, unless that would put an unchecked kernel on hardware. */
 static int look(struct oracle *o, const struct kernel_case *c, struct candidate **ret,
                 struct execution **ret_execution, struct error *error)
@@ -146,11 +162,8 @@ static int look(struct oracle *o, const struct kernel_case *c, struct candidate 
     p.read(o, k);
     int r = k->validity ? validity_check_launches(o->lab, k->c, &check, k->validity, error)
                         : FAIL(error, ECANCELED, "stopped");
-    const struct job job = { .c = k->c,
-                             .build_only = r == 0 && k->validity->state != VALIDITY_VALID,
-                             .deadline_ms = c->time_limit_ms };
     if (r == 0)
-        r = oracle_run(o, job, ret_execution, error);
+        r = run_original(o, k->c, k->validity->state != VALIDITY_VALID, ret_execution, error);
     if (r == 0)
         *ret = MOVE(k);
     return r;

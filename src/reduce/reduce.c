@@ -19,7 +19,7 @@
 #define CHECKPOINT_SPACING 10
 #define TWIN_BUDGET_MS 400
 #define HISTORY_MAX 32
-/* Between two checkpoints, the search for a hang has stalled if this much of the case is left. */
+/* Between two checkpoints, the search has stalled if this much of the case is left. */
 #define STALLED_SHARE 0.95
 
 struct reducer {
@@ -186,11 +186,16 @@ static void add_note(struct reducer *s, const char *note)
     json_array_append_new(s->notes, json_text(note));
 }
 
+static bool has_stalled(const struct reducer *s)
+{
+    return s->progress.tokens >= STALLED_SHARE * s->checkpoint_tokens;
+}
+
 /* Whether the search goes on with a statement repeated, now that it gets no further without. */
 static bool starts_regrowing(struct reducer *s, bool done)
 {
     const uint32_t tokens = s->progress.tokens;
-    const bool stalled = done || tokens >= STALLED_SHARE * s->checkpoint_tokens;
+    const bool stalled = done || has_stalled(s);
     const bool probed = s->probed_tokens && tokens >= STALLED_SHARE * s->probed_tokens;
     s->checkpoint_tokens = tokens;
     if (s->regrowth.copies > 0 || !stalled || probed)
@@ -237,9 +242,10 @@ static void name_cause(struct reducer *s)
 /* Returns 1 if the best case stands, 0 if the search has backed up and can go on. */
 static int checkpoint(struct reducer *s, bool final, struct error *error)
 {
-    /* Confirming a hang takes a minute. */
-    if (s->oracle.failure.outcome == OUTCOME_HANG && !final)
+    /* Confirming a hang takes a minute, and a case that has hardly changed has hardly slid. */
+    if (!final && (s->oracle.failure.outcome == OUTCOME_HANG || has_stalled(s)))
         return 1;
+    s->checkpoint_tokens = s->progress.tokens;
     report(s, "confirming");
     if (final)
         parallel_for(2, s->options.jobs, confirm_or_twin, s);

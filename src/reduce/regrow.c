@@ -82,11 +82,6 @@ static uint32_t time_of(struct oracle *o, const struct candidate *k, uint32_t de
     return MIN(MAX(in_build ? e->build_ms : e->total_ms - e->build_ms, 1), deadline_ms - 1);
 }
 
-static uint32_t limit_of(const struct candidate *k)
-{
-    return k->c->time_limit_ms ? k->c->time_limit_ms : DEADLINE_DEFAULT_MS;
-}
-
 static void probe(void *context, size_t i)
 {
     struct probing *p = context;
@@ -144,9 +139,9 @@ static struct candidate *start_with(struct regrowth *g, const struct candidate *
 struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow)
 {
     const struct tree *tree = candidate_tree(slow);
-    const uint32_t slow_ms = tree ? time_of(g->oracle, slow, limit_of(slow)) : 0;
+    const uint32_t slow_ms = tree ? time_of(g->oracle, slow, deadline_of_case(slow->c)) : 0;
     log_debug("as it is, it takes %u ms", slow_ms);
-    if (slow_ms == 0 || slow_ms == limit_of(slow))
+    if (slow_ms == 0 || slow_ms == deadline_of_case(slow->c))
         return NULL;
     struct probing p = { .regrowth = g,
                          .slow = slow,
@@ -202,8 +197,8 @@ struct predicate regrow_predicate(struct regrowth *g)
  */
 uint32_t regrow_estimate(const struct regrowth *g, const struct candidate *k)
 {
-    const uint32_t limit_ms = limit_of(k), deadline_ms = 2 * limit_ms;
-    const double wanted_ms = (double)MARGIN * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS * limit_ms;
+    const uint32_t limit_ms = deadline_of_case(k->c), deadline_ms = 2 * limit_ms;
+    const double wanted_ms = (double)MARGIN * deadline_of_retry(limit_ms);
     uint32_t before = 0, before_ms = 0;
     for (uint32_t copies = 1;;) {
         AUTO_CANDIDATE *grown = regrow_expand(g, k, copies);

@@ -43,7 +43,7 @@ reduce() {
 for part; do
     case $part in
     size)
-        for name in rusticl-wrong-6021 rusticl-crash-6024 oclgrind-wrong-4044 pocl-wrong-8022; do
+        for name in rusticl-wrong-6021 rusticl-crash-6024 oclgrind-wrong-4044 pocl-wrong-5136; do
             "$here/pad.sh" "$host" "$here/cases/$name.cl" 10 >"$name-x10.cl"
             reduce "$name" "$here/cases/$name.cl"
             reduce "$name-x10" "$name-x10.cl"

@@ -100,6 +100,13 @@ test_a_builtin_that_only_hides_a_value_is_not_the_cause() {
     done
 }
 
+test_a_slow_case_with_a_wrong_result_is_not_taken_for_a_hang() {
+    no_drivers
+    CONFIG='#@ timeout: 2' cluttered k.cl
+    faulty_driver 'slow=2500 build if=twice' 'wrong if=mul_hi'
+    reduces k.cl faulty wrong 40
+}
+
 test_a_slow_compile_is_regrown_until_it_hangs() {
     no_drivers
     CONFIG='#@ timeout: 3' cluttered k.cl
