@@ -73,10 +73,24 @@ static char *builtin_family(const char *name)
     return xstrdup(name);
 }
 
-static void find_in_call(const struct node *call, struct constructs *c)
+/* Who widens such a value, the caller or the callee, is a common place for a compiler to slip. */
+static bool passes_narrow_value(const struct tree *tree, const struct node *function)
+{
+    bool stays = false, narrow = false;
+    for (uint32_t i = function->first; i < function->at && function->at != NO_TOKEN; i++)
+        stays |= token_is(&tree->tokens, i, "noinline");
+    FOR_CHILDREN (parameter, function)
+        narrow |= parameter->kind == NODE_PARAMETER && type_is_integer(parameter->type) &&
+                  parameter->type->size < sizeof(int32_t);
+    return stays && narrow;
+}
+
+static void find_in_call(const struct tree *tree, const struct node *call, struct constructs *c)
 {
     if (call->declaration) {
         add(c, RANK_COMMON, call, "a helper call");
+        if (passes_narrow_value(tree, call->declaration))
+            add(c, RANK_TABLE, call, "a narrow argument of a call");
     } else if (str_eq(call->name, "printf") && call->child) {
         const struct type *last = node_child(call, node_count_children(call) - 1)->converted;
         add_typed(c, RANK_BUILTIN, call, type_is_vector(last) ? "printf of a vector" : "printf",
@@ -86,7 +100,8 @@ static void find_in_call(const struct node *call, struct constructs *c)
     } else if (call->child && !str_eq(call->name, "barrier") &&
                (!str_starts(call->name, "get_") || str_starts(call->name, "get_image"))) {
         AUTO_FREE char *family = builtin_family(call->name);
-        add_typed(c, RANK_BUILTIN, call, family, call->name, call->child->converted);
+        /* An atomic is often just the way out for a value. */
+        add_typed(c, str_eq(family, "atomic") ? RANK_LAYOUT : RANK_BUILTIN, call, family, call->name, call->child->converted);
     }
 }
 
@@ -94,20 +109,21 @@ static void find_in_operator(const struct node *n, struct constructs *c)
 {
     static const struct {
         const char *operators, *name;
+        enum rank on_scalars, on_vectors;
     } classes[] = {
-        { "/ %", "a division" },
-        { "<< >>", "a shift" },
-        { "*", "a product" },
-        { "< > <= >= == !=", "a comparison" },
+        { "/ %", "a division", RANK_COMMON, RANK_VECTOR },
+        { "< > <= >= == !=", "a comparison", RANK_PLAIN, RANK_VECTOR },
+        { "<< >>", "a shift", RANK_COMMON, RANK_LAYOUT },
+        { "*", "a product", RANK_COMMON, RANK_LAYOUT },
     };
     AUTO_FREE char *op = xmemdup(n->op, strlen(n->op) - (n->kind == NODE_ASSIGN));
     const bool vector = type_is_vector(n->type);
     for (size_t i = 0; i < ARRAY_SIZE(classes); i++) {
-        /* Scalars are compared in every loop and branch. */
-        if (!str_has_word(classes[i].operators, op) || (!vector && i + 1 == ARRAY_SIZE(classes)))
+        const enum rank rank = vector ? classes[i].on_vectors : classes[i].on_scalars;
+        if (!str_has_word(classes[i].operators, op) || rank == RANK_PLAIN)
             continue;
         AUTO_FREE char *name = xasprintf("%s%s", classes[i].name, vector ? " of vectors" : "");
-        add_typed(c, vector ? RANK_VECTOR : RANK_COMMON, n, name, op, n->child->converted);
+        add_typed(c, rank, n, name, op, n->child->converted);
         return;
     }
     add_typed(c, RANK_PLAIN, n, NULL, op, n->child->converted);
@@ -137,11 +153,11 @@ static bool is_constant(const struct node *list)
     return true;
 }
 
-static void find_in_expression(const struct node *n, struct constructs *c)
+static void find_in_expression(const struct tree *tree, const struct node *n, struct constructs *c)
 {
     find_sign_extension(n, c);
     if (n->kind == NODE_CALL)
-        find_in_call(n, c);
+        find_in_call(tree, n, c);
     else if (n->kind == NODE_NAME && n->type->kind == TYPE_RECORD &&
              n->parent->kind != NODE_MEMBER && !node_is_written(n))
         add(c, RANK_COPY, n, "a struct copy");
@@ -244,7 +260,7 @@ void constructs_find(const struct tree *tree, struct constructs *ret)
     *ret = (struct constructs){ 0 };
     FOR_NODES (n, tree) {
         if (node_is_expression(n))
-            find_in_expression(n, ret);
+            find_in_expression(tree, n, ret);
         find_in_statement(tree, n, ret);
     }
     find_barriers(tree, ret);

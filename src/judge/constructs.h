@@ -11,11 +11,11 @@
 enum rank {
     RANK_PLAIN,  /* operators and branches, which any kernel has */
     RANK_COMMON, /* loops, calls and the dearer operators: telling only in combination */
-    RANK_LAYOUT, /* unions, initialisers, as_TYPE and the like */
-    RANK_VECTOR, /* operators on vectors that few machines have an instruction for */
-    RANK_TABLE,
-    RANK_COPY,
+    RANK_LAYOUT, /* unions, initialisers, as_TYPE, atomics and the like */
     RANK_BUILTIN,
+    RANK_VECTOR, /* comparing or dividing them, for which few machines have an instruction */
+    RANK_TABLE,  /* and narrow arguments of real calls */
+    RANK_COPY,
     RANK_BARRIER, /* one among loops or branches, around which CPU drivers rebuild the kernel */
 };
 

@@ -85,28 +85,53 @@ static bool macro_hides_signed_operation(const struct tree *tree)
     return false;
 }
 
-/* Debug information puts all that is inside a macro at the macro's name, and as_TYPE is one. */
+/* Clang leaves an expression in each lane of such a constant, and Oclgrind crashes on that. */
+static bool regroups_a_constant(const struct node *n)
+{
+    if (!is_reinterpretation(n) || !n->child || !node_enclosing(n, NODE_FUNCTION) ||
+        n->type->number.width == n->child->converted->number.width)
+        return false;
+    const struct node *variable = node_enclosing(n, NODE_VARIABLE);
+    if (variable && variable->type->space == SPACE_CONSTANT)
+        return false;
+    FOR_SUBTREE (part, n->child)
+        if ((part->kind == NODE_NAME && !part->type->is_const) ||
+            (part->kind == NODE_CALL && !is_reinterpretation(part)))
+            return false;
+    return n->parent->kind != NODE_CASE;
+}
+
+/*
+ * Debug information puts all that is inside a macro at the macro's name, and as_TYPE is one. A
+ * compound literal takes a constant through memory.
+ */
 char *request_unmask(const struct tree *tree)
 {
-    if (!macro_hides_signed_operation(tree))
-        return NULL;
+    const bool all = macro_hides_signed_operation(tree);
     const struct tokens *t = &tree->tokens;
-    AUTO_FREE const char **opens = xcalloc(t->count, sizeof *opens);
-    AUTO_FREE const char **closes = xcalloc(t->count, sizeof *closes);
-    FOR_NODES (n, tree)
-        if (is_reinterpretation(n) && token_is(t, n->first, n->name))
-            opens[n->first] = closes[n->last] = n->name + strlen("as_");
+    AUTO_STRINGS owned = { 0 };
+    AUTO_FREE const char **replacements = xcalloc(t->count, sizeof *replacements);
+    FOR_NODES (n, tree) {
+        const bool spills = regroups_a_constant(n);
+        if (!is_reinterpretation(n) || !token_is(t, n->first, n->name) || !(all || spills))
+            continue;
+        replacements[n->first] = "__builtin_astype";
+        strings_take(&owned, spills ? xasprintf("((%s){", n->child->converted->spelling)
+                                    : xstrdup("("));
+        replacements[n->first + 1] = owned.items[owned.count - 1];
+        strings_take(&owned, xasprintf("%s, %s)", spills ? "}" : "", n->name + strlen("as_")));
+        replacements[n->last] = owned.items[owned.count - 1];
+    }
+    if (owned.count == 0)
+        return NULL;
 
     struct buf out = { 0 };
     uint32_t copied = 0;
     for (uint32_t i = 0; i < t->count; i++) {
-        if (!opens[i] && !closes[i])
+        if (!replacements[i])
             continue;
         buf_add(&out, t->text + copied, t->items[i].begin - copied);
-        if (opens[i])
-            buf_adds(&out, "__builtin_astype");
-        else
-            buf_addf(&out, ", %s)", closes[i]);
+        buf_adds(&out, replacements[i]);
         copied = t->items[i].end;
     }
     buf_adds(&out, t->text + copied);

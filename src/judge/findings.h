@@ -28,5 +28,5 @@ size_t findings_count(const struct findings *f, const char *word);
 
 /* Adds what the checker cannot see in the compiled code: which vector operations are signed. */
 void request_describe(const struct tree *tree, struct buf *request);
-/* The source with as_TYPE spelled without a macro, if one hides a signed operation; else NULL. */
+/* The source with as_TYPE spelled out where the checker needs that; NULL if it does nowhere. */
 char *request_unmask(const struct tree *tree);

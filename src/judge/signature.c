@@ -263,6 +263,15 @@ char *signature_of(const struct execution *e, const struct execution *again)
     return buf_take(&out);
 }
 
+char *signature_library(const struct execution *e)
+{
+    AUTO_FREE char *message = message_of(e);
+    const struct stack_frame *top = top_frame(e->frames, e->n_frames);
+    if (e->outcome != OUTCOME_CRASH || message || !top || is_kernel_code(top))
+        return NULL;
+    return xmemdup(top->module, strcspn(top->module, "."));
+}
+
 /* " in FUNCTION", from the innermost frame that has a name, or " in LIBRARY". */
 static char *location(const struct execution *e)
 {

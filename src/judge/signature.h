@@ -16,6 +16,9 @@ char *signature_message(const char *log);
  */
 char *signature_of(const struct execution *e, const struct execution *again);
 
+/* For a crash with no message, the library that it is in; else NULL. */
+char *signature_library(const struct execution *e);
+
 /* "assertion `n > 0' failed in split_vector", "SIGSEGV in llvm::Value::getName", "build hangs" */
 char *signature_summary(const struct execution *e);
 

@@ -15,7 +15,11 @@ char *identity_kernel_key(const struct oracle *o, const struct candidate *k)
 char *identity_cause_key(const struct oracle *o, const struct constructs *cause)
 {
     const struct failure *f = &o->failure;
-    AUTO_FREE char *names = f->signature ? NULL : constructs_key(cause);
+    /* A compiler that has corrupted its memory dies anywhere. */
+    const bool stray = f->library && cause->count > 0 && cause->items[0].rank >= RANK_BUILTIN;
+    AUTO_FREE char *names = f->signature && !stray ? NULL : constructs_key(cause);
+    if (stray)
+        return xasprintf("crash in %s from %s", f->library, names);
     const bool miscompiled =
         f->outcome == OUTCOME_WRONG || (f->outcome == OUTCOME_CRASH && f->phase == PHASE_RUN);
     return names ? xasprintf("%s from %s", miscompiled ? "wrong code" : outcome_name(f->outcome),

@@ -6,7 +6,7 @@
 
 /* The key that only this very kernel has, whatever its names and constants. NULL without a tree. */
 char *identity_kernel_key(const struct oracle *o, const struct candidate *k);
-/* The key of failures with this cause. NULL if it is empty, or the failure has a signature. */
+/* The key of failures with this cause. NULL if it is empty, or a signature says more. */
 char *identity_cause_key(const struct oracle *o, const struct constructs *cause);
 /*
  * Sets the reduction's keys and title. `result` is the confirmation's, or NULL. `cause` is empty

@@ -27,6 +27,7 @@ void oracle_init(struct oracle *o, struct lab *lab, const struct reduce_options 
 void oracle_clear(struct oracle *o)
 {
     free(o->failure.signature);
+    free(o->failure.library);
     strings_free(&o->others);
     pthread_mutex_destroy(&o->lock);
 }
@@ -65,11 +66,13 @@ static int32_t code_of(const struct execution *e)
 void oracle_aim(struct oracle *o, const struct candidate *original, const struct execution *e)
 {
     free(o->failure.signature);
+    free(o->failure.library);
     o->failure =
         (struct failure){ .outcome = e->outcome == OUTCOME_PASS ? OUTCOME_WRONG : e->outcome,
                           .phase = e->outcome == OUTCOME_PASS ? PHASE_RUN : e->phase,
                           .signature = signature_of(e, NULL),
-                          .code = code_of(e) };
+                          .library = signature_library(e),
+.code = code_of(e) };
     for (size_t i = 0; i < e->n_launches; i++)
         o->failure.guard |= e->launches[i].guard_hit;
     o->compiles = original->validity->compiles;

@@ -46,6 +46,13 @@ test_a_pointer_into_a_union_is_doubtful() {
     done
 }
 
+test_a_constant_read_as_other_lanes_can_be_checked() {
+    no_drivers
+    OUT='repeat -6' int_case k.cl 'constant int one = as_int(1U);' \
+        'out[g] = (~as_int2(5L)).x + (as_long2((int4)(0)) * 7).y * one;'
+    expect_valid k.cl
+}
+
 test_the_image_mean_is_invalid_and_its_corrected_twin_is_not() {
     no_drivers
     expect_status 1 bugctl check --json "$KERNELS/image-mean-invalid.cl"
