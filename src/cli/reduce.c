@@ -43,12 +43,14 @@ static void on_best(void *context, const struct kernel_case *best)
     }
 }
 
-static void on_other_failure(void *context, const struct kernel_case *c, const char *what)
+static void on_other_failure(void *context, const struct kernel_case *c, const char *what,
+                             bool akin)
 {
     struct output_files *out = context;
     AUTO_FREE char *path = xasprintf("%s.others/%zu.cl", out->stem, out->others.count + 1);
     AUTO_CASE *noted = case_copy(c);
-    strings_take(&noted->notes, xasprintf("met during a reduction: %s", what));
+    strings_take(&noted->notes, xasprintf("met during a reduction: %s%s", what,
+                                          akin ? ", perhaps from the same fault" : ""));
     struct error error;
     if (write_case(path, noted, &error) < 0)
         log_warning("%s", error.message);

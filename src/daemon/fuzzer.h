@@ -7,6 +7,7 @@
 #include "daemon/fuzz.h"
 #include "daemon/screen.h"
 #include "daemon/steering.h"
+#include "store/outcomes.h"
 
 /* A driver under test. */
 struct lane {
@@ -42,6 +43,11 @@ struct fuzzer {
     uint64_t turns; /* that have ended */
 };
 
+/* Makes a lane for each driver under test. */
+int fuzzer_use_rig(struct fuzzer *f, struct rig *rig, struct error *error);
+/* Tells the lane's steering of the reduced cases that it has not heard of. */
+int lane_learn_causes(const struct rig *rig, struct lane *lane, struct error *error);
+bool fuzzer_is_over(const struct fuzzer *f);
 uint64_t fuzzer_elapsed_ms(const struct fuzzer *f);
 /* Whether work on a hang that may take so long is in proportion, and would end in time. */
 bool fuzzer_affords_hang(const struct fuzzer *f, uint64_t cost_ms);
@@ -49,6 +55,22 @@ bool fuzzer_affords_hang(const struct fuzzer *f, uint64_t cost_ms);
 int fuzzer_judge(struct fuzzer *f, const struct rig_job *job, struct rig_answer *answer,
                  struct error *error);
 void fuzzer_note_bug(struct fuzzer *f, int64_t bug);
+
+/* A generated kernel. */
+struct draw {
+    struct recipe recipe;
+    struct kernel_case *c;
+    struct validity *validity;
+    struct traits traits;
+    struct case_record record; /* once it is stored */
+    struct glance *glances;    /* one for each lane; with a recipe if it is to run there */
+};
+
+/* Stores it as its seed, with these outcomes. */
+int draw_store(const struct fuzzer *f, struct draw *d, struct observation *seen, size_t count,
+               struct error *error);
+/* Records what the screen saw, and has the judge look at what it saw amiss. */
+int draw_settle(struct fuzzer *f, struct draw *d, struct error *error);
 
 /* Draws a few kernels, and sees them through. With no `lead`, they are the plan's next seeds. */
 int round_run(struct fuzzer *f, struct lane *lead, struct error *error);

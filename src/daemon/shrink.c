@@ -86,9 +86,12 @@ bool shrink_met_variant_on(const struct kernel_case *variant, const char *driver
     return notes->count > 0 && str_starts(notes->items[notes->count - 1], start);
 }
 
-static void on_other_failure(void *context, const struct kernel_case *c, const char *what)
+static void on_other_failure(void *context, const struct kernel_case *c, const char *what,
+                             bool akin)
 {
     const struct shrink *s = context;
+    if (akin)
+        return;
     AUTO_CASE *variant = case_copy(c);
     strings_take(&variant->notes, xasprintf(VARIANT_NOTE "%s", s->p->driver, what));
     struct case_record record;
@@ -203,6 +206,7 @@ static int reduce_and_store(struct shrink *s, uint64_t left_ms, struct error *er
     const bool by_deadline = left_ms && (!allowed_ms || left_ms < allowed_ms);
     const uint64_t budget_ms = MIN(by_deadline ? left_ms : allowed_ms, UINT32_MAX);
 
+    const uint64_t end_ms = clock_ms() + budget_ms;
     AUTO_REDUCTION *reduction = NULL;
     int r = cases_set_running(rig->store, s->p->original, rig->boot_id, error);
     if (r < 0)
@@ -217,7 +221,7 @@ static int reduce_and_store(struct shrink *s, uint64_t left_ms, struct error *er
         return r;
     if (reduced < 0)
         return handle_refusal(s, reduced, error);
-    if (by_deadline && !reduction->complete)
+    if (by_deadline && !reduction->complete && clock_ms() >= end_ms)
         return 0;
     if (!reduction->evidence)
         return handle_refusal(s, FAIL(error, EDOM, "no smaller case could be confirmed"), error);

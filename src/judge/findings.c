@@ -88,17 +88,14 @@ static bool macro_hides_signed_operation(const struct tree *tree)
 /* Clang leaves an expression in each lane of such a constant, and Oclgrind crashes on that. */
 static bool regroups_a_constant(const struct node *n)
 {
-    if (!is_reinterpretation(n) || !n->child || !node_enclosing(n, NODE_FUNCTION) ||
+    if (!is_reinterpretation(n) || !n->child ||
         n->type->number.width == n->child->converted->number.width)
-        return false;
-    const struct node *variable = node_enclosing(n, NODE_VARIABLE);
-    if (variable && variable->type->space == SPACE_CONSTANT)
         return false;
     FOR_SUBTREE (part, n->child)
         if ((part->kind == NODE_NAME && !part->type->is_const) ||
             (part->kind == NODE_CALL && !is_reinterpretation(part)))
             return false;
-    return n->parent->kind != NODE_CASE;
+    return true;
 }
 
 /*
@@ -116,8 +113,8 @@ char *request_unmask(const struct tree *tree)
         if (!is_reinterpretation(n) || !token_is(t, n->first, n->name) || !(all || spills))
             continue;
         replacements[n->first] = "__builtin_astype";
-        strings_take(&owned, spills ? xasprintf("((%s){", n->child->converted->spelling)
-                                    : xstrdup("("));
+        strings_take(&owned,
+                     spills ? xasprintf("((%s){", n->child->converted->spelling) : xstrdup("("));
         replacements[n->first + 1] = owned.items[owned.count - 1];
         strings_take(&owned, xasprintf("%s, %s)", spills ? "}" : "", n->name + strlen("as_")));
         replacements[n->last] = owned.items[owned.count - 1];

@@ -72,7 +72,7 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
                           .phase = e->outcome == OUTCOME_PASS ? PHASE_RUN : e->phase,
                           .signature = signature_of(e, NULL),
                           .library = signature_library(e),
-.code = code_of(e) };
+                          .code = code_of(e) };
     for (size_t i = 0; i < e->n_launches; i++)
         o->failure.guard |= e->launches[i].guard_hit;
     o->compiles = original->validity->compiles;
@@ -220,6 +220,16 @@ enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct exec
     return same ? TRIAL_SAME : TRIAL_OTHER;
 }
 
+/* Wrong code may as well crash as give a wrong value, and corrupt memory brings a crash anywhere.
+ */
+static bool is_akin(const struct failure *f, const struct execution *e)
+{
+    AUTO_FREE char *signature = signature_of(e, NULL);
+    AUTO_FREE char *library = signature_library(e);
+    return (!signature && !f->signature && e->outcome != OUTCOME_API_ERROR) ||
+           (library && str_eq(library, f->library));
+}
+
 /* A hang under our short deadline may be slowness, and a wrong value has no name yet. */
 static void note_other_failure(struct oracle *o, const struct candidate *k,
                                const struct execution *e)
@@ -227,15 +237,11 @@ static void note_other_failure(struct oracle *o, const struct candidate *k,
     if (e->outcome == OUTCOME_HANG || e->outcome == OUTCOME_SKIP || !k->validity->compiles ||
         !o->options->on_other_failure)
         return;
-    /* Code that is compiled wrongly may as well crash as give a wrong value. */
-    AUTO_FREE char *signature = signature_of(e, NULL);
-    if (!signature && !o->failure.signature && e->outcome != OUTCOME_API_ERROR)
-        return;
     AUTO_FREE char *what = signature_summary(e);
     pthread_mutex_lock(&o->lock);
     if (!strings_has(&o->others, what) && o->others.count < OTHER_FAILURES_MAX) {
         strings_add(&o->others, what);
-        o->options->on_other_failure(o->options->context, k->c, what);
+        o->options->on_other_failure(o->options->context, k->c, what, is_akin(&o->failure, e));
     }
     pthread_mutex_unlock(&o->lock);
 }

@@ -26,8 +26,10 @@ struct reduce_options {
     void (*on_progress)(void *context, const struct reduce_progress *progress);
     /* Each smaller case, with its expectations. Reducing one of these resumes the work. */
     void (*on_best)(void *context, const struct kernel_case *best);
-    /* A valid candidate that fails in another way; once for each way. It is not yet judged. */
-    void (*on_other_failure)(void *context, const struct kernel_case *c, const char *what);
+    /* A valid candidate that fails in another way; once for each way. It is not yet judged.
+     * One that is `akin` is likely to come from the same fault. */
+    void (*on_other_failure)(void *context, const struct kernel_case *c, const char *what,
+                             bool akin);
     /* Whether a bug of this driver has the key already. If so, the reducer skips the extras. */
     bool (*is_known)(void *context, const char *key);
 };

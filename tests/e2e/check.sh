@@ -48,8 +48,8 @@ test_a_pointer_into_a_union_is_doubtful() {
 
 test_a_constant_read_as_other_lanes_can_be_checked() {
     no_drivers
-    OUT='repeat -6' int_case k.cl 'constant int one = as_int(1U);' \
-        'out[g] = (~as_int2(5L)).x + (as_long2((int4)(0)) * 7).y * one;'
+    OUT='repeat -6' int_case k.cl '' \
+        'out[g] = (~as_int2(5L)).x + (as_long2((int4)(0)) * 7).y;'
     expect_valid k.cl
 }
 

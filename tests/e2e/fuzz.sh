@@ -65,11 +65,11 @@ test_real_drivers_agree_on_seeds_that_hit_no_bug() {
 }
 
 test_a_failure_met_while_reducing_is_taken_up() {
-    use_faulty 'crash build site=1 if=rotate' 'crash build site=2 if=^kernel void \w+\([^)]*\)\{\}$'
+    use_faulty 'crash build site=1 if=rotate' 'assert=empty build if=^kernel void \w+\([^)]*\)\{\}$'
     expect_status 1 bugctl fuzz --seeds 4:4 --driver faulty
     expect_bugs 'length == 1'
     bugctl fuzz --driver faulty -j 1 >out 2>err &
-    wait_for 120 bugs_are 'any(.title | test("faulty_site_2"))'
+    wait_for 120 bugs_are 'any(.title | test("empty"))'
     kill -TERM $!
     wait $! || expect_equal $? 130
     expect_text out ' kernels in [0-9]+ s hit '
