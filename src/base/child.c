@@ -127,7 +127,7 @@ static uint64_t memory_limit(void)
 
 static void sample_usage(pid_t pid, struct wait *w, uint64_t now)
 {
-    const struct usage usage = usage_of(pid);
+    const struct usage usage = usage_of_group(pid);
     if (w->sampled) {
         w->used.running_ms += growth(w->last.running_ms, usage.running_ms);
         w->used.queueing_ms += growth(w->last.queueing_ms, usage.queueing_ms);

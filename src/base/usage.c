@@ -33,10 +33,23 @@ static struct usage thread_usage(const char *dir)
                            .awake = after_name && str_starts(after_name, ") R") };
 }
 
-struct usage usage_of(pid_t pid)
+/* Not every kernel lists a process's children, and asking each process is cheap. */
+static void list_threads_of_group(pid_t group, struct strings *out)
+{
+    AUTO_STRINGS entries = { 0 };
+    (void)dir_list("/proc", &entries, NULL);
+    for (size_t i = 0; group > 0 && i < entries.count; i++) {
+        uint64_t pid;
+        if (str_to_u64(path_base(entries.items[i]), INT32_MAX, &pid) == 0 &&
+            getpgid((pid_t)pid) == group)
+            list_threads((pid_t)pid, out);
+    }
+}
+
+struct usage usage_of_group(pid_t group)
 {
     AUTO_STRINGS threads = { 0 };
-    list_threads(pid, &threads);
+    list_threads_of_group(group, &threads);
     struct usage sum = { 0 };
     for (size_t i = 0; i < threads.count; i++) {
         const struct usage one = thread_usage(threads.items[i]);

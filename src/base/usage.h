@@ -12,7 +12,8 @@ struct usage {
     bool awake;           /* one of them is running or queueing now */
 };
 
-struct usage usage_of(pid_t pid);
+/* Of a whole process group, since a driver may sleep while a linker works for it. */
+struct usage usage_of_group(pid_t group);
 uint64_t usage_resident_bytes(pid_t pid);
 /* Of the threads that are not asleep, the one that has run longest; else the main thread. */
 pid_t usage_busy_thread(pid_t pid);

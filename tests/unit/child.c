@@ -100,9 +100,8 @@ static void pin(struct child *c, int cpu)
 }
 
 /* With a sixth of a processor, its work takes twice the deadline. */
-static void a_starved_child_is_not_late(void **state)
+static void assert_not_late(enum order order)
 {
-    (void)state;
     if (access("/proc/self/schedstat", R_OK) < 0)
         skip();
     const int cpu = sched_getcpu();
@@ -114,11 +113,23 @@ static void a_starved_child_is_not_late(void **state)
         pin(rivals[i], cpu);
         tell(rivals[i], ORDER_COMPUTE, "60000");
     }
-    tell(c, ORDER_COMPUTE, "250");
+    tell(c, order, "250");
     const int r = receive(c, SIZE_MAX, (struct patience){ .ms = 750 });
     for (size_t i = 0; i < RIVALS; i++)
         child_free(rivals[i]);
     assert_int_equal(r, 0);
+}
+
+static void a_starved_child_is_not_late(void **state)
+{
+    (void)state;
+    assert_not_late(ORDER_COMPUTE);
+}
+
+static void a_child_that_waits_for_a_starved_program_is_not_late(void **state)
+{
+    (void)state;
+    assert_not_late(ORDER_DELEGATE);
 }
 
 static void tells_how_a_child_ended(void **state)
@@ -316,6 +327,7 @@ int main(void)
         cmocka_unit_test(refuses_junk_and_long_frames),
         cmocka_unit_test(a_wait_times_out_or_is_cancelled_and_can_resume),
         cmocka_unit_test(a_starved_child_is_not_late),
+        cmocka_unit_test(a_child_that_waits_for_a_starved_program_is_not_late),
         cmocka_unit_test(tells_how_a_child_ended),
         cmocka_unit_test(keeps_both_ends_of_a_flood),
         cmocka_unit_test(passes_no_secret_or_descriptor),

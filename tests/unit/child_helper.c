@@ -1,6 +1,7 @@
 /* The helper that tests/unit/child.c starts. It obeys each frame, whose text is the operand. */
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -46,6 +47,17 @@ static char *compute(const char *milliseconds)
     return xstrdup("done");
 }
 
+static char *delegate(const char *milliseconds)
+{
+    const pid_t pid = fork();
+    if (pid == 0) {
+        free(compute(milliseconds));
+        _exit(0);
+    }
+    waitpid(pid, NULL, 0);
+    return xstrdup("done");
+}
+
 static char *flood(void)
 {
     static char line[4096];
@@ -72,6 +84,8 @@ static char *obey(enum order order, const char *operand)
         return litter();
     case ORDER_COMPUTE:
         return compute(operand);
+    case ORDER_DELEGATE:
+        return delegate(operand);
     case ORDER_FLOOD:
         return flood();
     case ORDER_BABBLE:
