@@ -17,7 +17,7 @@ const LOOKS = /** @type {[tone: string, sign: string, words: string][]} */ ([
   ['warn', '○', 'new found pending held'],
   ['warn', '?', 'inconclusive'],
   ['warn', '△', 'invalid-kernel changed absent stopped'],
-  ['busy', '▸', 'sweeping reducing retesting delivering starting'],
+  ['busy', '▸', 'sweeping fuzzing reducing retesting delivering starting'],
   ['plain', '=', 'duplicate'],
 ]);
 

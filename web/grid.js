@@ -1,8 +1,8 @@
 // Cases by drivers: the newest outcome of each on the build that the driver has.
 import { get } from './api.js';
 import { h } from './dom.js';
-import { FAILURES, badge, caseLink, quiet } from './format.js';
-import { choice, forwarded, listing, pager, parameter, searchField } from './listing.js';
+import { FAILURES, badge, caseLink, joined, quiet } from './format.js';
+import { choice, forwarded, listing, pager, parameter, searchField, urlWith } from './listing.js';
 import { empty, table, title } from './widgets.js';
 
 /** @typedef {import('./dom.js').Child} Child */
@@ -12,6 +12,7 @@ import { empty, table, title } from './widgets.js';
 
 /** Outcomes with these verdicts do not count against the driver, so the verdict is what shows. */
 const UNFILED = ['inconclusive', 'invalid-kernel'];
+const SETS = ['swept', 'generated', 'reduced'];
 
 /**
  * @param {GridRow} row
@@ -39,18 +40,51 @@ function gridQuery() {
   return query;
 }
 
+/**
+ * The overview's counts are of all cases, so what a link from there means may be in another set.
+ * @param {URLSearchParams} query
+ * @returns {Promise<Child>} links to the other sets in which a case matches
+ */
+async function elsewhere(query) {
+  if (!parameter('show') && !parameter('q')) return null;
+  const others = SETS.filter((set) => set !== (query.get('set') ?? SETS[0]));
+  const links = await Promise.all(
+    others.map(async (set) => {
+      const probe = { ...Object.fromEntries(query), set, limit: '1', offset: '0' };
+      const { cases } = /** @type {Grid} */ (await get('grid', new URLSearchParams(probe)));
+      const href = urlWith({ set: set === SETS[0] ? '' : set });
+      return cases.length > 0 && h('a', { href }, `${set} cases`);
+    }),
+  );
+  return (
+    links.some(Boolean) &&
+    h('p', { class: 'notice' }, 'There are matches among the ', joined(links, ' and the '), '.')
+  );
+}
+
+/** @returns {HTMLElement} */
+function noCases() {
+  const set = parameter('set') || SETS[0];
+  if (['q', 'show', 'page'].some(parameter))
+    return empty(`No ${set} case matches. `, h('a', { href: '/grid' }, 'Show all swept cases'), '.');
+  if (set === 'generated') return empty('No case has been generated yet. `bugctl fuzz` does that.');
+  if (set === 'reduced') return empty('No case has been reduced yet. `clbugd` reduces each bug.');
+  return empty('No case has run yet. `clbugd --once` sweeps the shipped ones.');
+}
+
 /** @returns {Promise<Child>} */
 async function drawResults() {
-  const { builds, cases, more } = /** @type {Grid} */ (await get('grid', gridQuery()));
-  if (!cases.length && location.search)
-    return empty('No case matches. ', h('a', { href: '/grid' }, 'Show all swept cases'), '.');
-  if (!cases.length) return empty('No case has run yet. `clbugd --once` sweeps the shipped ones.');
+  const query = gridQuery();
+  const [grid, hint] = await Promise.all([get('grid', query), elsewhere(query)]);
+  const { builds, cases, more } = /** @type {Grid} */ (grid);
+  if (!cases.length) return [hint, noCases()];
   const columns = builds.map((build) => ({
     head: [build.driver, h('div', { class: 'quiet extra' }, build.version)],
     class: 'cell',
     cell: (/** @type {GridRow} */ row) => cell(row, build),
   }));
   return [
+    hint,
     h(
       'div',
       { class: 'grid' },
@@ -75,7 +109,7 @@ export async function gridPage() {
         searchField('Search case names'),
         choice('Show', 'show', [['', 'all'], ...shown.map((word) => [word])]),
         choice('Driver', 'driver', [['', 'all'], ...builds.map((build) => [build.driver])]),
-        choice('Cases', 'set', [['', 'swept'], ['generated'], ['reduced']]),
+        choice('Cases', 'set', SETS.map((set, i) => [i ? set : '', set])),
       ],
       drawResults,
     ),

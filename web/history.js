@@ -145,9 +145,10 @@ export function eventsSection(events) {
  * @param {Context} context
  * @returns {HTMLElement}
  */
-export function casesSection(report, { cases, duplicates }) {
+export function casesSection(report, { cases, duplicates, hosts }) {
   return section(
     'Cases that hit it',
+    h('p', { class: 'quiet' }, hosts.map((on) => `${number(on.hits)} on ${on.host}`).join(', ')),
     h(
       'ul',
       {},

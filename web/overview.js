@@ -52,33 +52,49 @@ async function live(everyMs, draw, drawFailure) {
  * @param {Activity} activity
  * @returns {Child}
  */
-function describeActivity(activity) {
-  const { state, bug, done = 0, total, tokens = 0, tokens_before: before } = activity;
-  if (state === 'reducing' && bug && before) {
-    return [
-      h(
-        'span',
-        {},
-        bugLink(bug, `Bug ${bug}`),
-        `: ${number(tokens)} of ${number(before)} tokens left `,
-        quiet(
-          joined(
-            [
-              `after ${count(activity.queries ?? 0, 'candidate')}`,
-              duration(activity.seconds ?? 0),
-              activity.stage,
-            ],
-            ' · ',
-          ),
-        ),
-      ),
-      h('progress', { value: before - tokens, max: before, 'aria-label': 'Tokens removed' }),
-    ];
-  }
-  if (bug) return bugLink(bug, `Bug ${bug}`);
-  const rest = activity.line.startsWith(state) ? activity.line.slice(state.length) : activity.line;
+function describeReduction({ bug = 0, tokens = 0, tokens_before: before = 0, ...rest }) {
+  const details = [
+    `after ${count(rest.queries ?? 0, 'candidate')}`,
+    duration(rest.seconds ?? 0),
+    rest.stage,
+  ];
   return [
-    h('span', {}, prose(rest)),
+    h(
+      'span',
+      {},
+      bugLink(bug, `Bug ${bug}`),
+      `: ${number(tokens)} of ${number(before)} tokens left `,
+      quiet(joined(details, ' · ')),
+    ),
+    h('progress', { value: before - tokens, max: before, 'aria-label': 'Tokens removed' }),
+  ];
+}
+
+/**
+ * @param {Activity} activity
+ * @returns {Child}
+ */
+function describeFuzzing({ kernels = 0, seconds = 0 }) {
+  return h(
+    'span',
+    {},
+    h('a', { href: '/grid?set=generated' }, count(kernels, 'generated kernel')),
+    ` in ${duration(seconds)} `,
+    seconds >= 1 && quiet(`${number(Math.round((60 * kernels) / seconds))} a minute`),
+  );
+}
+
+/**
+ * @param {Activity} activity
+ * @returns {Child}
+ */
+function describeActivity(activity) {
+  const { state, line, bug, done = 0, total } = activity;
+  if (state === 'reducing' && bug && activity.tokens_before) return describeReduction(activity);
+  if (state === 'fuzzing') return describeFuzzing(activity);
+  if (bug) return bugLink(bug, `Bug ${bug}`);
+  return [
+    h('span', {}, prose(line.startsWith(state) ? line.slice(state.length) : line)),
     total !== undefined && h('progress', { value: done, max: total, 'aria-label': 'Cases swept' }),
   ];
 }
@@ -226,7 +242,8 @@ function changeRows({ builds, bugs, outcomes }) {
       what: h(
         'a',
         { href: `/compare?from=${b.previous}&to=${b.build}` },
-        `${b.previous_version} → ${b.version}`,
+        b.previous_version === b.version ? 'another build of ' : `${b.previous_version} → `,
+        buildName(b),
       ),
     })),
     ...bugs.map((b) => ({

@@ -40,6 +40,7 @@
  * @property {number} [tokens_before]
  * @property {number} [tokens]
  * @property {number} [queries]
+ * @property {number} [kernels]
  * @property {number} [seconds]
  */
 
@@ -150,6 +151,7 @@
  * @property {(Build & {result: ?string, present: boolean})[]} builds
  * @property {{case: number, name: string, origin: string}[]} cases
  * @property {{id: number, title: string}[]} duplicates
+ * @property {{host: string, hits: number}[]} hosts
  * @property {{event: string, at: string, version: ?string, detail: ?string}[]} events
  * @property {{tracker: string, event: string, state: string, detail: ?string,
  *   url: ?string}[]} messages

@@ -9,6 +9,8 @@ const PHONE = { width: 360, height: 740 };
 
 export const run = (program, ...args) => execFileSync(program, args, { encoding: 'utf8' });
 export const bugctl = (...args) => JSON.parse(run('bugctl', ...args, '--json'));
+export const sql = (statement) =>
+  run('sqlite3', '-cmd', '.timeout 20000', `${process.env.STATE_DIRECTORY}/clbugd.db`, statement);
 
 const browser = await chromium.launch({
   executablePath: run('sh', '-c', 'command -v chromium').trim(),

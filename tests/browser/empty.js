@@ -23,7 +23,8 @@ check('with nothing in it, each page says what to do', async () => {
     '/bugs/7': /There is no bug 7; bugctl list/,
     '/cases/1': /has not run yet/,
     '/compare': /Update a driver/,
-    '/grid?q=nothing': /No case matches. Show all/,
+    '/grid?q=nothing': /No swept case matches. Show all/,
+    '/grid?set=generated': /bugctl fuzz/,
     '/nothing': /No such page Try the list of bugs/,
   };
   for (const [path, text] of Object.entries(advice)) {

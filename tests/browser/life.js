@@ -1,6 +1,7 @@
 // Bug 1, a crash, was filed and then fixed by an update; the tracker refused the news of that.
 // Bug 2 is from an added case whose name and comment are $MARKUP, and waits for approval.
 import assert from 'node:assert/strict';
+import { hostname } from 'node:os';
 import {
   bugctl,
   check,
@@ -10,11 +11,11 @@ import {
   page,
   region,
   rows,
-  run,
   settled,
+  sql,
 } from './browser.js';
 
-const { MARKUP, STATE_DIRECTORY } = process.env;
+const { MARKUP } = process.env;
 
 async function expectMarkupAsText(locator) {
   assert.ok((await locator.textContent()).includes(MARKUP));
@@ -80,6 +81,7 @@ check('an outcome that is not filed says why', async () => {
 
 check('a crash has its backtrace, its builds and its issue', async () => {
   await open('/bugs/1');
+  await expectText(region('Cases that hit it'), new RegExp(`1 on ${hostname()}`));
   await expectText(region('Backtrace'), /faulty_site_0/);
   assert.deepEqual(
     (await rows('Across driver builds')).map((row) => row[1]),
@@ -89,13 +91,7 @@ check('a crash has its backtrace, its builds and its issue', async () => {
   assert.match(await issue.getAttribute('href'), /^http.*\/issues\/1$/);
   await expectLooks('crash');
 
-  run(
-    'sqlite3',
-    '-cmd',
-    '.timeout 20000',
-    `${STATE_DIRECTORY}/clbugd.db`,
-    "UPDATE outbox SET url = 'javascript:alert(3)' WHERE url NOT NULL",
-  );
+  sql("UPDATE outbox SET url = 'javascript:alert(3)' WHERE url NOT NULL");
   await open('/bugs/1');
   assert.equal(await issue.count(), 0);
 });

@@ -12,6 +12,7 @@ import {
   rows,
   run,
   settled,
+  sql,
 } from './browser.js';
 
 const { bugs } = bugctl('list');
@@ -127,13 +128,25 @@ check('the grid names each outcome, and a failure leads to its bug', async () =>
   await settled(`/bugs/${wrong.id}`);
 });
 
+check('fuzzing shows in the overview, and its cases in the grid', async () => {
+  sql(`UPDATE activity SET description =
+         json_object('state', 'fuzzing', 'line', 'fuzzing', 'kernels', 1200, 'seconds', 300);
+       UPDATE cases SET origin = 'generated', seed = 7, text = NULL
+       WHERE name = '${wrong.case.name}'`);
+  await open('/');
+  await expectText(region('The daemon'), /fuzzing 1,200 generated kernels in 5 min 240 a minute/);
+  await open('/grid?show=failing&driver=oclgrind');
+  await expectText(page.locator('main'), /No swept case matches/);
+  await page.getByRole('link', { name: 'generated cases' }).click();
+  await settled(/set=generated/);
+  await page.getByRole('link', { name: wrong.case.name }).click();
+  await settled(/cases/);
+  await expectText(region('Text'), /bugctl generate --seed 7 writes/);
+});
+
 check('a long list has pages', async () => {
   const columns = 'driver, first_seen, last_seen, first_bad, reproducer_id, outcome, title';
-  run(
-    'sqlite3',
-    '-cmd',
-    '.timeout 20000',
-    `${process.env.STATE_DIRECTORY}/clbugd.db`,
+  sql(
     `INSERT INTO bugs (status, ${columns})
      SELECT 'ignored', ${columns} FROM bugs, generate_series(1, 30)`,
   );
