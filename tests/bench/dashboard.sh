@@ -5,8 +5,7 @@
 #     BUILD_DIR=build tests/bench/dashboard.sh [sweeps] [fuzzing]
 #
 # The outcomes are those of 100 sweeps of 2,500 cases, or mostly of 250,000 generated cases. Each
-# database is kept under $BUILD_DIR/tests/bench/dashboard, until the schema, the fixture or the
-# build of its drivers changes.
+# database is kept under $BUILD_DIR/tests/bench/dashboard, until the fixture or Oclgrind changes.
 # shellcheck disable=SC2016 # the variables in single quotes are jq's
 # shellcheck source=../e2e/lib.sh
 . "$(dirname "$0")/../e2e/lib.sh"
@@ -19,13 +18,16 @@
 
 export LC_ALL=C
 RUNS=${RUNS:-9} TARGET_MS=100
-FIXTURE=$SOURCE_DIR/tests/bench/dashboard.sql
+FIXTURE=$SOURCE_DIR/tests/bench/dashboard.sql BENCH_DIR=$BUILD_DIR/tests/bench/dashboard
 declare -A SWEEPS=([sweeps]=100 [fuzzing]=5) GENERATED=([sweeps]=2500 [fuzzing]=250000)
 
 configure_drivers() {
     local name
     no_drivers
     faulty_install faulty
+    # A relinked library would be another driver build than the kept databases know.
+    [ -e "$BENCH_DIR/faulty.so" ] || cp "$FAULTY_LIBRARY" "$BENCH_DIR/faulty.so"
+    cp "$BENCH_DIR/faulty.so" "$FAULTY_LIBRARY"
     faulty_section a 'wrong if=\*3' 'crash if=\^5' >>"$CLBUGD_CONFIG"
     for name in b c d; do
         faulty_section "$name" "FAULTY_PLATFORM=$name" >>"$CLBUGD_CONFIG"
@@ -46,7 +48,7 @@ make_database() {
 
 copy_database() {
     local stamp
-    stamp=$(bugctl drivers --json | jq '.drivers[].build' | cat - "$FIXTURE" "$SOURCE_DIR"/db/*.sql | cksum)
+    stamp=$(bugctl drivers --json | jq '.drivers[].build' | cat - "$FIXTURE" | cksum)
     [ "$(cat "$KEPT/stamp" 2>/dev/null)" = "$stamp" ] || make_database
     echo "$stamp" >"$KEPT/stamp"
     mkdir -p "$STATE_DIRECTORY"
@@ -57,7 +59,7 @@ copy_database() {
 # The daemon sweeps passing cases without a pause, and the tracker has reached its daily cap.
 start_writing() {
     local i
-    for i in $(seq 200); do
+    for i in $(seq 600); do
         write_case "k/add-$i.cl" "x + $i" $((7 + i))
     done
     printf '[daemon]\ninterval = 1s\njobs = 1\nkeep_passes = 3650d\n' >>"$CLBUGD_CONFIG"
@@ -205,14 +207,14 @@ benchmark() {
 }
 
 # A driver build is known by its library's path too, so the folder is the same at every run.
-SUITE_DIR=$BUILD_DIR/tests/bench/dashboard/run
+SUITE_DIR=$BENCH_DIR/run
 TEST_DIR=$SUITE_DIR
 trap 'rm -rf "$SUITE_DIR"' EXIT
 [ $# -gt 0 ] || set -- sweeps fuzzing
 status=0
 for SHAPE; do
     [ "${SWEEPS[$SHAPE]}" ] || fail "usage: $0 [sweeps] [fuzzing]"
-    KEPT=$BUILD_DIR/tests/bench/dashboard/$SHAPE
+    KEPT=$BENCH_DIR/$SHAPE
     rm -rf "$SUITE_DIR" && mkdir -p "$SUITE_DIR"
     (run_one benchmark)
     status=$((status | $?))
