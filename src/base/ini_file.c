@@ -8,6 +8,7 @@
 
 #include <ctype.h>
 #include <ini.h>
+#include <strings.h>
 
 #include "base/str.h"
 #include "base/text.h"
@@ -50,6 +51,18 @@ int ini_file_unquote(char *value, struct error *error)
     memmove(value, value + 1, length - 2);
     value[length - 2] = '\0';
     return 0;
+}
+
+int ini_file_bool(const char *value, bool *ret, struct error *error)
+{
+    static const char *const words[] = { "no", "yes", "false", "true", "off", "on", "0", "1" };
+    for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
+        if (strcasecmp(value, words[i]) == 0) {
+            *ret = i % 2 == 1;
+            return 0;
+        }
+    }
+    return FAIL(error, EINVAL, "'%s' is neither yes nor no", value);
 }
 
 static int on_key(void *context, const char *section, const char *key, const char *value)

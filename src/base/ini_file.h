@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/error.h"
@@ -22,6 +23,8 @@ struct ini_file {
 
 /* In place. For a value inside a value. */
 int ini_file_unquote(char *value, struct error *error);
+/* Reads yes or no; also true, on and 1, and their opposites, in upper or lower case. */
+int ini_file_bool(const char *value, bool *ret, struct error *error);
 /* In bytes, without its comment. A longer line is refused. */
 size_t ini_file_longest_line(void);
 /* `file` starts as zero, and is to be freed even after a failure. */

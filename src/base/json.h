@@ -11,6 +11,8 @@ json_t *json_text(const char *s);
 json_t *json_texts(const struct strings *list);
 /* The string under `key`, or NULL. `object` may be NULL. */
 const char *json_get_text(const json_t *object, const char *key);
+/* The integer under `key`, or 0. */
+json_int_t json_get_integer(const json_t *object, const char *key);
 /* Unix seconds, as in 2026-01-31T12:00:00Z; null if there is no such date. */
 json_t *json_time(int64_t seconds);
 /* Appends the text. False if there is no value. */

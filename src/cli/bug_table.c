@@ -26,11 +26,11 @@ static char *remark_on(const json_t *bug)
 void bug_table_add(void *table, json_t *bug)
 {
     AUTO_FREE char *remark = remark_on(bug);
-    table_add(table, "%lld", json_integer_value(json_object_get(bug, "id")));
+    table_add(table, "%lld", json_get_integer(bug, "id"));
     table_add_text(table, json_get_text(bug, "driver"));
     table_add_text(table, json_get_text(bug, "outcome"));
     table_add_text(table, json_get_text(bug, "status"));
-    table_add(table, "%lld", json_integer_value(json_object_get(bug, "hits")));
+    table_add(table, "%lld", json_get_integer(bug, "hits"));
     table_add(table, "%.10s", json_get_text(bug, "first_seen"));
     table_add(table, "%s%s", remark, json_get_text(bug, "title"));
 }

@@ -129,11 +129,11 @@ static const struct flag flags[] = {
 };
 
 const struct command command_capture = {
-    "capture",
-    "-o DIR -- COMMAND...",
-    1,
-    UINT32_MAX,
-    "write an application's launches as cases",
-    flags,
-    run,
+    .name = "capture",
+    .operands = "-o DIR -- COMMAND...",
+    .min_operands = 1,
+    .max_operands = UINT32_MAX,
+    .summary = "write an application's launches as cases",
+    .flags = flags,
+    .run = run,
 };

@@ -96,5 +96,11 @@ static const struct flag flags[] = {
 };
 
 const struct command command_check = {
-    "check", "FILE", 1, 1, "look for undefined behaviour in a case", flags, check_case,
+    .name = "check",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "look for undefined behaviour in a case",
+    .flags = flags,
+    .run = check_case,
 };

@@ -23,6 +23,7 @@ enum health { HEALTH_OK, HEALTH_WARNING, HEALTH_PROBLEM };
 static const char *const health_names[] = { "ok", "warning", "problem" };
 
 #define INSTALL_DRIVERS "apt-get install pocl-opencl-icd mesa-opencl-icd oclgrind"
+#define RUN_AS_DAEMON "run `bugctl doctor` as the user that runs the daemon"
 
 struct checkup {
     json_t *checks;
@@ -258,8 +259,8 @@ static void check_secret(struct checkup *c, const struct tracker_config *t)
     if (t->credential && !getenv("CREDENTIALS_DIRECTORY"))
         note(c, "secret", HEALTH_OK, NULL, "%s: only the service sees its credential", t->name);
     else if (path && access(path, R_OK) < 0 && errno == EACCES)
-        note(c, "secret", HEALTH_WARNING, "run `bugctl doctor` as the user that runs the daemon",
-             "%s: this user may not read %s", t->name, path);
+        note(c, "secret", HEALTH_WARNING, RUN_AS_DAEMON, "%s: this user may not read %s", t->name,
+             path);
     else if (tracker_read_secret(t, &secret, &error) < 0)
         note(c, "secret", HEALTH_PROBLEM, "put the tracker's token or secret there, on one line",
              "%s: %s", t->name, error.message);
@@ -268,6 +269,21 @@ static void check_secret(struct checkup *c, const struct tracker_config *t)
              path);
     else
         note(c, "secret", HEALTH_OK, NULL, "%s: its secret can be read", t->name);
+}
+
+/* The daemon does not start with an [http] section that it cannot serve. */
+static void check_dashboard(struct checkup *c, const struct http_config *http)
+{
+    AUTO(gate_freep) struct gate *gate = NULL;
+    struct error error;
+    const bool hidden = http->credential && !getenv("CREDENTIALS_DIRECTORY");
+    const int r = hidden ? 0 : gate_open(http, &gate, &error);
+    if (r == -EACCES)
+        note(c, "dashboard", HEALTH_WARNING, RUN_AS_DAEMON, "%s", error.message);
+    else if (r < 0)
+        note(c, "dashboard", HEALTH_PROBLEM, "correct [http], or its token", "%s", error.message);
+    else
+        note(c, "dashboard", HEALTH_OK, NULL, "it may listen on %s", http->listen);
 }
 
 static int check_lab(struct checkup *c, const struct config *config, struct error *error)
@@ -297,6 +313,8 @@ static void check_all(struct checkup *c, const struct cli *cli)
     for (size_t i = 0; i < config->n_trackers; i++)
         if (config->trackers[i].secret_file || config->trackers[i].credential)
             check_secret(c, &config->trackers[i]);
+    if (config->http.listen)
+        check_dashboard(c, &config->http);
 }
 
 static void print_checks(const json_t *checks)

@@ -2,35 +2,18 @@
 #include "base/file.h"
 #include "cli/bug_id.h"
 #include "cli/cli.h"
-#include "report/layout.h"
-#include "report/report.h"
+#include "report/files.h"
 
 static int write_files(const char *dir, const struct bug *bug, struct strings *paths,
                        struct error *error)
 {
-    json_auto_t *report = NULL;
-    AUTO_FREE char *program = NULL;
-    int r = report_make(bug, &report, error);
-    if (r >= 0)
-        r = report_reproducer(bug, &program, error);
-    if (r < 0)
-        return r;
-    AUTO_FREE char *markdown = layout_markdown(report);
-    AUTO_FREE char *dump = json_dumps(report, JSON_INDENT(2));
-    if (!dump)
-        return FAIL(error, EINVAL, "cannot write the report as JSON");
-    AUTO_FREE char *json = xasprintf("%s\n", dump);
-    const struct {
-        const char *name, *text;
-    } files[] = {
-        { "case.cl", report_case_text(bug) },
-        { "repro.c", program },
-        { "report.md", markdown },
-        { "report.json", json },
-    };
-    for (size_t i = 0; i < ARRAY_SIZE(files) && r >= 0; i++) {
-        strings_take(paths, path_join(dir, files[i].name));
-        r = file_write(paths->items[i], files[i].text, strlen(files[i].text), error);
+    int r = 0;
+    for (size_t i = 0; r >= 0 && i < N_REPORT_FILES; i++) {
+        AUTO_FREE char *text = NULL;
+        strings_take(paths, path_join(dir, report_files[i].name));
+        r = report_files[i].write(bug, &text, error);
+        if (r >= 0)
+            r = file_write(paths->items[i], text, strlen(text), error);
     }
     return r;
 }

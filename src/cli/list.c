@@ -13,7 +13,7 @@ static void add_outcome(void *table, json_t *outcome)
     for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
         table_add_text(table, json_get_text(outcome, keys[i]));
     /* A precision of 0 prints nothing for no bug. */
-    table_add(table, "%.0lld", json_integer_value(json_object_get(outcome, "bug")));
+    table_add(table, "%.0lld", json_get_integer(outcome, "bug"));
     table_add_text(table, json_get_text(outcome, "detail"));
 }
 

@@ -1,8 +1,11 @@
 /* bugctl only marks messages as due. The daemon sends them, since it alone may read the secrets. */
 #include "cli/messages.h"
 
+#include <inttypes.h>
+
 #include "base/log.h"
 #include "cli/table.h"
+#include "store/bugs.h"
 
 int cli_tracker(const struct cli *cli, const char *name, const struct tracker_config **ret,
                 struct error *error)
@@ -22,18 +25,44 @@ int cli_tracker(const struct cli *cli, const char *name, const struct tracker_co
                 names.data);
 }
 
+static int count_messages(struct store *store, struct outbox_filter filter, struct error *error)
+{
+    json_auto_t *messages = NULL;
+    const int r = outbox_list(store, &filter, &messages, error);
+    return r < 0 ? r : (int)json_array_size(messages);
+}
+
+int cli_check_filter(const struct cli *cli, struct store *store, const struct outbox_filter *filter,
+                     struct error *error)
+{
+    int r =
+        filter->id ? count_messages(store, (struct outbox_filter){ .id = filter->id }, error) : 1;
+    if (r == 0)
+        return FAIL(error, ENOENT, "there is no message %" PRId64 "; 'bugctl outbox' lists them",
+                    filter->id);
+    AUTO_BUG *bug = NULL;
+    if (r >= 0 && filter->bug_id)
+        r = bug_load(store, filter->bug_id, &bug, error);
+    if (r < 0 || !filter->tracker)
+        return MIN(r, 0);
+    /* That of --webhook, or of an earlier configuration, is known only by its messages. */
+    const struct tracker_config *configured;
+    r = count_messages(store, (struct outbox_filter){ .tracker = filter->tracker }, error);
+    return r == 0 ? cli_tracker(cli, filter->tracker, &configured, error) : MIN(r, 0);
+}
+
 static void add_row(struct table *table, const json_t *m)
 {
     const char *next = json_get_text(m, "next_attempt");
     const char *detail = json_get_text(m, json_get_text(m, "url") ? "url" : "detail");
-    table_add(table, "%" JSON_INTEGER_FORMAT, json_integer_value(json_object_get(m, "id")));
-    table_add(table, "%" JSON_INTEGER_FORMAT, json_integer_value(json_object_get(m, "bug")));
+    table_add(table, "%" JSON_INTEGER_FORMAT, json_get_integer(m, "id"));
+    table_add(table, "%" JSON_INTEGER_FORMAT, json_get_integer(m, "bug"));
     table_add_text(table, json_get_text(m, "tracker"));
     table_add_text(table, json_get_text(m, "event"));
     table_add_text(table, json_get_text(m, "state"));
-    table_add(table, "%" JSON_INTEGER_FORMAT, json_integer_value(json_object_get(m, "attempts")));
+    table_add(table, "%" JSON_INTEGER_FORMAT, json_get_integer(m, "attempts"));
     table_add_text(table, next ? next : "-");
-    table_add_text(table, detail ? detail : "");
+    table_add_text(table, detail);
 }
 
 int cli_print_messages(const struct cli *cli, struct store *store,

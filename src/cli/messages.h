@@ -7,6 +7,9 @@
 /* The message names the trackers that there are. */
 int cli_tracker(const struct cli *cli, const char *name, const struct tracker_config **ret,
                 struct error *error);
+/* -ENOENT if it names a message, a bug or a tracker that there is not. */
+int cli_check_filter(const struct cli *cli, struct store *store, const struct outbox_filter *filter,
+                     struct error *error);
 /* As a table, or as {"outbox": [...]}. */
 int cli_print_messages(const struct cli *cli, struct store *store,
                        const struct outbox_filter *filter, struct error *error);

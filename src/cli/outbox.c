@@ -1,6 +1,4 @@
 /* bugctl outbox: lists the messages to trackers, and retries them. */
-#include <inttypes.h>
-
 #include "cli/bug_id.h"
 #include "cli/messages.h"
 
@@ -19,16 +17,6 @@ static int read_filter(const struct cli *cli, struct outbox_filter *filter, stru
     return cli_has(cli, "bug") ? cli_bug_id(cli_value(cli, "bug"), &filter->bug_id, error) : 0;
 }
 
-static int check_exists(struct store *store, int64_t id, struct error *error)
-{
-    json_auto_t *found = NULL;
-    const int r = outbox_list(store, &(struct outbox_filter){ .id = id }, &found, error);
-    if (r >= 0 && json_array_size(found) == 0)
-        return FAIL(error, ENOENT, "there is no message %" PRId64 "; 'bugctl outbox' lists them",
-                    id);
-    return r;
-}
-
 static int run_outbox(const struct cli *cli, struct error *error)
 {
     const char *action = cli->operands.count > 0 ? cli->operands.items[0] : "list";
@@ -40,8 +28,8 @@ static int run_outbox(const struct cli *cli, struct error *error)
     int r = read_filter(cli, &filter, error);
     if (r >= 0)
         r = store_open(cli->state_dir, retry ? STORE_WRITE : STORE_READ, &store, error);
-    if (r >= 0 && filter.id)
-        r = check_exists(store, filter.id, error);
+    if (r >= 0)
+        r = cli_check_filter(cli, store, &filter, error);
     if (r < 0)
         return r;
     filter.unsettled |= retry;

@@ -1,11 +1,13 @@
 /* bugctl reduce: shrinks a failing case, and keeps the best so far in the output file. */
 #include "reduce/reduce.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
 #include "base/file.h"
 #include "base/log.h"
 #include "base/stop.h"
 #include "cli/input.h"
-
-#include <sys/stat.h>
 
 struct output_files {
     const char *path;
@@ -66,11 +68,6 @@ static void print_list(const char *heading, const json_t *list, const char *sepa
         cli_print("\n");
 }
 
-static int number_in(const json_t *summary, const char *key)
-{
-    return (int)json_integer_value(json_object_get(summary, key));
-}
-
 static void print_text(const struct reduction *r, const struct output_files *out)
 {
     const json_t *summary = r->summary, *twin = json_object_get(summary, "twin");
@@ -83,10 +80,11 @@ static void print_text(const struct reduction *r, const struct output_files *out
         cli_print("\n%s: %s\n%s",
                   json_is_true(json_object_get(twin, "workaround")) ? "workaround" : "passing twin",
                   json_get_text(twin, "edit"), json_get_text(twin, "diff"));
-    cli_print("\n%d -> %d tokens in %.1f s (%d queries, %d builds)%s; wrote %s\n",
-              number_in(summary, "tokens_before"), number_in(summary, "tokens"),
-              json_number_value(json_object_get(summary, "seconds")), number_in(summary, "queries"),
-              number_in(summary, "builds"), r->complete ? "" : ", cut short", out->path);
+    cli_print("\n%lld -> %lld tokens in %.1f s (%lld queries, %lld builds)%s; wrote %s\n",
+              json_get_integer(summary, "tokens_before"), json_get_integer(summary, "tokens"),
+              json_number_value(json_object_get(summary, "seconds")),
+              json_get_integer(summary, "queries"), json_get_integer(summary, "builds"),
+              r->complete ? "" : ", cut short", out->path);
     print_list("note: ", json_object_get(summary, "notes"), "\nnote: ");
     if (out->others.count > 0)
         cli_print("note: met %zu other failure%s on the way; see %s.others\n", out->others.count,
@@ -113,21 +111,27 @@ static int write_results(const struct reduction *r, const struct output_files *o
     const int status = write_case(out->path, r->reduced, error);
     const char *diff = json_get_text(json_object_get(r->summary, "twin"), "diff");
     AUTO_FREE char *path = xasprintf("%s.twin.diff", out->stem);
+    /* An earlier reduction's would pass for this one's. */
+    if (status == 0 && !diff && unlink(path) < 0 && errno != ENOENT)
+        log_warning("%s is out of date, and cannot be removed: %s", path, strerror(errno));
     return status == 0 && diff ? file_write(path, diff, strlen(diff), error) : status;
 }
 
+/* Before the search, whose result would be lost. */
 static int check_output(const char *input, const char *output, struct error *error)
 {
     struct stat a, b;
-    if (stat(output, &b) < 0) {
-        AUTO_FREE char *dir = path_dir(output);
-        return dir_make(dir, 0777, error);
-    }
-    if (S_ISDIR(b.st_mode))
-        return FAIL(error, EISDIR, "%s is a folder; give -o the name of a file", output);
-    if (stat(input, &a) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino)
+    const bool exists = stat(output, &b) == 0;
+    if (!*path_base(output) || (exists && S_ISDIR(b.st_mode)))
+        return FAIL(error, EISDIR, "'%s' is a folder; give -o the name of a file", output);
+    if (exists && stat(input, &a) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino)
         return FAIL(error, EINVAL, "-o would overwrite the original, %s; give another name", input);
-    return 0;
+    AUTO_FREE char *dir = path_dir(output);
+    const int r = dir_make(dir, 0777, error);
+    /* A file is replaced, which takes the right to its folder; a device or a pipe is written to. */
+    if (r == 0 && access(exists && !S_ISREG(b.st_mode) ? output : dir, W_OK) < 0)
+        return FAIL(error, errno, "%s: cannot write: %s", output, strerror(errno));
+    return r;
 }
 
 static int read_options(const struct cli *cli, struct reduce_options *options, struct error *error)
@@ -197,5 +201,11 @@ static const struct flag flags[] = {
 };
 
 const struct command command_reduce = {
-    "reduce", "FILE", 1, 1, "shrink a failing case to a few lines", flags, reduce_file,
+    .name = "reduce",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "shrink a failing case to a few lines",
+    .flags = flags,
+    .run = reduce_file,
 };

@@ -86,6 +86,8 @@ static int run_report(const struct cli *cli, struct error *error)
         r = store_open(cli->state_dir, dry ? STORE_READ : STORE_WRITE, &store, error);
     if (r >= 0)
         r = bug_load(store, filter.bug_id, &bug, error);
+    if (r >= 0 && !dry)
+        r = cli_check_filter(cli, store, &filter, error);
     if (r < 0)
         return r;
     return dry ? dry_run(cli, store, bug, error) : cli_retry_messages(cli, store, &filter, error);

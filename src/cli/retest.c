@@ -11,6 +11,7 @@
 #include "cli/bug_table.h"
 #include "store/bugs.h"
 #include "store/lists.h"
+#include "store/overview.h"
 #include "store/retests.h"
 
 enum { POLL_US = 200000 };
@@ -18,7 +19,24 @@ enum { POLL_US = 200000 };
 static void take_id(void *context, json_t *bug)
 {
     struct ids *ids = context;
-    *PUSH(ids->items, ids->count) = json_integer_value(json_object_get(bug, "id"));
+    *PUSH(ids->items, ids->count) = json_get_integer(bug, "id");
+}
+
+/* A mistyped name would pass for a driver that has no bug. */
+static int check_drivers(struct store *store, const struct strings *names, struct error *error)
+{
+    json_auto_t *overview = NULL;
+    int r = overview_drivers(store, &overview, error);
+    const json_t *drivers = json_object_get(overview, "drivers");
+    AUTO_STRINGS known = { 0 };
+    for (size_t i = 0; i < json_array_size(drivers); i++)
+        strings_add(&known, json_get_text(json_array_get(drivers, i), "driver"));
+    for (size_t i = 0; r >= 0 && i < names->count; i++)
+        if (!strings_has(&known, names->items[i]))
+            r = FAIL(error, ENOENT,
+                     "no driver named '%s' has been tested; `bugctl status` lists them",
+                     names->items[i]);
+    return r;
 }
 
 static int choose_bugs(const struct cli *cli, struct store *store, struct ids *out,
@@ -29,7 +47,8 @@ static int choose_bugs(const struct cli *cli, struct store *store, struct ids *o
     AUTO_STRINGS statuses = { 0 };
     strings_split(&statuses, "new open regressed fixed", " ");
     const struct filter filter = { .drivers = cli_values(cli, "driver"), .statuses = &statuses };
-    return bugs_each(store, &filter, take_id, out, error);
+    const int r = check_drivers(store, filter.drivers, error);
+    return r < 0 ? r : bugs_each(store, &filter, take_id, out, error);
 }
 
 /* Returns 1 once the daemon has done them all; 0 if it has gone. */
@@ -86,9 +105,8 @@ static int show_results(const struct cli *cli, json_t *rows)
         if (!str_eq(result, "passes"))
             status = EXIT_FOUND;
         if (!cli->json && result)
-            cli_print("%sbug %lld: %s%s%s\n", i ? "" : "\n",
-                      json_integer_value(json_object_get(bug, "id")), result, note ? "; " : "",
-                      note ? note : "");
+            cli_print("%sbug %lld: %s%s%s\n", i ? "" : "\n", json_get_integer(bug, "id"), result,
+                      note ? "; " : "", note ? note : "");
     }
     return status;
 }

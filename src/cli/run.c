@@ -110,7 +110,7 @@ static void print_summary(const struct run *run)
 
 static void print_table(const struct run *run)
 {
-    static const char *const changes[] = { "", "regressed: ", "fixed" };
+    static const char *const changes[] = { "", "regressed", "fixed" };
     AUTO_TABLE table = { 0 };
     table_start(&table, "CASE DRIVER OUTCOME VERDICT DETAIL");
     for (const struct row *row = run->rows; row < run->rows + run->n_rows; row++) {
@@ -118,8 +118,9 @@ static void print_table(const struct run *run)
         table_add_text(&table, row->result->driver->name);
         table_add_text(&table, outcome_name(row->result->outcome));
         table_add_text(&table, verdict_name(row->result->verdict));
-        table_add(&table, "%s%s", row->known ? "known: " : changes[row->change],
-                  row->result->detail);
+        const char *change = row->known ? "known" : changes[row->change];
+        const char *detail = row->result->detail;
+        table_add(&table, "%s%s%s", change, *change && *detail ? ": " : "", detail);
     }
     table_print(&table);
     print_summary(run);
@@ -226,6 +227,11 @@ static const struct flag flags[] = {
 };
 
 const struct command command_run = {
-    "run", "FILE|DIR...", 1, UINT32_MAX, "run cases, and say whose fault each failure is",
-    flags, run_cases,
+    .name = "run",
+    .operands = "FILE|DIR...",
+    .min_operands = 1,
+    .max_operands = UINT32_MAX,
+    .summary = "run cases, and say whose fault each failure is",
+    .flags = flags,
+    .run = run_cases,
 };

@@ -4,11 +4,6 @@
 #include "cli/cli.h"
 #include "cli/table.h"
 
-static long long number_at(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 static void print_field(const char *name, const char *text)
 {
     cli_print("%-12s%s\n", name, text);
@@ -33,12 +28,12 @@ static void print_progress(const json_t *status)
     const bool running = json_is_true(json_object_get(status, "running"));
     AUTO_FREE char *daemon =
         json_is_object(activity)
-            ? xasprintf("running as process %lld: %s", number_at(activity, "pid"),
+            ? xasprintf("running as process %lld: %s", json_get_integer(activity, "pid"),
                         json_get_text(activity, "line"))
             : xstrdup(running ? "running" : "not running");
     AUTO_FREE char *swept = json_is_object(sweep) ? xasprintf("ended %s; cases run: %lld",
                                                               json_get_text(sweep, "ended_at"),
-                                                              number_at(sweep, "cases"))
+                                                              json_get_integer(sweep, "cases"))
                                                   : xstrdup("none yet");
     print_field("daemon", daemon);
     print_field("last sweep", swept);
@@ -54,7 +49,7 @@ static void print_drivers(const json_t *drivers)
         table_add_text(&table, json_get_text(driver, "name"));
         table_add_text(&table, json_is_true(json_object_get(driver, "present")) ? "yes" : "no");
         table_add(&table, "%.10s", json_get_text(driver, "since"));
-        table_add(&table, "%lld", number_at(driver, "open_bugs"));
+        table_add(&table, "%lld", json_get_integer(driver, "open_bugs"));
         table_add_text(&table, json_get_text(driver, "version"));
     }
     if (json_array_size(drivers)) {
@@ -80,12 +75,12 @@ static void print_advice(const json_t *status)
     print_items(json_object_get(status, "unreadable"), "message", "Cases that would not load:");
     print_items(json_object_get(status, "suspect"), "name",
                 "Suspect cases, running when the machine went down (`bugctl retest --suspects`):");
-    if (number_at(verdicts, "inconclusive") || number_at(verdicts, "invalid-kernel"))
+    if (json_get_integer(verdicts, "inconclusive") || json_get_integer(verdicts, "invalid-kernel"))
         cli_print("\n`bugctl list --verdict inconclusive,invalid-kernel` says why those are not"
                   " filed.\n");
-    if (number_at(status, "awaiting_approval"))
+    if (json_get_integer(status, "awaiting_approval"))
         cli_print("\nBugs from added cases that wait for `bugctl approve`: %lld\n",
-                  number_at(status, "awaiting_approval"));
+                  json_get_integer(status, "awaiting_approval"));
 }
 
 static int run(const struct cli *cli, struct error *error)

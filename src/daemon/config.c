@@ -1,8 +1,6 @@
 /* Each kind of section has a table of keys, and each key a reader and a place in the struct. */
 #include "daemon/config.h"
 
-#include <strings.h>
-
 #include "base/confine.h"
 #include "base/duration.h"
 #include "base/file.h"
@@ -53,14 +51,7 @@ static int read_setting(const char *value, void *field, struct error *error)
 
 static int read_bool(const char *value, void *field, struct error *error)
 {
-    static const char *const words[] = { "no", "yes", "false", "true", "off", "on", "0", "1" };
-    for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
-        if (strcasecmp(value, words[i]) == 0) {
-            *(bool *)field = i % 2 == 1;
-            return 0;
-        }
-    }
-    return FAIL(error, EINVAL, "'%s' is neither yes nor no", value);
+    return ini_file_bool(value, field, error);
 }
 
 static int read_jobs(const char *value, void *field, struct error *error)

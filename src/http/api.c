@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/json_list.h"
 #include "http/metrics.h"
-#include "report/layout.h"
+#include "report/files.h"
 #include "report/report.h"
 #include "store/compare.h"
 #include "store/grid.h"
@@ -15,8 +15,6 @@
 #include "store/overview.h"
 #include "store/search.h"
 #include "store/status.h"
-
-#define TEXT_TYPE "text/plain; charset=utf-8"
 
 enum { PAGE_DEFAULT = 50, PAGE_MAX = 200 };
 
@@ -92,37 +90,19 @@ static int get_context(const struct call *call, json_t **ret, struct error *erro
     return search_context(call->store, call->id, ret, error);
 }
 
-static int write_report(const struct bug *bug, bool as_json, char **ret, struct error *error)
-{
-    json_auto_t *report = NULL;
-    const int r = report_make(bug, &report, error);
-    if (r < 0)
-        return r;
-    AUTO_FREE char *dump = as_json ? json_dumps(report, JSON_INDENT(2)) : NULL;
-    if (as_json && !dump)
-        return FAIL(error, EIO, "cannot write the report as JSON");
-    *ret = as_json ? xasprintf("%s\n", dump) : layout_markdown(report);
-    return 0;
-}
-
-/* The files of `bugctl export`. */
 static int get_file(const struct call *call, json_t **ret, struct error *error)
 {
     (void)ret;
-    const char *name = path_base(call->route->pattern);
-    struct reply *reply = call->reply;
+    const struct report_file *file = report_file_named(path_base(call->route->pattern));
     AUTO_BUG *bug = NULL;
+    char *text = NULL;
     int r = bug_load(call->store, call->id, &bug, error);
-    if (r >= 0 && str_eq(name, "case.cl"))
-        reply->body = xstrdup(report_case_text(bug));
-    else if (r >= 0 && str_eq(name, "repro.c"))
-        r = report_reproducer(bug, &reply->body, error);
-    else if (r >= 0)
-        r = write_report(bug, str_eq(name, "report.json"), &reply->body, error);
+    if (r >= 0)
+        r = file->write(bug, &text, error);
     if (r < 0)
         return r;
-    reply->type = str_eq(name, "report.json") ? "application/json" : TEXT_TYPE;
-    reply->download = name;
+    reply_text(call->reply, file->media_type, text);
+    call->reply->download = file->name;
     return 0;
 }
 

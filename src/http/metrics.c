@@ -47,7 +47,7 @@ static void add_sample(struct buf *out, const char *name, json_t *row)
     buf_addf(out, "clbugd_%s", name);
     if (labels.length)
         buf_addf(out, "{%s}", labels.data);
-    buf_addf(out, " %" JSON_INTEGER_FORMAT "\n", json_integer_value(json_object_get(row, "value")));
+    buf_addf(out, " %" JSON_INTEGER_FORMAT "\n", json_get_integer(row, "value"));
 }
 
 static void add_metric(struct buf *out, const struct metric *metric, const json_t *rows)

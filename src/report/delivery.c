@@ -52,7 +52,7 @@ int delivery_open(struct store *store, const struct tracker_config *trackers, si
 {
     AUTO_DELIVERY *d = xcalloc(1, sizeof *d);
     d->store = store;
-    AUTO_FREE struct recipient *recipients = xcalloc(n_trackers + 1, sizeof *recipients);
+    AUTO_FREE struct recipient *recipients = xcalloc(n_trackers, sizeof *recipients);
     for (size_t i = 0; i < n_trackers; i++) {
         PUSH(d->channels, d->n_channels)->client.config = &trackers[i];
         recipients[i] = recipient_of(&trackers[i]);

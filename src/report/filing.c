@@ -80,7 +80,7 @@ static bool is_the_bug(const struct errand *e, const json_t *entry)
 
 static int64_t number_of(const struct errand *e, const json_t *entry)
 {
-    return json_integer_value(json_object_get(entry, e->forge->number_key));
+    return json_get_integer(entry, e->forge->number_key);
 }
 
 static void read_issue(const struct errand *e, const json_t *entry, struct issue *issue)
@@ -252,22 +252,25 @@ static int file_by_marker(const struct errand *e, struct receipt *receipt, struc
     return r;
 }
 
-/* Bugs that were joined after both were filed have an issue each. A fix closes them all. */
+/*
+ * Bugs that were joined after both were filed have an issue each. A fix closes them all, so one
+ * that refuses, as a deleted one does, must not keep the others open.
+ */
 static int update_known(const struct errand *e, struct receipt *receipt, struct error *error)
 {
-    size_t i;
-    const json_t *known;
-    json_array_foreach (e->notice->issues, i, known) {
-        struct issue issue = { .number = json_integer_value(json_object_get(known, "issue")) };
-        if (i == 0) {
-            receipt->issue = issue.number;
-            receipt->url = xstrdup(json_get_text(known, "url"));
-        }
+    const json_t *issues = e->notice->issues;
+    const size_t count = e->notice->message->kind == EVENT_FIXED ? json_array_size(issues) : 1;
+    receipt->issue = json_get_integer(json_array_get(issues, 0), "issue");
+    receipt->url = xstrdup(json_get_text(json_array_get(issues, 0), "url"));
+    bool refused = false;
+    for (size_t i = 0; i < count; i++) {
+        struct issue issue = { .number = json_get_integer(json_array_get(issues, i), "issue") };
         const int r = update_issue(e, &issue, error);
-        if (r < 0 || e->notice->message->kind != EVENT_FIXED)
+        if (r < 0 && r != -EPERM)
             return r;
+        refused |= r < 0;
     }
-    return 0;
+    return refused ? -EPERM : 0;
 }
 
 int forge_send(struct client *c, const struct notice *notice, struct receipt *receipt,

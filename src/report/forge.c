@@ -9,9 +9,23 @@ static void cut_suffix(char *s, const char *suffix)
         s[strlen(s) - strlen(suffix)] = '\0';
 }
 
+static char *api_root(const struct forge *f, const char *site)
+{
+    if (str_eq(site, f->default_site))
+        return xstrdup(f->default_url);
+    return xasprintf("%s%s", site, str_ends(site, f->api_path) ? "" : f->api_path);
+}
+
+/* A group may be named "projects" too, but only the root of an API comes before the API's word. */
+static bool is_in_api(const struct forge *f, const char *path)
+{
+    const char *projects = strstr(path, f->projects_path), *api = strstr(path, "/api/v");
+    return projects == path || (projects && api && api < projects);
+}
+
 static char *project_url(const struct forge *f, const char *site, const char *project)
 {
-    AUTO_FREE char *root = f->api_root(site);
+    AUTO_FREE char *root = api_root(f, site);
     if (f->escapes_project) {
         AUTO_FREE char *escaped = url_escape(project);
         return xasprintf("%s%s%s", root, f->projects_path, escaped);
@@ -37,7 +51,7 @@ char *forge_project_url(const struct tracker_config *t)
     }
     /* The URL names the project: as the API does, or as a browser shows it. */
     cut_suffix(path, "/issues");
-    if (strstr(path, f->projects_path))
+    if (is_in_api(f, path))
         return xasprintf("%s%s", origin, path);
     cut_suffix(path, "/-");
     cut_suffix(path, ".git");

@@ -4,10 +4,10 @@
 #include "report/service.h"
 
 struct forge {
-    const char *default_url;   /* may be NULL */
-    const char *projects_path; /* from the root of the API: "/repos/" */
-    /* The root of the API, given the server's. The caller frees it. */
-    char *(*api_root)(const char *site);
+    /* The API of the hosted service, and its site if that is another host. Either may be NULL. */
+    const char *default_url, *default_site;
+    const char *api_path;      /* from a server's url to the root of its API: "/api/v4" */
+    const char *projects_path; /* from there on: "/repos/" */
     bool escapes_project;
     const char *authorization; /* the header, up to the token */
     const char *headers[3];    /* ends in NULL */
@@ -21,6 +21,12 @@ struct forge {
     int (*labels)(struct client *c, const char *project_url, json_t **ret, struct strings *unknown,
                   struct error *error);
 };
+
+/* The words of GitHub's API, which Gitea's follows. */
+#define GITHUB_WORDS                                                             \
+    .projects_path = "/repos/", .comments = "/comments", .number_key = "number", \
+    .body_key = "body", .url_key = "html_url", .has_issues_key = "has_issues",   \
+    .change_method = "PATCH", .change_key = "state", .close = "closed", .reopen = "open"
 
 /* The project's address in the API, which the caller frees. NULL if the settings name none. */
 char *forge_project_url(const struct tracker_config *t);

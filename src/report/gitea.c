@@ -3,11 +3,6 @@
 
 enum { MAX_LABEL_PAGES = 20 };
 
-static char *api_root(const char *site)
-{
-    return xasprintf("%s%s", site, str_ends(site, "/api/v1") ? "" : "/api/v1");
-}
-
 static bool index_labels(void *context, const json_t *page)
 {
     size_t i;
@@ -39,20 +34,11 @@ static int label_ids(struct client *c, const char *project_url, json_t **ret,
 }
 
 static const struct forge gitea = {
-    .projects_path = "/repos/",
-    .api_root = api_root,
+    GITHUB_WORDS,
+    .api_path = "/api/v1",
     .authorization = "Authorization: token ",
     .list_issues = "/issues?state=all&type=issues&limit=50&page=",
     .list_comments = "?limit=50&page=",
-    .comments = "/comments",
-    .number_key = "number",
-    .body_key = "body",
-    .url_key = "html_url",
-    .has_issues_key = "has_issues",
-    .change_method = "PATCH",
-    .change_key = "state",
-    .close = "closed",
-    .reopen = "open",
     /* What its oldest databases hold. */
     .body_limit = 65535,
     .labels = label_ids,

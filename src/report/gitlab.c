@@ -1,11 +1,6 @@
 /* GitLab, hosted or self-managed. An issue goes by its iid: its id is the whole server's. */
 #include "report/forge.h"
 
-static char *api_root(const char *site)
-{
-    return xasprintf("%s%s", site, str_ends(site, "/api/v4") ? "" : "/api/v4");
-}
-
 /* GitLab makes the labels that it lacks. */
 static int join_labels(struct client *c, const char *project_url, json_t **ret,
                        struct strings *unknown, struct error *error)
@@ -21,7 +16,7 @@ static int join_labels(struct client *c, const char *project_url, json_t **ret,
 static const struct forge gitlab = {
     .default_url = "https://gitlab.com",
     .projects_path = "/projects/",
-    .api_root = api_root,
+    .api_path = "/api/v4",
     .escapes_project = true,
     .authorization = "PRIVATE-TOKEN: ",
     .list_issues = "/issues?scope=all&order_by=created_at&sort=desc&per_page=100&page=",

@@ -4,16 +4,9 @@
  */
 #include "report/layout.h"
 
-#include <inttypes.h>
-
 #include "report/page.h"
 
 enum { MAX_ITEMS = 16, LEAST_BLOCK = 64 };
-
-static int64_t number(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
 
 static const char *code(struct page *p, const json_t *object, const char *key)
 {
@@ -68,9 +61,9 @@ static void add_summary(struct page *p, const json_t *report)
 {
     const json_t *tested = json_object_get(json_object_get(report, "builds"), "tested");
     const json_t *rate = json_object_get(report, "reproduction");
-    page_paragraph(p, "%s %s %s, in %" PRId64 " of %" PRId64 " runs.", code(p, report, "driver"),
-                   code(p, tested, "version"), symptom(report), number(rate, "failures"),
-                   number(rate, "runs"));
+    page_paragraph(p, "%s %s %s, in %lld of %lld runs.", code(p, report, "driver"),
+                   code(p, tested, "version"), symptom(report), json_get_integer(rate, "failures"),
+                   json_get_integer(rate, "runs"));
     if (has_text(report, "detail"))
         page_paragraph(p, "%s", code(p, report, "detail"));
 }
@@ -116,8 +109,8 @@ static void add_window(struct page *p, const json_t *window)
     AUTO_BUF table = { 0 };
     buf_addf(&table, "element  %*s  %*s\n", width, "expected", width, "actual");
     for (size_t i = 0; i < json_array_size(differs); i++)
-        buf_addf(&table, "%7" PRId64 "  %*s  %*s%s\n", number(window, "start") + (int64_t)i, width,
-                 text_at(window, "expected", i), width, text_at(window, "actual", i),
+        buf_addf(&table, "%7lld  %*s  %*s%s\n", json_get_integer(window, "start") + (json_int_t)i,
+                 width, text_at(window, "expected", i), width, text_at(window, "actual", i),
                  json_is_true(json_array_get(differs, i)) ? "  <- differs" : "");
     if (json_array_size(differs) > 1)
         page_block(p, "text", table.data);
@@ -141,10 +134,10 @@ static void add_mismatch(struct page *p, const json_t *mismatch)
         add_printed(p, "It prints:", mismatch, "actual");
         return;
     }
-    page_item(p, "First difference",
-              "argument %" PRId64 " (%s), element %" PRId64 "; %" PRId64 " of %" PRId64 " differ",
-              number(mismatch, "argument"), code(p, mismatch, "type"), number(mismatch, "element"),
-              number(mismatch, "differing"), number(mismatch, "total"));
+    page_item(p, "First difference", "argument %lld (%s), element %lld; %lld of %lld differ",
+              json_get_integer(mismatch, "argument"), code(p, mismatch, "type"),
+              json_get_integer(mismatch, "element"), json_get_integer(mismatch, "differing"),
+              json_get_integer(mismatch, "total"));
     page_item(p, "Expected", "%s", code(p, mismatch, "expected"));
     page_item(p, "Actual", "%s%s", code(p, mismatch, "actual"),
               str_eq(kind, "unwritten") ? ", the buffer's filling: it was never written" : "");
@@ -259,8 +252,8 @@ static void add_file(struct page *p, const json_t *report, const char *name, con
     if (text && strlen(text) <= p->block_limit)
         page_folded(p, name, "c", text);
     else
-        page_paragraph(p, "%s is too long to show here; `bugctl export %" PRId64 " DIR` writes it.",
-                       name, number(report, "id"));
+        page_paragraph(p, "%s is too long to show here; `bugctl export %lld DIR` writes it.", name,
+                       json_get_integer(report, "id"));
 }
 
 static void add_files(struct page *p, const json_t *report)
@@ -277,13 +270,13 @@ static void add_origin(struct page *p, const json_t *report)
     const json_t *c = json_object_get(report, "case");
     const json_t *reduction = json_object_get(report, "reduction");
     page_heading(p, "Origin");
-    page_item(p, "Found", "%s, by %s; %" PRId64 " %s it", prose(p, report, "first_seen"),
-              prose(p, report, "generator"), number(report, "hits"),
-              number(report, "hits") == 1 ? "case hits" : "cases hit");
+    page_item(p, "Found", "%s, by %s; %lld %s it", prose(p, report, "first_seen"),
+              prose(p, report, "generator"), json_get_integer(report, "hits"),
+              json_get_integer(report, "hits") == 1 ? "case hits" : "cases hit");
     if (json_is_true(json_object_get(c, "reduced")))
-        page_item(p, "Case", "%s, reduced from %" PRId64 " to %" PRId64 " tokens%s",
-                  code(p, c, "name"), number(reduction, "tokens_before"),
-                  number(reduction, "tokens"),
+        page_item(p, "Case", "%s, reduced from %lld to %lld tokens%s", code(p, c, "name"),
+                  json_get_integer(reduction, "tokens_before"),
+                  json_get_integer(reduction, "tokens"),
                   json_is_true(json_object_get(reduction, "complete")) ? "" : " (cut short)");
     else
         page_item(p, "Case", "%s, not reduced", code(p, c, "name"));
@@ -296,9 +289,10 @@ static void add_title(struct page *p, const json_t *report)
 {
     page_title(p, json_get_text(report, "title"));
     AUTO_BUF line = { 0 };
-    buf_addf(&line, "Bug %" PRId64 ", status %s", number(report, "id"), prose(p, report, "status"));
-    if (number(report, "duplicate_of"))
-        buf_addf(&line, " of bug %" PRId64, number(report, "duplicate_of"));
+    buf_addf(&line, "Bug %lld, status %s", json_get_integer(report, "id"),
+             prose(p, report, "status"));
+    if (json_get_integer(report, "duplicate_of"))
+        buf_addf(&line, " of bug %lld", json_get_integer(report, "duplicate_of"));
     page_paragraph(p, "%s, last seen %s.", line.data, prose(p, report, "last_seen"));
 }
 

@@ -141,11 +141,10 @@ void page_paragraph(struct page *p, const char *format, ...)
 void page_item(struct page *p, const char *label, const char *format, ...)
 {
     start_part(p, true);
-    buf_adds(&p->out, p->markdown ? "- " : "    ");
-    if (label && p->markdown)
-        buf_addf(&p->out, "**%s:** ", label);
-    else if (label)
-        buf_addf(&p->out, "%-*s ", LABEL_WIDTH, label);
+    if (p->markdown)
+        buf_addf(&p->out, "- **%s:** ", label);
+    else
+        buf_addf(&p->out, "    %-*s ", LABEL_WIDTH, label);
     va_list args;
     va_start(args, format);
     buf_addv(&p->out, format, args);

@@ -26,7 +26,7 @@ const char *page_code(struct page *p, const char *s);
 void page_title(struct page *p, const char *title);
 void page_heading(struct page *p, const char *heading);
 void page_paragraph(struct page *p, const char *format, ...) PRINTF(2, 3);
-/* An item of a list. `label` may be NULL. */
+/* An item of a list. */
 void page_item(struct page *p, const char *label, const char *format, ...) PRINTF(3, 4);
 void page_block(struct page *p, const char *language, const char *text);
 /* A block that Markdown shows on a click. */

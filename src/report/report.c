@@ -23,15 +23,27 @@ static bool is_reduced(const struct bug *bug)
     return bug->reduced && bug->summary;
 }
 
-const char *report_case_text(const struct bug *bug)
+static const char *case_text(const struct bug *bug)
 {
     return is_reduced(bug) ? bug->reduced : bug->original;
 }
 
+int report_case(const struct bug *bug, char **ret, struct error *error)
+{
+    if (!case_text(bug))
+        return FAIL(error, EBADMSG, "the case of bug %" PRId64 " has no text", bug->id);
+    *ret = xstrdup(case_text(bug));
+    return 0;
+}
+
+/* Whatever is wrong with a stored case is the database's fault, and not the caller's. */
 static int parse_case(const struct bug *bug, struct kernel_case **ret, struct error *error)
 {
     AUTO_FREE char *name = xasprintf("the case of bug %" PRId64, bug->id);
-    return case_parse(report_case_text(bug), name, ret, error);
+    AUTO_FREE char *text = NULL;
+    if (report_case(bug, &text, error) < 0 || case_parse(text, name, ret, error) < 0)
+        return -EBADMSG;
+    return 0;
 }
 
 /* `keys` is separated by blanks. One that `from` lacks gets a copy of `absent`, which it takes. */
@@ -117,7 +129,7 @@ static json_t *case_json(const struct bug *bug, const struct kernel_case *c)
     return json_pack("{so sb so so so so}", "name", json_text(bug->original_name), "reduced",
                      is_reduced(bug), "source", text_within_limit(repro_source(c)), "options",
                      json_text(options ? options : c->options), "launches", launches, "text",
-                     text_within_limit(report_case_text(bug)));
+                     text_within_limit(case_text(bug)));
 }
 
 static json_t *build_json(const json_t *build)

@@ -2,8 +2,10 @@
 #include "report/tracker.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 #include "base/duration.h"
+#include "base/ini_file.h"
 #include "base/secret.h"
 #include "base/suggest.h"
 #include "report/forge.h"
@@ -20,11 +22,11 @@ static const struct tracker_type *const types[] = {
 
 static int set_type(struct tracker_config *t, const char *value, struct error *error)
 {
-    const char *name = str_eq(value, "mattermost") ? "slack"
-                       : str_eq(value, "forgejo")  ? "gitea"
-                                                   : value;
+    const char *name = strcasecmp(value, "mattermost") == 0 ? "slack"
+                       : strcasecmp(value, "forgejo") == 0  ? "gitea"
+                                                            : value;
     for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
-        if (str_eq(types[i]->name, name)) {
+        if (strcasecmp(types[i]->name, name) == 0) {
             t->type = types[i];
             return 0;
         }
@@ -89,9 +91,10 @@ static int set_timeout(struct tracker_config *t, const char *value, struct error
 
 static int set_approval(struct tracker_config *t, const char *value, struct error *error)
 {
-    if (!str_has_word("yes no true false", value))
+    bool needed = true;
+    if (ini_file_bool(value, &needed, NULL) < 0)
         return FAIL(error, EINVAL, "approval must be yes or no, not '%s'", value);
-    t->skips_approval = str_has_word("no false", value);
+    t->skips_approval = !needed;
     return 0;
 }
 

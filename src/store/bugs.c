@@ -31,15 +31,14 @@ void bug_free(struct bug *bug)
 {
     if (!bug)
         return;
-    char *texts[] = { bug->driver,   bug->title,         bug->note,     bug->host,
-                      bug->host_uid, bug->original_name, bug->original, bug->reduced };
+    char *texts[] = { bug->driver,        bug->title,    bug->note,   bug->host_uid,
+                      bug->original_name, bug->original, bug->reduced };
     for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
         free(texts[i]);
     json_t *documents[] = { bug->evidence,  bug->summary,  bug->build,   bug->last_good,
                             bug->first_bad, bug->fixed_in, bug->machine, bug->events };
     for (size_t i = 0; i < ARRAY_SIZE(documents); i++)
         json_decref(documents[i]);
-    strings_free(&bug->hosts);
     strings_free(&bug->keys);
     free(bug);
 }
@@ -53,7 +52,7 @@ static enum phase phase_named(const char *name)
 
 #define BUG_COLUMNS                                                                    \
     "b.driver, b.outcome, b.phase, b.status, b.duplicate_of, b.title, b.note, b.hits," \
-    " b.needs_approval, b.first_seen, b.last_seen, h.name, h.uid,"                     \
+    " b.needs_approval, b.first_seen, b.last_seen, h.uid,"                             \
     " (SELECT description FROM builds WHERE id = b.last_good),"                        \
     " (SELECT description FROM builds WHERE id = b.first_bad),"                        \
     " (SELECT description FROM builds WHERE id = b.fixed_in)"
@@ -73,7 +72,6 @@ static void take_bug(void *context, const struct sql_cursor *row)
     bug->needs_approval = sql_column_int(row, column++);
     bug->first_seen = sql_column_int(row, column++);
     bug->last_seen = sql_column_int(row, column++);
-    bug->host = xstrdup(sql_column_text(row, column++));
     bug->host_uid = xstrdup(sql_column_text(row, column++));
     bug->last_good = sql_column_json(row, column++);
     bug->first_bad = sql_column_json(row, column++);
@@ -106,11 +104,6 @@ static void load_lists(struct store *store, struct bug *bug)
     const struct sql_value id = SQL_INT(bug->id);
     sql_strings(store, SQL("SELECT key FROM keys WHERE bug_id IN " MEMBERS " ORDER BY rowid", id),
                 &bug->keys, NULL);
-    sql_strings(store,
-                SQL("SELECT DISTINCT name FROM hits JOIN hosts ON id = host_id"
-                    " WHERE bug_id IN " MEMBERS " ORDER BY name",
-                    id),
-                &bug->hosts, NULL);
     sql_rows(store,
              SQL("SELECT e.id, e.kind, e.at AS \"at:time\", b.version, b.digest AS build,"
                  " h.name AS host, e.detail FROM events e JOIN hosts h ON h.id = e.host_id"
@@ -143,4 +136,15 @@ int bug_load(struct store *store, int64_t id, struct bug **ret, struct error *er
         return life_no_such_bug(id, error);
     *ret = MOVE(bug);
     return 0;
+}
+
+int bug_hosts(struct store *store, int64_t id, json_t **ret, struct error *error)
+{
+    /* Several state directories may share a host's name. */
+    return sql_rows(store,
+                    SQL("SELECT name AS host, count(DISTINCT case_id) AS hits FROM hits"
+                        " JOIN hosts ON id = host_id WHERE bug_id IN " MEMBERS
+                        " GROUP BY name ORDER BY name",
+                        SQL_INT(id)),
+                    ret, error);
 }

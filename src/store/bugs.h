@@ -24,8 +24,7 @@ struct bug {
     uint32_t runs, failures;       /* of the reproducer; intermittent if they differ */
     bool needs_approval;           /* the reproducer is from an added case, and not yet approved */
     int64_t first_seen, last_seen; /* Unix seconds */
-    char *host, *host_uid;         /* where it was found; the uid names that state directory */
-    struct strings hosts;          /* every host that has hit it */
+    char *host_uid;                /* names the state directory where it was found */
     struct strings keys;           /* oldest first; those of original cases start with "case:" */
 
     /* Cases, as case_write gives them. */
@@ -49,3 +48,7 @@ int bug_load(struct store *store, int64_t id, struct bug **ret, struct error *er
 void bug_free(struct bug *bug);
 DEFINE_CLEANUP(struct bug, bug_free)
 #define AUTO_BUG AUTO(bug_freep) struct bug
+
+/* [{"host", "hits"}]: each host that has seen the bug, with the number of cases that hit it there.
+ */
+int bug_hosts(struct store *store, int64_t id, json_t **ret, struct error *error);

@@ -8,10 +8,13 @@
 #include "base/duration.h"
 #include "store/private.h"
 
+#define DIGITS "0123456789"
+
 static bool read_date(const char *text, const char *format, int64_t *ret)
 {
     struct tm parts = { 0 };
-    const char *rest = strptime(text, format, &parts);
+    /* strptime would take 31-01-26 for a day of the year 31. */
+    const char *rest = strspn(text, DIGITS) == 4 ? strptime(text, format, &parts) : NULL;
     if (!rest || (*rest && !str_eq(rest, "Z")))
         return false;
     /* timegm turns the 31st of February into a day of March. */
@@ -38,7 +41,7 @@ static int read_time(const char *text, bool is_end, int64_t *ret, struct error *
         }
     /* A bare number could as well be a year, or Unix time. */
     uint32_t ago = 0;
-    if (!text[strspn(text, "0123456789")] || duration_parse(text, &ago, NULL) < 0)
+    if (!text[strspn(text, DIGITS)] || duration_parse(text, &ago, NULL) < 0)
         return FAIL(error, EINVAL, "'%s' is no time; write 2026-01-31, 2026-01-31T12:00 or 7d",
                     text);
     *ret = time(NULL) - ago + is_end;

@@ -75,7 +75,7 @@ static void add_cells(struct store *store, json_t *cases, const struct filter *f
     json_array_foreach (cases, i, item)
         json_object_set_new(item, "outcomes", json_array());
     json_array_foreach (cells, i, item) {
-        const size_t row = (size_t)json_integer_value(json_object_get(item, "row"));
+        const size_t row = (size_t)json_get_integer(item, "row");
         json_object_del(item, "row");
         json_array_append(json_object_get(json_array_get(cases, row), "outcomes"), item);
     }

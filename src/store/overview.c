@@ -120,7 +120,8 @@ static const struct {
                   "('new'), ('open'), ('regressed'), ('fixed'), ('duplicate'), ('ignored')") },
     { "bug_events_total",
       "WITH seen AS MATERIALIZED (SELECT driver, kind, count(*) AS n FROM events"
-      "  JOIN bugs b ON b.id = bug_id WHERE kind IN ('opened', 'fixed', 'regressed') GROUP BY 1, 2)"
+      "  JOIN bugs b ON b.id = bug_id WHERE kind IN ('opened', 'fixed', 'regressed')"
+      "  AND NOT hearsay GROUP BY 1, 2)"
       " SELECT driver, word AS event, (SELECT ifnull(sum(n), 0) FROM seen WHERE kind = word"
       "  AND driver = d.driver) AS value" EACH_DRIVER_AND("('opened'), ('fixed'), ('regressed')") },
     { "bugs_awaiting_approval", "SELECT count(*) AS value FROM bugs WHERE needs_approval AND "

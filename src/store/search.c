@@ -77,7 +77,7 @@ static void add_counts(struct view *view, const struct search *search, const cha
     const json_t *row;
     json_array_foreach (counts, i, row)
         if (!filter_has(wanted) || strings_has(wanted, json_get_text(row, "status")))
-            total += json_integer_value(json_object_get(row, "count"));
+            total += json_get_integer(row, "count");
     json_object_set_new(view->object, "total", json_integer(total));
 }
 
@@ -147,7 +147,9 @@ int search_context(struct store *store, int64_t bug, json_t **ret, struct error 
                   " LEFT JOIN builds b ON b.id = e.build_id WHERE bug_id = ?"
                   " ORDER BY e.id DESC LIMIT ?",
                   id, most));
-    json_t *messages = json_null();
+    json_t *hosts = json_null(), *messages = json_null();
+    bug_hosts(store, bug, &hosts, NULL);
+    json_object_set_new(view.object, "hosts", hosts);
     outbox_list(store, &(const struct outbox_filter){ .bug_id = bug }, &messages, NULL);
     json_object_set_new(view.object, "messages", messages);
     return view_end(&view, ret, error);

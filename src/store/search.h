@@ -16,7 +16,8 @@ struct search {
  */
 int search_bugs(struct store *store, const struct search *search, json_t **ret,
                 struct error *error);
-/* What a bug's report leaves out: {"builds", "cases", "duplicates", "events", "messages"}. */
+/* What a bug's report leaves out: {"builds", "cases", "duplicates", "events", "hosts", "messages"}.
+ */
 int search_context(struct store *store, int64_t bug, json_t **ret, struct error *error);
 
 /*

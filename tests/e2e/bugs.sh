@@ -211,7 +211,8 @@ test_list_filters_and_triage() {
     expect_json out '.bugs | map(.status) == ["new", "new"]'
 
     local bad
-    for bad in 'list --status closed' 'list --since soon' 'dup 1 1' 'ignore 1 9' 'approve one' 'retest 9'; do
+    for bad in 'list --status closed' 'list --since soon' 'dup 1 1' 'ignore 1 9' 'approve one' \
+        'retest 9' 'retest --driver fualty'; do
         # shellcheck disable=SC2086
         expect_status 2 bugctl $bad
     done

@@ -102,6 +102,7 @@ test_secrets_are_checked_and_never_shown() {
         printf '[tracker %s]\ntype = gitea\nurl = http://127.0.0.1:1\nproject = a/b\n' $name
         echo "secret_file = $name"
     done >>"$CLBUGD_CONFIG"
+    printf '[http]\nlisten = 0.0.0.0:0\nsecret_file = good\n' >>"$CLBUGD_CONFIG"
     echo hunter2 | tee good >open
     touch empty
     chmod 600 good empty
@@ -111,6 +112,7 @@ test_secrets_are_checked_and_never_shown() {
     expect_check secret warning '^open: anyone may read' chmod
     expect_check secret problem '^empty: .* is empty' token
     expect_check secret problem '^absent: .*No such file' token
+    expect_check dashboard problem 'at least 16 characters' 'its token'
     expect_no_text out hunter2
 }
 

@@ -133,6 +133,22 @@ test_bad_parameters_are_explained() {
     done
 }
 
+test_a_damaged_case_is_the_servers_error_and_does_not_end_it() {
+    local text name
+    serve_bugs
+    cp -r "$SUITE_DIR/state" damaged
+    rm serve.log
+    start_serve --state-dir damaged
+    for text in "'/*! [no such section] !*/'" NULL; do
+        sqlite3 damaged/clbugd.db "UPDATE cases SET text = $text; UPDATE reproducers SET settled = NULL"
+        for name in '' /repro.c /report.md; do
+            expect_http 500 "/api/v1/bugs/1$name"
+            expect_json body '.error | contains("the case of bug 1")'
+        done
+    done
+    expect_http 500 /api/v1/bugs/1/case.cl
+}
+
 test_it_serves_before_there_is_a_database_and_makes_none() {
     start_serve
     expect_api bugs '. == {bugs: []}'

@@ -49,6 +49,8 @@ test_bugs_are_joined_then_reduced_and_filed_once() {
     expect_json out '.errors == [] and (.sources | map([.source, .outcomes, .new_bugs, .updated_bugs]))
         == [["a", 1, 1, 0], ["b", 2, 1, 1]]'
     expect_both_merged
+    expect_status 0 bugctl show 1
+    expect_equal "$(grep -A2 '^Hosts:' out | xargs)" 'Hosts: alpha 1 hit beta 1 hit'
     expect_status 0 bugctl merge b a --state-dir other/order
     expect_text out '^1 +2 +2 +2 +0 +0 +b$'
     expect_both_merged --state-dir other/order

@@ -220,8 +220,10 @@ test_the_best_so_far_survives_an_interrupt_and_a_budget() {
     expect_equal "$status" 130
     expect_status 1 bugctl run --json --driver faulty small.cl
     expect_result faulty api-error driver-bug
+    echo 'of an earlier reduction' >timed.twin.diff
     expect_status 0 bugctl reduce --json "$LARGE/rusticl-wrong-6021.cl" --driver faulty -o timed.cl --time 1
     expect_json out '.complete == false and .evidence.outcome == "api-error"'
+    expect_equal "$(cat timed.twin.diff 2>/dev/null)" "$(jq -r '.twin.diff // empty' out)"
 }
 
 test_it_says_why_there_is_nothing_to_reduce() {
@@ -235,6 +237,10 @@ test_it_says_why_there_is_nothing_to_reduce() {
     cp "$KERNELS/vector-add.cl" k.cl
     expect_status 2 bugctl reduce k.cl --driver oclgrind -o ./k.cl
     expect_text err 'overwrite the original'
+    expect_status 2 bugctl reduce k.cl --driver oclgrind -o results/
+    expect_text err 'give -o the name of a file'
+    expect_status 2 bugctl reduce k.cl --driver oclgrind -o /proc/self/small.cl
+    expect_text err 'small.cl: cannot write'
 }
 
 run_tests

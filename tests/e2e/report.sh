@@ -86,6 +86,12 @@ test_mistakes_are_named() {
     expect_text err 'no message 9'
     expect_status 2 bugctl tracker test absent
     expect_text err 'no tracker'
+    expect_status 2 bugctl outbox retry --bug 9
+    expect_text err 'no bug 9'
+    expect_status 2 bugctl outbox retry --tracker absent
+    expect_text err 'no tracker'
+    expect_status 2 bugctl report 1 --tracker absent
+    expect_text err 'no tracker'
 }
 
 run_tests

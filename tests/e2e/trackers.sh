@@ -267,6 +267,20 @@ test_neither_a_deleted_issue_nor_an_unreadable_bug_stops_delivery() {
     expect_issues 'map(.state) == ["closed"]'
 }
 
+test_a_deleted_issue_keeps_no_other_of_a_joined_bug_open() {
+    set_up
+    add_tracker team gitlab
+    stage 1
+    stage 2
+    stage 3
+    deliver
+    bugctl dup 2 3 1
+    sqlite3 "$STATE_DIRECTORY"/*.db 'UPDATE outbox SET issue = 99 WHERE bug_id = 1'
+    fix 1 2.0
+    deliver
+    expect_issues 'map(.state) == ["closed", "closed", "closed"]'
+}
+
 test_a_dry_run_shows_what_is_then_sent() {
     set_up
     add_tracker team github 'label = opencl'

@@ -40,7 +40,7 @@ static void a_list_is_written_as_its_tree_would_be(void **state)
 
 static void take_id(void *context, json_t *row)
 {
-    buf_addf(context, "%lld", json_integer_value(json_object_get(row, "id")));
+    buf_addf(context, "%lld", json_get_integer(row, "id"));
 }
 
 static void assert_outcomes(const char *name, const char *value, uint32_t limit, const char *ids)

@@ -62,12 +62,15 @@ static void a_project_is_found_however_it_is_named(void **state)
 {
     (void)state;
     const char *const rows[][2] = {
+        { "type=GitHub project=a/b approval=Off", "https://api.github.com/repos/a/b" },
         { "type=github project=a/b", "https://api.github.com/repos/a/b" },
         { "type=github url=https://github.com/a/b/issues", "https://api.github.com/repos/a/b" },
         { "type=github url=https://h.test/api/v3/ project=a/b", "https://h.test/api/v3/repos/a/b" },
         { "type=github url=https://h.test/api/v3/repos/a/b", "https://h.test/api/v3/repos/a/b" },
         { "type=gitlab project=a/b/c", "https://gitlab.com/api/v4/projects/a%2Fb%2Fc" },
         { "type=gitlab url=https://h.test/a/b/-/issues", "https://h.test/api/v4/projects/a%2Fb" },
+        { "type=gitlab url=https://h.test/a/projects/b",
+          "https://h.test/api/v4/projects/a%2Fprojects%2Fb" },
         { "type=gitlab url=https://h.test/api/v4 project=7", "https://h.test/api/v4/projects/7" },
         { "type=gitlab url=https://h.test/api/v4/projects/a%2Fb",
           "https://h.test/api/v4/projects/a%2Fb" },

@@ -248,7 +248,8 @@ static void times_are_read_as_people_write_them(void **state)
     assert_int_equal(time_of("1970-01-01T01:00", false), 3600);
     assert_int_equal(time_of("1970-01-01T01:00:05Z", true), 3606);
     assert_in_range(time_of("0s", false) - time_of("2d", false), 2 * 86400 - 60, 2 * 86400 + 60);
-    const char *const bad[] = { "", "2026", "2026-02-31", "2026-13-01", "2026-01-01x", "soon" };
+    const char *const bad[] = { "",         "2026", "2026-02-31", "2026-13-01", "2026-01-01x",
+                                "31-01-26", "soon" };
     for (size_t i = 0; i < ARRAY_SIZE(bad); i++)
         assert_int_equal(time_of(bad[i], false), -1);
 }

@@ -1,0 +1,45 @@
+#include "report/files.h"
+
+#include "report/layout.h"
+#include "report/report.h"
+
+#define PLAIN_TEXT "text/plain; charset=utf-8"
+
+static int write_markdown(const struct bug *bug, char **ret, struct error *error)
+{
+    json_auto_t *report = NULL;
+    const int r = report_make(bug, &report, error);
+    if (r < 0)
+        return r;
+    *ret = layout_markdown(report);
+    return 0;
+}
+
+static int write_json(const struct bug *bug, char **ret, struct error *error)
+{
+    json_auto_t *report = NULL;
+    AUTO_BUF text = { 0 };
+    const int r = report_make(bug, &report, error);
+    if (r < 0)
+        return r;
+    if (!json_write(&text, report, JSON_INDENT(2)))
+        return FAIL(error, EIO, "cannot write the report as JSON");
+    buf_addc(&text, '\n');
+    *ret = buf_take(&text);
+    return 0;
+}
+
+const struct report_file report_files[N_REPORT_FILES] = {
+    { "case.cl", PLAIN_TEXT, report_case },
+    { "repro.c", PLAIN_TEXT, report_reproducer },
+    { "report.md", PLAIN_TEXT, write_markdown },
+    { "report.json", "application/json", write_json },
+};
+
+const struct report_file *report_file_named(const char *name)
+{
+    for (size_t i = 0; i < N_REPORT_FILES; i++)
+        if (str_eq(report_files[i].name, name))
+            return &report_files[i];
+    return NULL;
+}

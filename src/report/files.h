@@ -1,0 +1,18 @@
+/* The files that a driver's maintainer gets, from `bugctl export` or from the dashboard. */
+#pragma once
+
+#include "store/bugs.h"
+
+struct report_file {
+    const char *name;
+    const char *media_type;
+    /* The caller frees *ret. */
+    int (*write)(const struct bug *bug, char **ret, struct error *error);
+};
+
+enum { N_REPORT_FILES = 4 };
+
+extern const struct report_file report_files[N_REPORT_FILES];
+
+/* NULL if none has that name. */
+const struct report_file *report_file_named(const char *name);
