@@ -6,15 +6,36 @@
 
 #include "store/life.h"
 
+/* Picks one of a bug's events `e` that no later event `u` has undone. */
+struct rule {
+    const char *sort, *undoing, *order;
+};
+
 #define REOPENED "u.detail = '" BY_REOPEN "'"
 
+static const struct rule first_ignoring = { "kind = 'ignored'", REOPENED, "at, id" };
+
+static const struct rule first_good_fix = {
+    "kind = 'fixed' AND at >= (SELECT last_seen FROM bugs WHERE id = ?1)"
+    " AND build_id NOT IN (SELECT build_id FROM bad_builds WHERE bug_id IN " MEMBERS ")",
+    "u.kind = 'regressed'",
+    "at, id",
+};
+
+/* To be found afresh after the fix is to regress too. An undoing by hand has a detail. */
+static const struct rule last_regression = {
+    "kind IN ('regressed', 'found') AND detail IS NULL AND EXISTS (SELECT 1 FROM history f"
+    " WHERE f.bug_id = ?1 AND f.kind = 'fixed' AND f.at < e.at + (e.kind = 'regressed')"
+    " AND f.at >= (SELECT min(at) FROM history WHERE bug_id = ?1 AND kind = 'opened'))",
+    REOPENED,
+    "at DESC, id DESC",
+};
+
 /*
- * The newest event `e` of some sort that no later event `u` has undone; or 0. A bug that is joined
- * to another gives up its status. Within a second, ids give the order on one host, and between two
- * hosts the undoing comes last.
+ * 0 if there is none. A bug that is joined to another gives up its status. Within a second, ids
+ * give the order on one host, and between two hosts the undoing comes last.
  */
-static int64_t standing_event(struct store *store, int64_t bug, const char *sort,
-                              const char *undoing)
+static int64_t standing_event(struct store *store, int64_t bug, const struct rule *rule)
 {
     AUTO_FREE char *query =
         xasprintf("SELECT id FROM history e WHERE bug_id = ?1 AND %s AND NOT EXISTS"
@@ -22,20 +43,10 @@ static int64_t standing_event(struct store *store, int64_t bug, const char *sort
                   "  AND (%s OR (u.kind = 'duplicate' AND u.member_id = e.member_id))"
                   "  AND (u.at > e.at"
                   "   OR (u.at = e.at AND (u.host_id <> e.host_id OR u.home_id > e.home_id))))"
-                  " ORDER BY at DESC, id DESC LIMIT 1",
-                  sort, undoing);
+                  " ORDER BY %s LIMIT 1",
+                  rule->sort, rule->undoing, rule->order);
     return sql_number(store, SQL(query, SQL_INT(bug)));
 }
-
-static const char good_fix[] =
-    "kind = 'fixed' AND at >= (SELECT last_seen FROM bugs WHERE id = ?1)"
-    " AND build_id NOT IN (SELECT build_id FROM bad_builds WHERE bug_id IN " MEMBERS ")";
-
-/* To be found afresh after the fix is to regress too. An undoing by hand has a detail. */
-static const char regression[] =
-    "kind IN ('regressed', 'found') AND detail IS NULL AND EXISTS (SELECT 1 FROM history f"
-    " WHERE f.bug_id = ?1 AND f.kind = 'fixed' AND f.at < e.at + (e.kind = 'regressed')"
-    " AND f.at >= (SELECT min(at) FROM history WHERE bug_id = ?1 AND kind = 'opened'))";
 
 /* Each is the id of an event, or 0. */
 struct standing {
@@ -107,26 +118,25 @@ static void settle_sightings(struct store *store, int64_t bug)
            NULL);
 }
 
-static int64_t build_of(struct store *store, int64_t event)
-{
-    return sql_number(store, SQL("SELECT build_id FROM events WHERE id = ?", SQL_INT(event)));
-}
-
 /* The bug has failed since its fix: in a regression, or on a host that never had the fix. */
 static void undo_fix(struct store *store, int64_t bug, int64_t regressed)
 {
-    const int64_t build =
-        regressed
-            ? build_of(store, regressed)
-            : sql_number(store, SQL("SELECT build_id FROM bad_builds JOIN bugs b ON b.id = bug_id"
-                                    " WHERE b.id IN " MEMBERS " ORDER BY b.last_seen DESC,"
-                                    " b.id DESC, build_id DESC LIMIT 1",
-                                    SQL_INT(bug)));
-    life_forget_fix(store, bug, regressed ? build : 0);
-    if (regressed)
+    const struct sql_value id = SQL_INT(bug);
+    const int64_t brought_back_by =
+        sql_number(store, SQL("SELECT build_id FROM events WHERE id = ?2 AND at >= (SELECT max(at)"
+                              " FROM events WHERE bug_id = ?1 AND kind = 'fixed' AND NOT hearsay)",
+                              id, SQL_INT(regressed)));
+    life_forget_fix(store, bug, brought_back_by);
+    if (brought_back_by) {
         heed(store, bug, regressed, "regressed");
-    else
-        conclude(store, bug, "regressed", build);
+        return;
+    }
+    const int64_t last_bad =
+        sql_number(store, SQL("SELECT build_id FROM bad_builds JOIN bugs b ON b.id = bug_id"
+                              " WHERE b.id IN " MEMBERS
+                              " ORDER BY b.last_seen DESC, b.id DESC, build_id DESC LIMIT 1",
+                              id));
+    conclude(store, bug, "regressed", last_bad);
 }
 
 static void settle_fix(struct store *store, int64_t bug, const struct standing *s)
@@ -135,12 +145,11 @@ static void settle_fix(struct store *store, int64_t bug, const struct standing *
         sql_number(store, SQL("SELECT fixed_in FROM bugs WHERE id = ?", SQL_INT(bug)));
     if (was_fixed && !s->fixed)
         undo_fix(store, bug, s->regressed);
-    if (was_fixed || !s->fixed)
-        return;
-    heed(store, bug, s->fixed, "fixed");
+    if (!was_fixed && s->fixed)
+        heed(store, bug, s->fixed, "fixed");
     sql_do(store,
-           SQL("UPDATE bugs SET fixed_in = ? WHERE id = ?", SQL_INT(build_of(store, s->fixed)),
-               SQL_INT(bug)),
+           SQL("UPDATE bugs SET fixed_in = (SELECT build_id FROM events WHERE id = ?) WHERE id = ?",
+               SQL_INT(s->fixed), SQL_INT(bug)),
            NULL);
 }
 
@@ -160,9 +169,9 @@ void history_settle(struct store *store, int64_t bug)
     settle_sightings(store, bug);
     history_take_opening(store, bug);
     const struct standing s = {
-        .ignored = standing_event(store, bug, "kind = 'ignored'", REOPENED),
-        .fixed = standing_event(store, bug, good_fix, "u.kind = 'regressed'"),
-        .regressed = standing_event(store, bug, regression, REOPENED),
+        .ignored = standing_event(store, bug, &first_ignoring),
+        .fixed = standing_event(store, bug, &first_good_fix),
+        .regressed = standing_event(store, bug, &last_regression),
     };
     settle_fix(store, bug, &s);
 

@@ -1,22 +1,28 @@
 /*
  * Each bug of the source gets a row of its own here, as if this host had found it, and is then
- * joined to the bugs that share a key with it. One transaction takes a bug and its duplicates.
+ * joined to the bugs that share a key with it. One transaction takes a bug with some of its
+ * duplicates, of which a large campaign leaves one for each task.
  */
 #include "store/history.h"
 #include "store/life.h"
 #include "store/merging.h"
 #include "store/outbox.h"
 
-#define THEIR_MEMBERS "(SELECT member_id FROM source.members WHERE bug_id = ?1)"
+enum { DUPLICATES_BATCH = 32 };
 
 /* A hit that is here needs no text, and may have given it up. */
 static const char their_cases[] =
-    "SELECT case_id FROM source.hits WHERE bug_id IN " THEIR_MEMBERS
+    "SELECT case_id FROM source.hits WHERE bug_id = ?1"
     " AND NOT EXISTS (SELECT 1 FROM case_map WHERE theirs = case_id)"
-    " UNION SELECT original_id FROM source.reproducers WHERE bug_id IN " THEIR_MEMBERS
-    " UNION SELECT reduced_id FROM source.reproducers WHERE bug_id IN " THEIR_MEMBERS;
+    " UNION SELECT original_id FROM source.reproducers WHERE bug_id = ?1"
+    " UNION SELECT reduced_id FROM source.reproducers WHERE bug_id = ?1";
 
-/* One bug of the source, and its duplicates. */
+/* Those that may keep the bug from being filed come first. */
+static const char their_duplicates[] =
+    "SELECT id FROM source.bugs b WHERE duplicate_of = ? ORDER BY NOT EXISTS"
+    " (SELECT 1 FROM source.events WHERE bug_id = b.id AND kind IN ('ignored', 'fixed')), id";
+
+/* One bug of the source, and a batch of its duplicates. */
 struct family {
     struct ids theirs; /* the bug comes first */
     struct ids ours;   /* in the same order, and then any bug here that was parted from one */
@@ -116,32 +122,45 @@ static int64_t changes(struct store *store)
     return sql_number(store, SQL("SELECT total_changes()"));
 }
 
-/* Adds the bug that it now counts for to `touched`, if there was news. */
-static int take_family(struct merging *m, int64_t bug, struct ids *touched, struct error *error)
+/* Adds the bug to `touched`, by its id here, if there was news. */
+static int take_family(struct merging *m, struct family *f, struct ids *touched,
+                       struct error *error)
 {
     struct store *store = m->store;
-    AUTO(family_clear) struct family f = { 0 };
     AUTO_TRANSACTION t = sql_begin(store);
     const int64_t before = changes(store);
-    const int64_t cases = merge_cases_among(store, their_cases, bug, 0);
-    sql_ids(store,
-            SQL("SELECT member_id FROM source.members WHERE bug_id = ?1"
-                " ORDER BY member_id <> ?1, member_id",
-                SQL_INT(bug)),
-            &f.theirs, NULL);
-    for (size_t i = 0; i < f.theirs.count; i++)
-        *PUSH(f.ours.items, f.ours.count) = merge_rows(store, f.theirs.items[i]);
-    join(store, &f);
+    int64_t cases = 0;
+    for (size_t i = 0; i < f->theirs.count; i++) {
+        cases += merge_cases_among(store, their_cases, f->theirs.items[i], 0);
+        *PUSH(f->ours.items, f->ours.count) = merge_rows(store, f->theirs.items[i]);
+    }
+    join(store, f);
     const bool news = changes(store) != before;
-    const int64_t queued = news ? settle(store, &f.ours) : 0;
+    const int64_t queued = news ? settle(store, &f->ours) : 0;
     const int r = sql_commit(&t, error);
     if (r < 0)
         return r;
     m->counts->cases += cases;
     m->counts->messages += queued;
-    if (news && f.ours.count)
-        *PUSH(touched->items, touched->count) = f.ours.items[0];
+    if (news && f->ours.count)
+        *PUSH(touched->items, touched->count) = f->ours.items[0];
     return 0;
+}
+
+static int take_bug(struct merging *m, int64_t bug, struct ids *touched, struct error *error)
+{
+    AUTO_IDS duplicates = { 0 };
+    int r = sql_ids(m->store, SQL(their_duplicates, SQL_INT(bug)), &duplicates, error);
+    for (size_t from = 0; r >= 0 && (!from || from < duplicates.count); from += DUPLICATES_BATCH) {
+        AUTO(family_clear) struct family f = { 0 };
+        *PUSH(f.theirs.items, f.theirs.count) = bug;
+        for (size_t i = from; i < MIN(from + DUPLICATES_BATCH, duplicates.count); i++)
+            *PUSH(f.theirs.items, f.theirs.count) = duplicates.items[i];
+        r = merging_yield(m, error);
+        if (r >= 0)
+            r = take_family(m, &f, touched, error);
+    }
+    return r;
 }
 
 /* At the end, because a later bug of the source may join two earlier ones. */
@@ -165,11 +184,8 @@ int merge_bugs(struct merging *m, struct error *error)
         r = sql_ids(m->store,
                     SQL("SELECT id FROM source.bugs WHERE duplicate_of IS NULL ORDER BY id"), &bugs,
                     error);
-    for (size_t i = 0; r >= 0 && i < bugs.count; i++) {
-        r = merging_yield(m, error);
-        if (r >= 0)
-            r = take_family(m, bugs.items[i], &touched, error);
-    }
+    for (size_t i = 0; r >= 0 && i < bugs.count; i++)
+        r = take_bug(m, bugs.items[i], &touched, error);
     count_bugs(m, &touched, last_known);
     return MIN(r, 0);
 }

@@ -41,8 +41,7 @@ int64_t merge_cases_among(struct store *store, const char *ids, int64_t first, i
 /* The others come only with their outcomes and bugs; else a merge would undo their pruning. */
 #define LASTING "SELECT id FROM source.cases WHERE (origin <> 'generated' OR added_at NOT NULL)"
 
-/* A case with text is far larger than other rows. */
-enum { CASES_BATCH = MERGE_BATCH / 10 };
+enum { CASES_BATCH = 100 };
 
 static int take_batch(struct merging *m, int64_t first, int64_t last, struct error *error)
 {

@@ -4,6 +4,8 @@
  */
 #include "store/merging.h"
 
+enum { OUTCOMES_BATCH = 1000 };
+
 #define IN_BATCH " FROM missing_outcomes WHERE theirs BETWEEN ?1 AND ?2"
 #define COLUMNS                                                                               \
     "host_id, home_id, case_id, build_id, bug_id, at, outcome, phase, verdict, detail, runs," \
@@ -50,7 +52,7 @@ static int top_up_tallies(struct store *store, struct error *error)
 int merge_outcomes(struct merging *m, struct error *error)
 {
     /* The search for the next batch holds no lock. */
-    for (int64_t first = 0;; first += MERGE_BATCH) {
+    for (int64_t first = 0;; first += OUTCOMES_BATCH) {
         int r = merging_yield(m, error);
         if (r >= 0)
             r = sql_integer(
@@ -61,7 +63,7 @@ int merge_outcomes(struct merging *m, struct error *error)
         if (r == 0)
             return top_up_tallies(m->store, error);
         if (r > 0)
-            r = take_batch(m, first, first + MERGE_BATCH - 1, error);
+            r = take_batch(m, first, first + OUTCOMES_BATCH - 1, error);
         if (r < 0)
             return r;
     }

@@ -8,9 +8,6 @@
 #include "store/merge.h"
 #include "store/sql.h"
 
-/* Source rows per transaction. */
-enum { MERGE_BATCH = 1000 };
-
 struct merging {
     struct store *store;
     struct merge_counts *counts;

@@ -123,6 +123,21 @@ static void a_bug_that_a_tracker_has_heard_of_stays_listed_as_a_duplicate(void *
     assert_int_equal(messages(), 2);
 }
 
+static void a_bug_with_many_duplicates_arrives_whole(void **state)
+{
+    (void)state;
+    on('a');
+    for (int i = 0; i < 40; i++) {
+        AUTO_FREE char *number = xasprintf("%d", 1000 + i);
+        open_bug(number, "1", "key");
+    }
+    on('b');
+    add_tracker();
+    assert_int_equal(merge("a").new_bugs, 1);
+    assert_query(LISTED, "open 40");
+    assert_int_equal(messages(), 1);
+}
+
 static void a_bug_that_both_sides_reduce_is_filed_once(void **state)
 {
     (void)state;
@@ -360,6 +375,7 @@ int main(void)
         MERGE_TEST(a_row_that_comes_by_two_routes_or_back_home_counts_once),
         MERGE_TEST(a_bug_that_links_two_others_leaves_one_in_any_order),
         MERGE_TEST(a_bug_that_a_tracker_has_heard_of_stays_listed_as_a_duplicate),
+        MERGE_TEST(a_bug_with_many_duplicates_arrives_whole),
         MERGE_TEST(a_bug_that_both_sides_reduce_is_filed_once),
         MERGE_TEST(a_partial_reduction_can_resume_and_never_outlives_the_opening),
         MERGE_TEST(a_private_case_stays_so_until_it_is_approved_or_known_to_be_public),

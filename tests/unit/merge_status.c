@@ -48,6 +48,17 @@ static void a_fix_holds_if_nobody_has_seen_the_bug_since(void **state)
     assert_query("SELECT version FROM bugs JOIN builds b ON b.id = fixed_in", "2");
 }
 
+static void the_first_of_two_fixes_names_the_build(void **state)
+{
+    (void)state;
+    open_on("ab");
+    fix_on('a', "2");
+    fix_on('b', "3");
+    merge("a");
+    assert_query("SELECT version FROM bugs JOIN builds b ON b.id = fixed_in", "2");
+    assert_query(QUEUED, "opened; fixed");
+}
+
 static void a_host_that_lacks_the_fix_keeps_the_bug_open(void **state)
 {
     (void)state;
@@ -227,6 +238,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         MERGE_TEST(a_fix_holds_if_nobody_has_seen_the_bug_since),
+        MERGE_TEST(the_first_of_two_fixes_names_the_build),
         MERGE_TEST(a_host_that_lacks_the_fix_keeps_the_bug_open),
         MERGE_TEST(a_build_that_shows_the_bug_anywhere_is_no_fix),
         MERGE_TEST(a_bug_found_afresh_after_its_fix_has_regressed),
