@@ -4,6 +4,7 @@
 #include "syntax/kinds.h"
 
 #define PHRASE_MAX 3
+#define COMPARISONS "< > <= >= == !="
 /* Calls are followed this far, which also ends the walk in a kernel with recursion. */
 #define CALL_DEPTH_MAX 3
 
@@ -112,7 +113,7 @@ static void find_in_operator(const struct node *n, struct constructs *c)
         enum rank on_scalars, on_vectors;
     } classes[] = {
         { "/ %", "a division", RANK_COMMON, RANK_VECTOR },
-        { "< > <= >= == !=", "a comparison", RANK_PLAIN, RANK_VECTOR },
+        { COMPARISONS, "a comparison", RANK_PLAIN, RANK_VECTOR },
         { "<< >>", "a shift", RANK_COMMON, RANK_LAYOUT },
         { "*", "a product", RANK_COMMON, RANK_LAYOUT },
     };
@@ -129,7 +130,7 @@ static void find_in_operator(const struct node *n, struct constructs *c)
     add_typed(c, RANK_PLAIN, n, NULL, op, n->child->converted);
 }
 
-/* Cutting a value down only to widen it again is rare. Widening an int is not. */
+/* Widening a value that was just cut down, or only to compare it, is rare. Other widening is not. */
 static void find_sign_extension(const struct node *n, struct constructs *c)
 {
     const struct node *user = node_user(n, NULL);
@@ -140,9 +141,9 @@ static void find_sign_extension(const struct node *n, struct constructs *c)
         return;
     const bool cut = n->kind == NODE_CAST && n->child->type->size > n->type->size &&
                      node_bare(n->child)->kind != NODE_LITERAL;
-    if (cut || n->type->size < sizeof(int32_t))
-        add_typed(c, cut ? RANK_LAYOUT : RANK_COMMON, n, "a sign extension", "sign extension",
-                  n->type);
+    const bool rare = cut || (str_has_word(COMPARISONS, user->op) && to->size > sizeof(int32_t));
+    if (rare || n->type->size < sizeof(int32_t))
+        add_typed(c, rare ? RANK_LAYOUT : RANK_COMMON, n, "a sign extension", "sign extension", n->type);
 }
 
 static bool is_constant(const struct node *list)

@@ -219,6 +219,7 @@ static void kernels_of_one_cause_share_a_key_and_others_do_not(void **state)
         { "a comparison of vectors", KERNEL("while (*out) *out = ((char4)(*out) != (char4)1).y;") },
         { "a division of vectors", KERNEL("*out = (abs((long3)(*out) % 7L) * 3 >> 1).y;") },
         { "a sign extension", KERNEL("for (ulong v = *out; 3L < (int)v; v++) ++*out;") },
+        { "a sign extension", KERNEL("int x = *out; *out = x >= 1L;") },
         { "a loop; a shift", KERNEL("for (int i = 0; i < 2; i++) *out <<= i;") },
         { "a division; a loop", KERNEL("for (int i = 1; i < 2; i++) *out /= i;") },
         { "+ on int; ^ on int", KERNEL("*out = (*out + 1) ^ 3;") },
