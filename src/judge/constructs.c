@@ -102,7 +102,8 @@ static void find_in_call(const struct tree *tree, const struct node *call, struc
                (!str_starts(call->name, "get_") || str_starts(call->name, "get_image"))) {
         AUTO_FREE char *family = builtin_family(call->name);
         /* An atomic is often just the way out for a value. */
-        add_typed(c, str_eq(family, "atomic") ? RANK_LAYOUT : RANK_BUILTIN, call, family, call->name, call->child->converted);
+        add_typed(c, str_eq(family, "atomic") ? RANK_LAYOUT : RANK_BUILTIN, call, family,
+                  call->name, call->child->converted);
     }
 }
 
@@ -130,7 +131,8 @@ static void find_in_operator(const struct node *n, struct constructs *c)
     add_typed(c, RANK_PLAIN, n, NULL, op, n->child->converted);
 }
 
-/* Widening a value that was just cut down, or only to compare it, is rare. Other widening is not. */
+/* Widening a value that was just cut down, or only to compare it, is rare. Other widening is not.
+ */
 static void find_sign_extension(const struct node *n, struct constructs *c)
 {
     const struct node *user = node_user(n, NULL);
@@ -143,7 +145,8 @@ static void find_sign_extension(const struct node *n, struct constructs *c)
                      node_bare(n->child)->kind != NODE_LITERAL;
     const bool rare = cut || (str_has_word(COMPARISONS, user->op) && to->size > sizeof(int32_t));
     if (rare || n->type->size < sizeof(int32_t))
-        add_typed(c, rare ? RANK_LAYOUT : RANK_COMMON, n, "a sign extension", "sign extension", n->type);
+        add_typed(c, rare ? RANK_LAYOUT : RANK_COMMON, n, "a sign extension", "sign extension",
+                  n->type);
 }
 
 static bool is_constant(const struct node *list)
@@ -193,7 +196,7 @@ static void find_in_statement(const struct tree *tree, const struct node *n, str
     if (node_is_loop(n))
         add(c, RANK_COMMON, n, "a loop");
     if (node_is_loop(n) && is_inside(tree, n, node_is_loop, 0))
-        add(c, RANK_COMMON, n, "nested loops");
+        add(c, RANK_LAYOUT, n, "nested loops");
     else if (n->kind == NODE_SWITCH)
         add(c, RANK_COMMON, n, "a switch");
     else if (n->kind == NODE_GOTO)

@@ -4,6 +4,7 @@
 
 #include "case/options.h"
 #include "judge/inspect.h"
+#include "syntax/expression.h"
 
 #define LARGE_PRIVATE_BYTES (256 << 10)
 #define LARGE_BUFFER_BYTES (64 << 20)
@@ -150,6 +151,19 @@ static char *doubt_result(struct hearing *h, const struct witness *w, const stru
     return why;
 }
 
+/* What our clang lets pass, and newer ones refuse by choice. NULL if the source has none of it. */
+static const char *outdated_construct(const struct tree *tree)
+{
+    for (size_t i = 0; i < tree->n_diagnostics; i++) {
+        if (str_eq(tree->diagnostics[i].option, "-Wincompatible-pointer-types"))
+            return "a pointer of another type without a cast";
+    }
+    FOR_NODES (n, tree)
+        if (node_is_ordering(n) && node_is_ordering(n->child))
+            return "a chained comparison without parentheses";
+    return NULL;
+}
+
 static char *doubt_build(const struct hearing *h, const struct execution *e)
 {
     /* CL_INVALID_BUILD_OPTIONS */
@@ -157,6 +171,9 @@ static char *doubt_build(const struct hearing *h, const struct execution *e)
         return xstrdup("the driver may not know one of the build options; try without each");
     if (strstr(h->c->options, "-Werror"))
         return xstrdup("-Werror makes the driver's own warnings fatal; build without it");
+    const char *outdated = h->validity->tree ? outdated_construct(h->validity->tree) : NULL;
+    if (outdated)
+        return xasprintf("newer compilers refuse %s; mend that first", outdated);
     if (h->validity->asks_the_device)
         return xstrdup("the source tests macros that differ between devices, so the driver may "
                        "compile other code than clang did; preprocess it");

@@ -118,13 +118,19 @@ uint32_t node_precedence(const struct node *n)
     }
 }
 
+bool node_is_ordering(const struct node *n)
+{
+    return n->kind == NODE_BINARY && str_has_word("< > <= >=", n->op);
+}
+
 uint32_t node_slot_precedence(const struct node *n)
 {
     const struct node *parent = n->parent;
     const bool leftmost = parent->child == n;
     switch (parent->kind) {
     case NODE_BINARY:
-        return node_precedence(parent) + !leftmost;
+        /* Newer compilers refuse a < b < c. */
+        return node_precedence(parent) + (!leftmost || node_is_ordering(parent));
     case NODE_ASSIGN:
         return leftmost ? PRECEDENCE_PREFIX : PRECEDENCE_ASSIGN;
     case NODE_CONDITIONAL:

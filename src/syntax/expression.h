@@ -21,6 +21,9 @@ bool node_is_written(const struct node *n);
 bool node_has_effect(const struct node *n);
 bool builtin_has_effect(const char *name);
 
+/* <, >, <= or >= */
+bool node_is_ordering(const struct node *n);
+
 enum precedence {
     PRECEDENCE_COMMA,
     PRECEDENCE_ASSIGN,

@@ -270,4 +270,18 @@ test_a_malformed_case_costs_only_itself() {
     expect_text err oclgrind
 }
 
+test_what_newer_compilers_refuse_by_choice_is_no_driver_bug() {
+    no_drivers
+    faulty_driver 'build-error'
+    local body
+    for body in 'out[g] = g < 1 >= in[g];' 'global float *p = in; out[g] = p != 0;'; do
+        int_case k.cl '' "$body"
+        bugctl run --json k.cl >out || true
+        expect_result faulty build-error inconclusive 'newer compilers refuse'
+    done
+    int_case k.cl '' 'out[g] = (g < 1) >= in[g];'
+    expect_status 1 bugctl run --json k.cl
+    expect_result faulty build-error driver-bug
+}
+
 run_tests

@@ -121,6 +121,15 @@ static void tidying_keeps_an_else_with_its_if(void **state)
                         KERNEL("if (*out) if (out[1]) *out = 1; else *out = 2;")));
 }
 
+static void tidying_chains_no_comparisons(void **state)
+{
+    (void)state;
+    assert_false(
+        offers(&pass_tidy, KERNEL("*out = (*out < 1) >= 1;"), KERNEL("*out = *out < 1 >= 1;")));
+    assert_true(
+        offers(&pass_tidy, KERNEL("*out = (*out + 1) >= 1;"), KERNEL("*out = *out + 1 >= 1;")));
+}
+
 struct wanted {
     const char *first, *second;
     atomic_uint tests;
@@ -220,6 +229,7 @@ static void kernels_of_one_cause_share_a_key_and_others_do_not(void **state)
         { "a division of vectors", KERNEL("*out = (abs((long3)(*out) % 7L) * 3 >> 1).y;") },
         { "a sign extension", KERNEL("for (ulong v = *out; 3L < (int)v; v++) ++*out;") },
         { "a sign extension", KERNEL("int x = *out; *out = x >= 1L;") },
+        { "nested loops", KERNEL("for (; *out % 3;) while (*out) *out *= 5;") },
         { "a loop; a shift", KERNEL("for (int i = 0; i < 2; i++) *out <<= i;") },
         { "a division; a loop", KERNEL("for (int i = 1; i < 2; i++) *out /= i;") },
         { "+ on int; ^ on int", KERNEL("*out = (*out + 1) ^ 3;") },
@@ -249,6 +259,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pass_offers_its_edits),
         cmocka_unit_test(tidying_keeps_an_else_with_its_if),
+        cmocka_unit_test(tidying_chains_no_comparisons),
         cmocka_unit_test(the_search_finds_two_statements_among_hundreds),
         cmocka_unit_test(kernels_of_one_cause_share_a_key_and_others_do_not),
         cmocka_unit_test(the_canonical_form_hides_names_and_constants),
