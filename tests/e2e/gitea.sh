@@ -3,7 +3,7 @@
 # shellcheck source=report-lib.sh
 . "$(dirname "$0")/report-lib.sh"
 
-GITEA=$(command -v "${GITEA:-gitea}") || fail "no gitea: see docs/trackers.md"
+GITEA=$(command -v "${GITEA:-gitea}") || fail "no gitea: see docs/testing.md"
 PASSWORD=only-for-this-test
 
 # Gitea refuses to run as root.
