@@ -65,7 +65,7 @@ export async function casePage(id) {
       'Text',
       c.text === null
         ? empty(`Only its seed is kept; \`bugctl generate --seed ${c.seed}\` writes it again.`)
-        : code(c.text),
+        : h('div', { class: 'whole' }, code(c.text)),
     ),
   ];
 }

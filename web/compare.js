@@ -54,12 +54,12 @@ function casesSection({ cases, counts }, offset) {
     table(
       'Cases',
       [
-        { head: 'Case', cell: caseLink },
+        { head: 'Case', class: 'half', cell: caseLink },
         { head: 'From', cell: (c) => badge(c.from) },
         { head: 'To', cell: (c) => badge(c.to) },
         {
           head: 'Detail',
-          class: 'wide extra',
+          class: 'half extra',
           cell: (c) => joined([c.bug && bugLink(c.bug), quiet(c.detail)], ' '),
         },
       ],

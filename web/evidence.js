@@ -39,7 +39,7 @@ function printed(text, other) {
   const lines = text.trimEnd().split('\n');
   return h(
     'pre',
-    { tabindex: 0 },
+    { class: 'printed', tabindex: 0 },
     text
       ? lines.map((line) => [others.has(line) ? line : h('mark', {}, line), '\n'])
       : quiet('nothing'),

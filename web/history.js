@@ -146,9 +146,10 @@ export function eventsSection(events) {
  * @returns {HTMLElement}
  */
 export function casesSection(report, { cases, duplicates, hosts }) {
+  const byHost = hosts.map(({ host, hits }) => `${number(hits)} on ${host}`);
   return section(
     'Cases that hit it',
-    h('p', { class: 'quiet' }, hosts.map((on) => `${number(on.hits)} on ${on.host}`).join(', ')),
+    h('p', { class: 'quiet' }, `By host: ${byHost.join(', ')}`),
     h(
       'ul',
       {},
