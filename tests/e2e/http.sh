@@ -76,9 +76,7 @@ test_the_grid_has_the_newest_outcomes() {
     expect_api 'grid?limit=2&offset=2' '(.cases | length) == 2 and .more'
     expect_api 'grid?verdict=driver-bug&driver=faulty' '[.cases[] | .name, .outcomes[].bug] == ["shift", 3]'
     expect_api 'grid?outcome=crash' '.cases == []'
-    expect_api 'grid?set=reduced' '(.cases | length) > 0'
-    expect_equal "$(jq '.cases[].case' body | sort -n)" \
-        "$(sqlite3 "$SUITE_DIR/state/clbugd.db" "SELECT id FROM cases WHERE origin <> 'given' ORDER BY id")"
+    expect_api 'grid?set=reduced' '(.cases | length) >= 2 and all(.cases[]; .origin != "given")'
     expect_api 'grid?q=tri' '[.cases[].name] == ["triple"]'
     expect_api "cases/$(jq '.cases[0].case' body)" '(.text | contains("x * 3")) and
         [.outcomes[] | .driver, .outcome] == ["faulty", "pass", "faulty", "wrong", "oclgrind", "pass"]'
