@@ -79,11 +79,6 @@ static int list_bugs(struct store *store, const struct ids *hit, json_t **ret, s
     return bug_table_rows(store, &heads, ret, error);
 }
 
-static json_int_t number_in(const json_t *object, const char *key)
-{
-    return json_integer_value(json_object_get(object, key));
-}
-
 static void print_summary(const json_t *summary, const json_t *bugs)
 {
     if (json_array_size(bugs) > 0) {
@@ -94,11 +89,11 @@ static void print_summary(const json_t *summary, const json_t *bugs)
     const json_t *row;
     json_array_foreach (json_object_get(summary, "drivers"), i, row)
         cli_print("%s failed %lld of %lld kernels\n", json_get_text(row, "name"),
-                  number_in(row, "failures"), number_in(row, "kernels"));
+                  json_get_integer(row, "failures"), json_get_integer(row, "kernels"));
     json_array_foreach (bugs, i, row)
         unreduced += json_is_true(json_object_get(row, "pending"));
-    cli_print("%lld kernels in %lld s hit %zu bug%s\n", number_in(summary, "kernels"),
-              number_in(summary, "seconds"), json_array_size(bugs),
+    cli_print("%lld kernels in %lld s hit %zu bug%s\n", json_get_integer(summary, "kernels"),
+              json_get_integer(summary, "seconds"), json_array_size(bugs),
               json_array_size(bugs) == 1 ? "" : "s");
     if (unreduced > 0)
         cli_print("%zu not yet reduced; the daemon goes on from here, as does a longer run\n",

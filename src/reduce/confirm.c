@@ -63,7 +63,11 @@ static void ask_judge(struct oracle *o, const struct kernel_case *c, const struc
     ret->fails = r->outcome == f->outcome && r->phase == f->phase &&
                  (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) &&
                  (f->outcome == OUTCOME_HANG || str_eq(r->signature, f->signature));
-    ret->stands = ret->fails && (!o->options->for_filing || r->verdict == VERDICT_DRIVER_BUG);
+    /* Where the original's second vote was its written expectation, no smaller case can have two.
+     */
+    const bool single = o->n_references < REFERENCES_MAX && r->references.count > 0;
+    ret->stands =
+        ret->fails && (!o->options->for_filing || r->verdict == VERDICT_DRIVER_BUG || single);
     ret->vouched = ret->fails && (!o->compiles || (r->verdict == VERDICT_DRIVER_BUG &&
                                                    r->references.count >= REFERENCES_MAX));
 }
