@@ -12,7 +12,7 @@ struct failure {
     enum outcome outcome;
     enum phase phase;
     char *signature; /* may be NULL */
-    char *library; /* as signature_library gives it */
+    char *library;   /* as signature_library gives it */
     int32_t code;    /* the signal or the API's error */
     bool guard;      /* a write outside a buffer */
 };

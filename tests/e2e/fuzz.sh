@@ -96,7 +96,7 @@ test_mistakes_are_named() {
 
 test_the_daemon_fuzzes_only_if_configured() {
     use_faulty 'crash build if=for\('
-    start_daemon
+    start_daemon --driver faulty
     wait_for 120 status_is '.activity.state == "idle"'
     expect_outcomes 'length == 0'
     printf '[daemon]\nfuzz_cpu = 50%%\njobs = 1\n' >>"$CLBUGD_CONFIG"
