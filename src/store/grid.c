@@ -31,7 +31,7 @@ static void add_shown(struct buf *query, const struct filter *filter)
 /* As filter_words. For a long walk, this takes half the time of IN, which looks in a table. */
 static void add_any_of(struct buf *query, const char *column, const struct strings *words)
 {
-    for (size_t i = 0; filter_has(words) && i < words->count; i++) {
+    for (size_t i = 0; words && i < words->count; i++) {
         buf_addf(query, "%s+%s = ", i ? " OR " : " AND (", column);
         filter_quote(query, words->items[i]);
         buf_adds(query, i + 1 < words->count ? "" : ")");
