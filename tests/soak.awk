@@ -1,7 +1,8 @@
 # Prints the least and the most of each of soak.sh's samples by interval, and fails if one grows. The
 # first three intervals warm up, and the last three are held against the three before them. A leak
-# raises the least, which is what the daemon keeps at rest. The mean depends on the work in hand, so
-# it may double.
+# raises the least, which is what the daemon keeps at rest. That is taken from the last interval
+# alone, so that a late leak shows, except for the database, whose log comes and goes. The mean depends
+# on the work in hand, so it may double.
 BEGIN {
     columns = split("memory/kB descriptors threads processes scratch-files database/kB", name)
     split("1.1 1 1 1 1 1.25", allowed)
@@ -43,9 +44,10 @@ END {
     }
     print ""
     for (c = 1; c <= columns; c++) {
-        if (least["after", c] > least["before", c] * allowed[c] ||
+        if (least[c < columns ? intervals : "after", c] > least["before", c] * allowed[c] ||
             mean("after", c) > mean("before", c) * 2) {
-            print name[c], "grew from", range("before", c), "to", range("after", c)
+            print name[c], "grew from", range("before", c), "to", range("after", c) ", ending with",
+                range(intervals, c)
             grew = 1
         }
     }

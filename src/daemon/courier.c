@@ -58,6 +58,7 @@ void courier_run(struct courier *courier)
             r = delivery_send_due(courier->delivery, &wait_ms, &error);
         if (r < 0 && !stop_requested())
             log_error("cannot deliver: %s", error.message);
+        store_rest(courier->store);
         wait_ms = r < 0 ? RETRY_MS : MIN(wait_ms, POLL_MS);
     }
 }

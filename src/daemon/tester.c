@@ -184,6 +184,7 @@ static void rest(struct tester *tester, const char *state, const char *line)
 {
     if (tester->rig)
         lab_rest(tester->rig->lab);
+    store_rest(tester->service->store);
     malloc_trim(0);
     log_progress_end();
     json_auto_t *activity = json_pack("{s:s, s:o}", "state", state, "line", json_text(line));

@@ -203,6 +203,13 @@ void store_free(struct store *store)
     free(store);
 }
 
+void store_rest(struct store *store)
+{
+    pthread_mutex_lock(&store->mutex);
+    sqlite3_db_release_memory(store->db);
+    pthread_mutex_unlock(&store->mutex);
+}
+
 const char *store_dir(const struct store *store)
 {
     return store->dir;

@@ -31,6 +31,8 @@ DEFINE_CLEANUP(struct store, store_free)
 /* Holds the state lock until the store is freed, as delivering needs. -EBUSY if another has it. */
 int store_lock(struct store *store, struct error *error);
 bool store_daemon_runs(const struct store *store);
+/* Gives back the cached pages, which otherwise grow with the database to 2 MB. */
+void store_rest(struct store *store);
 const char *store_dir(const struct store *store);
 
 /* Ids of rows. Zero is empty; it grows by PUSH. */
