@@ -60,6 +60,11 @@ void launch_clear(struct launch *l)
     *l = (struct launch){ 0 };
 }
 
+uint64_t launch_items(const struct launch *l)
+{
+    return l->global[0] * l->global[1] * l->global[2];
+}
+
 struct arg *launch_arg(const struct launch *l, uint32_t index)
 {
     for (size_t i = 0; i < l->n_args; i++)

@@ -130,6 +130,7 @@ bool arg_is_memory(const struct arg *a);
 
 void launch_copy(struct launch *to, const struct launch *from);
 void launch_clear(struct launch *l);
+uint64_t launch_items(const struct launch *l);
 /* NULL if the launch has no such argument. */
 struct arg *launch_arg(const struct launch *l, uint32_t index);
 /* Adds an argument with only its index set, in place of any that has that index. */

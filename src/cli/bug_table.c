@@ -44,6 +44,21 @@ void bug_table_print(const json_t *bugs)
     table_print(&table);
 }
 
+int bug_table_heads(struct store *store, const struct ids *bugs, struct ids *out,
+                    struct error *error)
+{
+    for (size_t i = 0; i < bugs->count; i++) {
+        AUTO_BUG *bug = NULL;
+        const int r = bug_load(store, bugs->items[i], &bug, error);
+        if (r < 0)
+            return r;
+        const int64_t head = bug->duplicate_of ?: bug->id;
+        if (!ids_have(out, head))
+            *PUSH(out->items, out->count) = head;
+    }
+    return 0;
+}
+
 int bug_table_rows(struct store *store, const struct ids *bugs, json_t **ret, struct error *error)
 {
     json_auto_t *rows = json_array();

@@ -10,6 +10,9 @@
 json_row_fn bug_table_add;
 /* Prints an array of them. */
 void bug_table_print(const json_t *bugs);
+/* Adds each bug once, and for a duplicate the bug that it points to. */
+int bug_table_heads(struct store *store, const struct ids *bugs, struct ids *out,
+                    struct error *error);
 /* The rows of these bugs, as an array. */
 int bug_table_rows(struct store *store, const struct ids *bugs, json_t **ret, struct error *error);
 /* Prints those rows as the command's result: {"bugs": rows}, or a table. */

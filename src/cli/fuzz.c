@@ -6,9 +6,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "cli/bug_table.h"
-#include "store/bugs.h"
 
-enum { MAX_JOBS = 1024 };
 /* The end of the time is kept for reducing the last finds: a part of it, up to a limit. */
 enum { CLOSING_SHARE = 10, CLOSING_MAX_MS = 45000 };
 
@@ -64,21 +62,6 @@ static int override_config(const struct cli *cli, struct error *error)
     return r;
 }
 
-/* Each as the bug that now stands for it, once. */
-static int list_bugs(struct store *store, const struct ids *hit, json_t **ret, struct error *error)
-{
-    AUTO_IDS heads = { 0 };
-    for (size_t i = 0; i < hit->count; i++) {
-        AUTO_BUG *bug = NULL;
-        const int r = bug_load(store, hit->items[i], &bug, error);
-        if (r < 0)
-            return r;
-        if (!ids_have(&heads, bug->duplicate_of ?: bug->id))
-            *PUSH(heads.items, heads.count) = bug->duplicate_of ?: bug->id;
-    }
-    return bug_table_rows(store, &heads, ret, error);
-}
-
 static void print_summary(const json_t *summary, const json_t *bugs)
 {
     if (json_array_size(bugs) > 0) {
@@ -104,7 +87,10 @@ static int answer(const struct cli *cli, struct store *store, struct fuzzer *fuz
                   struct error *error)
 {
     json_auto_t *bugs = NULL;
-    const int r = list_bugs(store, fuzzer_bugs(fuzzer), &bugs, error);
+    AUTO_IDS heads = { 0 };
+    int r = bug_table_heads(store, fuzzer_bugs(fuzzer), &heads, error);
+    if (r >= 0)
+        r = bug_table_rows(store, &heads, &bugs, error);
     if (r < 0)
         return r;
     json_auto_t *summary = fuzzer_summary(fuzzer);

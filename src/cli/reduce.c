@@ -140,7 +140,7 @@ static int read_options(const struct cli *cli, struct reduce_options *options, s
         return FAIL(error, EINVAL, "reduce needs one --driver NAME and -o OUT");
     uint64_t jobs = 0;
     uint32_t seconds = 0;
-    int r = cli_number(cli, "jobs", 1, 1024, &jobs, error);
+    int r = cli_number(cli, "jobs", 1, MAX_JOBS, &jobs, error);
     if (r == 0)
         r = cli_duration(cli, "time", &seconds, error);
     options->jobs = (uint32_t)jobs;

@@ -80,20 +80,6 @@ static int retest(const struct cli *cli, struct store *store, const struct ids *
     return r < 0 ? r : retest_on_request(rig, bugs, error);
 }
 
-/* A duplicate is retested as the bug that it points to. */
-static int resolve_duplicates(struct store *store, struct ids *bugs, struct error *error)
-{
-    for (size_t i = 0; i < bugs->count; i++) {
-        AUTO_BUG *bug = NULL;
-        const int r = bug_load(store, bugs->items[i], &bug, error);
-        if (r < 0)
-            return r;
-        if (bug->duplicate_of)
-            bugs->items[i] = bug->duplicate_of;
-    }
-    return 0;
-}
-
 static int show_results(const struct cli *cli, json_t *rows)
 {
     int status = EXIT_WELL;
@@ -120,11 +106,12 @@ static int run(const struct cli *cli, struct error *error)
     if (r >= 0 && cli_has(cli, "suspects") && (r = cases_clear_suspects(store, error)) >= 0)
         log_info("the next sweep runs the suspect cases again: %d of them", r);
 
+    AUTO_IDS chosen = { 0 };
     AUTO_IDS bugs = { 0 };
     if (r >= 0 && (cli->operands.count || cli_has(cli, "driver") || !cli_has(cli, "suspects")))
-        r = choose_bugs(cli, store, &bugs, error);
+        r = choose_bugs(cli, store, &chosen, error);
     if (r >= 0)
-        r = resolve_duplicates(store, &bugs, error);
+        r = bug_table_heads(store, &chosen, &bugs, error);
     if (r >= 0 && bugs.count)
         r = retest(cli, store, &bugs, error);
     json_auto_t *rows = NULL;

@@ -189,7 +189,7 @@ static int run_cases(const struct cli *cli, struct error *error)
 {
     AUTO(run_clear) struct run run = { .cli = cli };
     uint64_t jobs = parallel_cores(), runs = 1;
-    int r = cli_number(cli, "jobs", 1, 1024, &jobs, error);
+    int r = cli_number(cli, "jobs", 1, MAX_JOBS, &jobs, error);
     if (r == 0)
         r = cli_number(cli, "runs", 1, 100000, &runs, error);
     if (r == 0 && cli_has(cli, "baseline"))

@@ -5,6 +5,8 @@
 #include "http/gate.h"
 #include "report/tracker.h"
 
+enum { MAX_JOBS = 1024 };
+
 /* The [daemon] section. */
 struct daemon_config {
     uint32_t interval_s;        /* between sweeps */

@@ -67,7 +67,7 @@ int fuzzer_use_rig(struct fuzzer *f, struct rig *rig, struct error *error)
         *lane = (struct lane){ .name = xstrdup(d->name),
                                .screen.driver = d,
                                .build = rig->builds[i],
-                               .rides_along = str_eq(d->stack, checker->stack) };
+                               .rides_along = drivers_share_stack(d, checker) };
         inherit(lane, old, n_old);
     }
     free_lanes(old, n_old);

@@ -1,31 +1,14 @@
-/* Programs grow while they build, and halve when one does not, since that wastes all its kernels.
- */
+/* Programs grow while they build, and halve when one does not, as that wastes all its kernels. */
 #include "daemon/screen.h"
 
 #include "base/log.h"
 #include "judge/compare.h"
 #include "judge/signature.h"
 
-/* Sharing a program pays only where a build costs at least this much whatever the source. */
-#define FIXED_COST_MIN_MS 100
-
 void glance_clear(struct glance *g)
 {
     free(g->signature);
     free(g->skipped);
-}
-
-static bool agrees_with_checker(const struct validity *v, const struct execution *e)
-{
-    size_t count;
-    AUTO_FREE struct place *places = places_list(v->checked, &count);
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *want = place_actual(&places[i], v->execution);
-        const uint8_t *got = place_actual(&places[i], e);
-        if (!want || !got || !place_equal(&places[i], want, got))
-            return false;
-    }
-    return !e->launches[0].guard_hit;
 }
 
 /* Launch `i` of the `count` in the program has ended. */
@@ -34,11 +17,9 @@ static void read_launch(struct glance *g, const struct execution *e, size_t i, s
     const struct execution own = { .launches = &e->launches[i], .n_launches = 1 };
     g->duration_ms = e->build_ms / (uint32_t)count + e->launches[i].run_ms;
     g->skipped = xstrdup(e->launches[i].skipped);
-    g->outcome = g->skipped                               ? OUTCOME_SKIP
-                 : agrees_with_checker(g->validity, &own) ? OUTCOME_PASS
-                                                          : OUTCOME_WRONG;
-    if (g->outcome == OUTCOME_WRONG && e->outcome == OUTCOME_PASS && count == 1)
-        g->signature = signature_of(e, NULL);
+    const bool agrees = !own.launches->guard_hit &&
+                        places_equal(g->validity->checked, g->validity->execution, &own);
+    g->outcome = g->skipped ? OUTCOME_SKIP : agrees ? OUTCOME_PASS : OUTCOME_WRONG;
 }
 
 static void read_failure(struct glance *g, const struct execution *e)
@@ -57,7 +38,7 @@ static void adapt(struct screen *s, const struct execution *e)
     }
     if (!s->fixed_ms || e->build_ms < s->fixed_ms)
         s->fixed_ms = MAX(e->build_ms, 1);
-    s->extra = s->fixed_ms < FIXED_COST_MIN_MS ? 0 : MIN(s->extra + 1, SCREEN_BATCH_MAX - 1);
+    s->extra = s->fixed_ms < SHARED_BUILD_MIN_MS ? 0 : MIN(s->extra + 1, SCREEN_BATCH_MAX - 1);
 }
 
 /* Returns how many of the kernels it has settled, from the first on. */
@@ -70,10 +51,7 @@ static int run_program(struct screen *s, struct lab *lab, struct glance *const *
     AUTO_CASE *program = generate_batch(recipes, count);
     AUTO_EXECUTION *e = NULL;
     const struct job job = { .c = program, .deadline_ms = deadline_ms };
-    int r = pool_run(lab->pool, s->driver, &job, &e, error);
-    if (r == 0 && s->driver->hardware &&
-        (e->outcome == OUTCOME_HANG || e->outcome == OUTCOME_API_ERROR))
-        r = pool_probe(lab->pool, s->driver, error);
+    const int r = pool_run(lab->pool, s->driver, &job, &e, error);
     if (r < 0)
         return r;
 

@@ -15,7 +15,7 @@ struct glance {
     const struct validity *validity; /* valid, so it may run on hardware */
     /* The screen sets the rest. */
     enum outcome outcome; /* wrong: it differs from the checker */
-    char *signature;      /* may be NULL */
+    char *signature;      /* NULL for a wrong result, and may be for others */
     char *skipped;        /* why, for that outcome */
     uint32_t duration_ms;
 };

@@ -58,10 +58,8 @@ static enum fate fate_of(const struct fuzzer *f, const struct draw *d, size_t i)
         return fuzzer_affords_hang(f, DEADLINE_DEFAULT_MS + DEADLINE_RETRY_MS) ? FATE_JUDGE
                                                                                : FATE_SETTLED;
     const char *driver = f->lanes[i].name;
-    return g->signature && g->outcome != OUTCOME_WRONG &&
-                   fuzzing_knows_key(f->rig->store, driver, g->signature)
-               ? FATE_KNOWN
-               : FATE_JUDGE;
+    return g->signature && fuzzing_knows_key(f->rig->store, driver, g->signature) ? FATE_KNOWN
+                                                                                  : FATE_JUDGE;
 }
 
 static struct result result_of(const struct lane *lane, const struct glance *g)
@@ -107,10 +105,9 @@ static void learn_verdict(struct lane *lane, const struct draw *d, const struct 
     lane->failures += failed;
     const bool dear = g->outcome == OUTCOME_HANG || (failed && !result->signature);
     steering_learn(lane->steering, &d->traits,
-                   dear                             ? WASTE_UNNAMED
-                   : outcome_is_failure(g->outcome) ? WASTE_NAMED
-                   : failed                         ? WASTE_NAMED
-                                                    : WASTE_NONE);
+                   dear                                       ? WASTE_UNNAMED
+                   : failed || outcome_is_failure(g->outcome) ? WASTE_NAMED
+                                                              : WASTE_NONE);
 }
 
 static int judge_lanes(struct fuzzer *f, struct draw *d, const enum fate *fates, enum fate fate,

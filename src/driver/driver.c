@@ -153,3 +153,8 @@ json_t *driver_json(const struct driver *d)
     json_object_set_new(object, "env", json_texts(&d->env));
     return object;
 }
+
+bool drivers_share_stack(const struct driver *a, const struct driver *b)
+{
+    return a && b && str_eq(a->stack, b->stack);
+}

@@ -46,11 +46,12 @@ void driver_free(struct driver *d);
 /* The first version number in `text`: 12 for "OpenCL C 1.2 PoCL". 0 if there is none. */
 uint32_t driver_version_in(const char *text);
 
-/* Why the driver cannot take the case at all, by its header's demands; NULL if it can. Caller
- * frees. */
+/* False if either is NULL. */
+bool drivers_share_stack(const struct driver *a, const struct driver *b);
+
+/* Why the driver cannot take the case, by its header's demands; NULL if it can. Caller frees. */
 char *driver_refusal(const struct driver *d, const struct kernel_case *c);
-/* The language version in force: that of -cl-std, else the driver's lowered to the case's maximum.
- */
+/* The language version: that of -cl-std, else the driver's, lowered to the case's maximum. */
 uint32_t driver_language(const struct driver *d, const struct kernel_case *c);
 /* The case's options with -cl-std added, as piglit's runner adds it. Caller frees. */
 char *driver_options(const struct driver *d, const struct kernel_case *c);

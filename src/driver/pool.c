@@ -123,6 +123,9 @@ int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
         r = crew_run(crew, job, false, &e, error);
     if (r == 0)
         r = probe_confinement(crew, e, error);
+    /* The device may be down, and then the failure says nothing about the case. */
+    if (r == 0 && d->hardware && (e->outcome == OUTCOME_HANG || e->outcome == OUTCOME_API_ERROR))
+        r = probe_health(crew, error);
     if (r == 0)
         *ret = MOVE(e);
     return r;

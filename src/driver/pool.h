@@ -11,6 +11,8 @@
 
 #define DEADLINE_DEFAULT_MS 10000
 #define DEADLINE_RETRY_MS 60000
+/* Kernels gain by sharing a program only where a build costs this much whatever the source. */
+#define SHARED_BUILD_MIN_MS 100
 
 static inline uint32_t deadline_of_case(const struct kernel_case *c)
 {
@@ -25,8 +27,7 @@ static inline uint32_t deadline_of_retry(uint32_t first_ms)
 
 struct pool;
 
-/* Discovers the drivers, all at once, and keeps the workers that answered. None found is no error.
- */
+/* Discovers the drivers at once, and keeps the workers that answered. None found is no error. */
 int pool_open(const struct driver_config *configs, size_t n_configs, struct pool **ret,
               struct error *error);
 void pool_free(struct pool *pool);
@@ -65,7 +66,8 @@ struct job {
 /*
  * Whatever the driver does with the case is an execution. A negative result is no fault of the
  * case: -ECANCELED on `cancel` or a stop request, -ENODEV if the driver is suspended, will not
- * start, or ran out of something that the machine rations (shortage.h).
+ * start, or ran out of something that the machine rations (shortage.h). After a hang or an API
+ * error, a hardware device is probed, and is suspended if it has not survived.
  */
 int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
              struct execution **ret, struct error *error);

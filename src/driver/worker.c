@@ -11,7 +11,7 @@
 #define MAX_HELLO_BYTES (1u << 20)
 #define BIG_STACK_BYTES (64 * (UINT64_C(8) << 20))
 /* Drivers leak, into memory and into the scratch folder. */
-#define MAX_JOBS 2000
+#define JOBS_IN_A_LIFE 2000
 #define MAX_GROWTH_BYTES (UINT64_C(256) << 20)
 
 /* The folders of the caches that insist go to scratch. */
@@ -174,5 +174,5 @@ bool worker_still_fit(struct worker *w)
     const uint64_t resident = usage_resident_bytes(child_pid(w->child));
     if (w->jobs++ == 0)
         w->settled_bytes = MIN(resident, 2 * MAX_GROWTH_BYTES);
-    return w->jobs < MAX_JOBS && resident < w->settled_bytes + MAX_GROWTH_BYTES;
+    return w->jobs < JOBS_IN_A_LIFE && resident < w->settled_bytes + MAX_GROWTH_BYTES;
 }

@@ -4,11 +4,6 @@
 
 #include "syntax/lexer.h"
 
-uint64_t launch_items(const struct launch *l)
-{
-    return l->global[0] * l->global[1] * l->global[2];
-}
-
 struct place *places_list(const struct kernel_case *c, size_t *ret_count)
 {
     struct place *places = NULL;
@@ -175,5 +170,17 @@ bool place_equal(const struct place *p, const uint8_t *want, const uint8_t *got)
     for (size_t i = 0; i < count; i++)
         if (!component_equal(p->arg, i, want, got))
             return false;
+    return true;
+}
+
+bool places_equal(const struct kernel_case *c, const struct execution *a, const struct execution *b)
+{
+    size_t count;
+    AUTO_FREE struct place *places = places_list(c, &count);
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *x = place_actual(&places[i], a), *y = place_actual(&places[i], b);
+        if (!x || !y || !place_equal(&places[i], x, y))
+            return false;
+    }
     return true;
 }

@@ -27,9 +27,10 @@ bool component_equal(const struct arg *arg, size_t component, const uint8_t *wan
                      const uint8_t *got);
 /* Whether the contents are the same within the written tolerance. */
 bool place_equal(const struct place *p, const uint8_t *want, const uint8_t *got);
+/* Whether both executions have contents for every place of the case, and equal ones. */
+bool places_equal(const struct kernel_case *c, const struct execution *a,
+                  const struct execution *b);
 /* Whether two texts hold the same characters, as interleaved work-items would give. */
 bool printed_is_shuffled(const char *want, const char *got);
 /* How many representable values lie between two finite floats, the second included. */
 uint64_t ulp_distance(enum scalar s, const uint8_t *a, const uint8_t *b);
-
-uint64_t launch_items(const struct launch *l);

@@ -101,8 +101,7 @@ static bool single_precision_explains(struct hearing *h, const struct witness *w
         !has_double_constants(h->validity->tree))
         return false;
     AUTO_CASE *single = case_copy(h->c);
-    free(single->options);
-    single->options = xasprintf("%s -cl-single-precision-constant", h->c->options);
+    case_add_options(single, "-cl-single-precision-constant");
     const struct check_options options = { .steps = STEPS_THOROUGH };
     AUTO_VALIDITY *v = NULL;
     AUTO_LATITUDE latitude = { 0 };

@@ -1,4 +1,4 @@
-/* The judge's side of checker/protocol.h: running the checker and reading its answer. */
+/* The checker's answer: see checker/protocol.h. */
 #pragma once
 
 #include "judge/lab.h"
@@ -25,8 +25,3 @@ void findings_free(struct findings *f);
 /* The first with that word, and with that kind unless it is NULL; or NULL. */
 const struct finding *findings_find(const struct findings *f, const char *word, const char *kind);
 size_t findings_count(const struct findings *f, const char *word);
-
-/* Adds what the checker cannot see in the compiled code: which vector operations are signed. */
-void request_describe(const struct tree *tree, struct buf *request);
-/* The source with as_TYPE spelled out where the checker needs that; NULL if it does nowhere. */
-char *request_unmask(const struct tree *tree);

@@ -63,30 +63,18 @@ static const char *keep_off_hardware(const struct hearing *h, const struct drive
     return NULL;
 }
 
-/* A hang on hardware may have taken the device down, and then says nothing about the case. */
-static bool device_survived(struct hearing *h, struct witness *w)
-{
-    const enum outcome outcome = w->execution->outcome;
-    struct error error;
-    if (!w->driver->hardware || (outcome != OUTCOME_HANG && outcome != OUTCOME_API_ERROR) ||
-        pool_probe(h->lab->pool, w->driver, &error) == 0)
-        return true;
-    execution_free(MOVE(w->execution));
-    w->absent = xstrdup(error.message);
-    return false;
-}
-
 static void retry_hang(struct hearing *h, struct witness *w)
 {
     const uint32_t longer = deadline_of_retry(w->deadline_ms);
-    struct execution *e = hearing_run(h, w, (struct job){ .fresh = true, .deadline_ms = longer });
-    if (!e)
-        return;
-    if (e->outcome == OUTCOME_HANG) {
+    struct execution *e = NULL;
+    struct error error;
+    if (run(h, w, (struct job){ .fresh = true, .deadline_ms = longer }, &e, &error) < 0) {
+        execution_free(MOVE(w->execution));
+        w->absent = xstrdup(error.message);
+    } else if (e->outcome == OUTCOME_HANG) {
         w->again = w->execution;
         w->execution = e;
         w->runs = w->failures = 2;
-        device_survived(h, w);
     } else if (e->total_ms > w->deadline_ms / 4) {
         execution_free(w->execution);
         w->execution = e;
@@ -110,7 +98,7 @@ static void ask(struct hearing *h, struct witness *w)
         return;
     }
     w->runs = w->failures = 1;
-    if (device_survived(h, w) && w->execution->outcome == OUTCOME_HANG && w->under_test &&
+    if (w->execution->outcome == OUTCOME_HANG && w->under_test &&
         (h->validity->state != VALIDITY_INVALID || w->execution->phase == PHASE_BUILD))
         retry_hang(h, w);
 }
@@ -132,9 +120,8 @@ static void ask_as_reference(void *context, size_t i)
 {
     struct hearing *h = context;
     struct witness *w = &h->witnesses[i];
-    const struct witness *checker = hearing_checker(h);
     if (!w->asked && !is_left_out(h, w) &&
-        !(checker->driver && str_eq(checker->driver->stack, w->driver->stack)))
+        !drivers_share_stack(hearing_checker(h)->driver, w->driver))
         ask(h, w);
 }
 

@@ -1,7 +1,6 @@
 #include "judge/inspect.h"
 
 #include "case/options.h"
-#include "judge/compare.h"
 #include "judge/sequence.h"
 #include "syntax/expression.h"
 #include "syntax/kinds.h"

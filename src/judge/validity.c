@@ -6,6 +6,7 @@
 #include "judge/compare.h"
 #include "judge/inspect.h"
 #include "judge/prepare.h"
+#include "judge/request.h"
 
 #define CHECKER_DEADLINE_MS 60000
 #define DOUBTS_SHOWN 4
@@ -257,21 +258,7 @@ static char *shortfall(struct validity *v)
     return NULL;
 }
 
-static bool same_results(const struct kernel_case *c, const struct execution *a,
-                         const struct execution *b)
-{
-    size_t count;
-    AUTO_FREE struct place *places = places_list(c, &count);
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *x = place_actual(&places[i], a), *y = place_actual(&places[i], b);
-        if (!x || !y || !place_equal(&places[i], x, y))
-            return false;
-    }
-    return true;
-}
-
-/* A kernel may use addresses, atomics and partly set structs freely, as long as no result shows
- * them. */
+/* A kernel may use addresses, atomics and partly set structs freely, if no result shows them. */
 static int check_dependence(struct lab *lab, struct validity *v, struct error *error)
 {
     static const char *const kinds[] = { "atomic-order", "address", "uninitialised" };
@@ -286,7 +273,7 @@ static int check_dependence(struct lab *lab, struct validity *v, struct error *e
         return r;
     if (perturbed->outcome != OUTCOME_PASS)
         return FAIL(error, EIO, "%s", perturbed->detail);
-    if (!same_results(v->checked, v->execution, perturbed))
+    if (!places_equal(v->checked, v->execution, perturbed))
         validity_add(v, SEVERITY_UNDEFINED,
                      str_eq(f->kind, "address") ? "address-dependent" : f->kind, f->line,
                      "the results change from run to run: %s", f->text);

@@ -9,8 +9,7 @@
 static bool may_vote(const struct hearing *h, const struct witness *w)
 {
     const struct witness *checker = hearing_checker(h);
-    return w->execution &&
-           (w == checker || !checker->driver || !str_eq(checker->driver->stack, w->driver->stack));
+    return w->execution && (w == checker || !drivers_share_stack(checker->driver, w->driver));
 }
 
 static bool is_vector_with_scalar(const struct node *call)

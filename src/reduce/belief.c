@@ -52,14 +52,6 @@ static struct belief *belief_of(struct beliefs *b, const struct edit *e)
     return PUSH(b->items, b->count);
 }
 
-static size_t pass_index(const struct pass *pass)
-{
-    size_t i = 0;
-    while (reduce_passes[i] && reduce_passes[i] != pass)
-        i++;
-    return i;
-}
-
 static double hazard_of(const struct beliefs *b, const struct edits *edits, const struct edit *e)
 {
     const struct belief *belief = known(b, e);

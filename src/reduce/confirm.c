@@ -19,11 +19,6 @@ static bool is_reference(const struct oracle *o, const struct driver *d)
     return false;
 }
 
-static bool shares_stack(const struct driver *a, const struct driver *b)
-{
-    return a && b && str_eq(a->stack, b->stack);
-}
-
 /* All but the references in use and, to make two, the first that is independent of everything. */
 static void list_spare_drivers(const struct oracle *o, struct strings *spare)
 {
@@ -32,9 +27,9 @@ static void list_spare_drivers(const struct oracle *o, struct strings *spare)
     for (size_t i = pool_count(o->lab->pool); i-- > 0;) {
         const struct driver *d = pool_driver(o->lab->pool, i);
         const struct driver *before = i > 0 ? pool_driver(o->lab->pool, i - 1) : NULL;
-        const bool independent = !shares_stack(d, o->options->driver) &&
-                                 !shares_stack(d, checker) && !shares_stack(d, o->references[0]) &&
-                                 !shares_stack(d, before);
+        const bool independent =
+            !drivers_share_stack(d, o->options->driver) && !drivers_share_stack(d, checker) &&
+            !drivers_share_stack(d, o->references[0]) && !drivers_share_stack(d, before);
         if (independent && wanted > 0)
             wanted--;
         else if (d != o->options->driver && !is_reference(o, d))
@@ -63,8 +58,7 @@ static void ask_judge(struct oracle *o, const struct kernel_case *c, const struc
     ret->fails = r->outcome == f->outcome && r->phase == f->phase &&
                  (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) &&
                  (f->outcome == OUTCOME_HANG || str_eq(r->signature, f->signature));
-    /* Where the original's second vote was its written expectation, no smaller case can have two.
-     */
+    /* If the original's second vote was its written expectation, no smaller case can have two. */
     const bool single = o->n_references < REFERENCES_MAX && r->references.count > 0;
     ret->stands =
         ret->fails && (!o->options->for_filing || r->verdict == VERDICT_DRIVER_BUG || single);
@@ -83,19 +77,38 @@ void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
         ask_judge(o, c, NULL, ret);
 }
 
+/* NULL if it does not get through the gates before the driver. */
+static struct candidate *admitted(struct oracle *o, const struct kernel_case *c)
+{
+    AUTO_CANDIDATE *k = candidate_new(case_copy(c));
+    const struct predicate p = oracle_predicate(o);
+    return p.read(o, k) && p.admit(o, k) ? MOVE(k) : NULL;
+}
+
+bool confirm_has_slid(struct oracle *o, const struct kernel_case *early,
+                      const struct candidate *best)
+{
+    const bool nameless = o->failure.outcome == OUTCOME_WRONG && !o->failure.signature;
+    if (!nameless || o->unoptimised_too || o->tries > 1 ||
+        oracle_try_unoptimised(o, best) != TRIAL_RIGHT)
+        return false;
+    AUTO_CANDIDATE *k = admitted(o, early);
+    o->unoptimised_too = k && oracle_try_unoptimised(o, k) == TRIAL_SAME;
+    return o->unoptimised_too;
+}
+
 static bool add_reference(struct oracle *o, const struct kernel_case *original)
 {
-    AUTO_CANDIDATE *k = candidate_new(case_copy(original));
-    const struct predicate p = oracle_predicate(o);
-    if (o->n_references != 1 || !p.read(o, k) || !p.admit(o, k))
+    AUTO_CANDIDATE *k = o->n_references == 1 ? admitted(o, original) : NULL;
+    if (!k)
         return false;
     const struct driver *checker = pool_checker(o->lab->pool, NULL);
     /* The driver's own stack comes last: it is likely to share the bug. */
     for (uint32_t own = 0; own < 2; own++) {
         for (size_t i = 0; i < pool_count(o->lab->pool); i++) {
             const struct driver *d = pool_driver(o->lab->pool, i);
-            if (d != o->options->driver && shares_stack(d, o->options->driver) == own &&
-                !shares_stack(d, checker) && !shares_stack(d, o->references[0]) &&
+            if (d != o->options->driver && drivers_share_stack(d, o->options->driver) == own &&
+                !drivers_share_stack(d, checker) && !drivers_share_stack(d, o->references[0]) &&
                 oracle_reference_agrees(o, k, d)) {
                 o->references[o->n_references++] = d;
                 return true;

@@ -24,3 +24,10 @@ void confirmation_clear(struct confirmation *c);
  */
 bool confirm_tighten(struct oracle *o, const struct confirmation *failed,
                      const struct kernel_case *original, const struct kernel_case *best);
+
+/*
+ * Whether an early case is wrong without optimisation and the best is not, so that it shows another
+ * bug. If so, the oracle demands that of every candidate from now on.
+ */
+bool confirm_has_slid(struct oracle *o, const struct kernel_case *early,
+                      const struct candidate *best);

@@ -1,3 +1,4 @@
+#include "reduce/literal.h"
 #include "reduce/pass.h"
 
 static uint64_t mix(uint64_t hash, uint64_t value)

@@ -9,8 +9,6 @@
 #define PATIENCE_MIN_MS 3000
 #define HANG_PATIENCE_MS 1500
 #define HANG_LEAST_SHARE 0.01
-/* Batches pay only where a build costs at least this much whatever the source. */
-#define FIXED_COST_MIN_MS 100
 #define OTHER_FAILURES_MAX 16
 
 void oracle_init(struct oracle *o, struct lab *lab, const struct reduce_options *options)
@@ -220,8 +218,7 @@ enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct exec
     return same ? TRIAL_SAME : TRIAL_OTHER;
 }
 
-/* Wrong code may as well crash as give a wrong value, and corrupt memory brings a crash anywhere.
- */
+/* Wrong code may as well crash as give a wrong value, and corrupt memory crashes anywhere. */
 static bool is_akin(const struct failure *f, const struct execution *e)
 {
     AUTO_FREE char *signature = signature_of(e, NULL);
@@ -248,13 +245,8 @@ static void note_other_failure(struct oracle *o, const struct candidate *k,
 
 int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error)
 {
-    const struct driver *d = o->options->driver;
     o->builds++;
-    int r = pool_run(o->lab->pool, d, &job, ret, error);
-    if (r == 0 && d->hardware &&
-        ((*ret)->outcome == OUTCOME_HANG || (*ret)->outcome == OUTCOME_API_ERROR))
-        r = pool_probe(o->lab->pool, d, error);
-    return r;
+    return pool_run(o->lab->pool, o->options->driver, &job, ret, error);
 }
 
 static uint32_t deadline_of(struct oracle *o)
@@ -295,6 +287,16 @@ static int run_patiently(struct oracle *o, const struct kernel_case *c, struct e
     return oracle_run(o, job, ret, NULL);
 }
 
+enum trial oracle_try_unoptimised(struct oracle *o, const struct candidate *k)
+{
+    const struct job job = { .c = k->c,
+                             .options = "-cl-opt-disable",
+                             .deadline_ms = deadline_of(o) };
+    struct candidate view = *k;
+    AUTO_EXECUTION *e = NULL;
+    return oracle_run(o, job, &e, NULL) < 0 ? TRIAL_UNKNOWN : oracle_weigh(o, &view, e);
+}
+
 static void settle(struct oracle *o, struct candidate *k, const struct execution *e)
 {
     k->trial = oracle_weigh(o, k, e);
@@ -303,6 +305,8 @@ static void settle(struct oracle *o, struct candidate *k, const struct execution
     for (size_t i = 1; i < o->n_references && k->trial == TRIAL_SAME; i++)
         if (!oracle_reference_agrees(o, k, o->references[i]))
             k->trial = TRIAL_OTHER;
+    if (k->trial == TRIAL_SAME && o->unoptimised_too && oracle_try_unoptimised(o, k) != TRIAL_SAME)
+        k->trial = TRIAL_OTHER;
 }
 
 static int test_alone(struct oracle *o, struct candidate *k)
@@ -364,7 +368,7 @@ static uint32_t batch_size(void *context)
 {
     struct oracle *o = context;
     pthread_mutex_lock(&o->lock);
-    const bool pays = o->may_batch && o->tries == 1 && o->fixed_ms >= FIXED_COST_MIN_MS;
+    const bool pays = o->may_batch && o->tries == 1 && o->fixed_ms >= SHARED_BUILD_MIN_MS;
     const double size = pays ? 1 + 1.5 * o->fixed_ms / MAX(o->each_ms, 1) : 1;
     pthread_mutex_unlock(&o->lock);
     return (uint32_t)MIN(size, 64);

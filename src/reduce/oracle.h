@@ -31,6 +31,7 @@ struct oracle {
     uint32_t tries;       /* for a failure that comes and goes */
     uint32_t patience_ms; /* the deadline; for a hang, the shortest that it may adapt to */
     bool may_batch;
+    bool unoptimised_too; /* a candidate must fail under -cl-opt-disable as well */
     atomic_uint queries, builds;
 
     pthread_mutex_t lock;  /* guards the rest */
@@ -54,5 +55,7 @@ enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct exec
 enum trial oracle_try(struct oracle *o, struct candidate *k);
 /* Whether that driver runs an admitted candidate to the end, with the first reference's results. */
 bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d);
+/* The trial of an admitted candidate on the driver under test, with -cl-opt-disable. */
+enum trial oracle_try_unoptimised(struct oracle *o, const struct candidate *k);
 /* The candidate's case, with the first reference's results as its expectations. */
 struct kernel_case *oracle_expect(const struct candidate *k);

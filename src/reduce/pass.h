@@ -64,6 +64,7 @@ struct pass {
 
 /* In passes/list.c; NULL ends it. */
 extern const struct pass *const reduce_passes[];
+size_t pass_index(const struct pass *pass);
 
 /* Adds the pass's edits, without those that gain nothing. */
 void edits_propose(struct edits *out, const struct pass *pass);

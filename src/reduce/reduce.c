@@ -19,6 +19,10 @@
 #define CHECKPOINT_SPACING 10
 #define TWIN_BUDGET_MS 400
 #define HISTORY_MAX 32
+/* A case of this size takes no driver long to build. */
+#define QUICK_TOKENS 5000
+/* So small a case holds little besides its cause, even if it is not minimal. */
+#define TELLING_TOKENS 100
 /* Between two checkpoints, the search has stalled if this much of the case is left. */
 #define STALLED_SHARE 0.95
 
@@ -239,14 +243,29 @@ static void name_cause(struct reducer *s)
     s->known |= key && s->options.is_known(s->options.context, key);
 }
 
+static bool has_slid(struct reducer *s)
+{
+    size_t early = 0;
+    while (early + 1 < s->n_history &&
+           source_count_tokens(s->history[early]->source) > QUICK_TOKENS)
+        early++;
+    return early + 1 < s->n_history &&
+           confirm_has_slid(&s->oracle, s->history[early], search_best(s->search));
+}
+
 /* Returns 1 if the best case stands, 0 if the search has backed up and can go on. */
 static int checkpoint(struct reducer *s, bool final, struct error *error)
 {
-    /* Confirming a hang takes a minute, and a case that has hardly changed has hardly slid. */
-    if (!final && (s->oracle.failure.outcome == OUTCOME_HANG || has_stalled(s)))
+    /* A hang or a large case is slow to confirm, and one that has hardly changed has hardly slid.
+     */
+    const bool slow = s->oracle.failure.outcome == OUTCOME_HANG ||
+                      s->progress.tokens > MAX(QUICK_TOKENS, s->checkpoint_tokens / 2);
+    if (!final && (slow || has_stalled(s)))
         return 1;
     s->checkpoint_tokens = s->progress.tokens;
     report(s, "confirming");
+    if (has_slid(s))
+        return back_up(s, false, error);
     if (final)
         parallel_for(2, s->options.jobs, confirm_or_twin, s);
     else
@@ -265,6 +284,8 @@ static int checkpoint(struct reducer *s, bool final, struct error *error)
     s->abandoned = true;
     const int r = back_up(s, true, error);
     if (r == 0 && !stop_requested()) {
+        if (s->progress.tokens <= TELLING_TOKENS)
+            name_cause(s);
         parallel_for(2, s->options.jobs, confirm_or_twin, s);
         s->confirmed = s->confirmation.stands;
     }

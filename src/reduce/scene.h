@@ -53,12 +53,13 @@ char *scene_fresh_name(const struct scene *s, const char *stem);
 
 /* Whether it is a number whose value is all that its user wants. */
 bool node_is_number_value(const struct node *n);
+/* The whole of `v`, `v[i].f` or `*v` that the name starts. */
+const struct node *node_access(const struct node *use);
+/* The statement or declarator that it is part of. */
+const struct node *node_holder(const struct node *expression);
 /* The loop or switch that a break or continue leaves. */
 const struct node *jump_target(const struct node *jump);
 /* The statement that holds it and stands in a block, or NULL. */
 const struct node *node_statement(const struct node *n);
 /* Its position among its parent's children. */
 uint32_t node_position(const struct node *n);
-
-/* Source for a value of the type: `bytes`, or every lane `small` if that is NULL. Caller frees. */
-char *literal_of(const struct type *type, const uint8_t *bytes, uint32_t small);

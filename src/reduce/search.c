@@ -19,7 +19,7 @@ struct base {
     struct tokens tokens;
     struct scene scene;
     struct edits edits;
-    struct table64 pinned; /* ids of the tokens that sweeping would remove */
+    struct table64 pinned; /* by pin_key: the tokens that each sweeping pass would remove */
 };
 
 struct attempt {
@@ -45,9 +45,9 @@ struct search {
     bool finishing;
 };
 
-static uint64_t id_key(uint32_t id)
+static uint64_t pin_key(const struct pass *pass, uint32_t id)
 {
-    return (id + UINT64_C(1)) * UINT64_C(0x9e3779b97f4a7c15) >> 1;
+    return ((uint64_t)pass_index(pass) << 32 | id) * UINT64_C(0x9e3779b97f4a7c15) >> 1;
 }
 
 static void base_propose(struct base *base, bool finishing)
@@ -61,7 +61,7 @@ static void base_propose(struct base *base, bool finishing)
          e++)
         for (size_t i = 0; e->pass->sweeps && i < e->n_splices; i++)
             for (uint32_t t = e->splices[i].first; t <= e->splices[i].last; t++)
-                table64_set(&base->pinned, id_key(base->candidate->ids[t]), 1);
+                table64_set(&base->pinned, pin_key(e->pass, base->candidate->ids[t]), 1);
 }
 
 static struct base *base_new(struct candidate *k, bool finishing)
@@ -163,15 +163,17 @@ static struct candidate *swept(struct search *s, const struct base *base, const 
         return NULL;
     const struct tokens *tokens = &candidate_tree(k)->tokens;
     AUTO_FREE bool *pinned = xcalloc(tokens->count, sizeof *pinned);
-    for (uint32_t i = 0; i < tokens->count; i++)
-        pinned[i] = table64_get(&base->pinned, id_key(k->ids[i]));
     AUTO(scene_clear) struct scene scene;
     candidate_scene(k, tokens, &scene);
     scene.pinned = pinned;
     AUTO_EDITS edits = { .scene = &scene };
-    for (const struct pass *const *pass = reduce_passes; *pass; pass++)
-        if ((*pass)->sweeps)
-            edits_propose(&edits, *pass);
+    for (const struct pass *const *pass = reduce_passes; *pass; pass++) {
+        if (!(*pass)->sweeps)
+            continue;
+        for (uint32_t i = 0; i < tokens->count; i++)
+            pinned[i] = table64_get(&base->pinned, pin_key(*pass, k->ids[i]));
+        edits_propose(&edits, *pass);
+    }
     if (edits.count == 0)
         return NULL;
 

@@ -36,7 +36,7 @@ reduce() {
         timeout 2 tail --pid="$pid" -s 0.05 -f /dev/null || true
     done
     wait "$pid"
-    printf '%-28s %6.1f s  %4d MB  %s\n' "$1" "$(awk "BEGIN { print $EPOCHREALTIME - $start }")" \
+    printf '%-32s %6.1f s  %4d MB  %s\n' "$1" "$(awk "BEGIN { print $EPOCHREALTIME - $start }")" \
         $((peak / 1024)) "$(jq -r '"\(.tokens_before) -> \(.tokens) tokens, \(.builds) builds"' "$1.json")"
 }
 
@@ -44,9 +44,11 @@ for part; do
     case $part in
     size)
         for name in rusticl-wrong-6021 rusticl-crash-6024 oclgrind-wrong-4044 pocl-wrong-5136; do
-            "$here/pad.sh" "$host" "$here/cases/$name.cl" 10 >"$name-x10.cl"
             reduce "$name" "$here/cases/$name.cl"
-            reduce "$name-x10" "$name-x10.cl"
+            for form in '' tangled; do
+                "$here/pad.sh" "$host" "$here/cases/$name.cl" 10 "$form" >"$name-x10$form.cl"
+                reduce "$name-x10$form" "$name-x10$form.cl"
+            done
         done
         ;;
     cores)

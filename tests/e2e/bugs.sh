@@ -33,7 +33,7 @@ test_minitest_is_reduced_stored_and_posted() {
     expect_outcomes 'any(.detail | contains("expected 0x9ff9976db7ce4, got 0x9ff7376db7ce4"))'
     query 'SELECT text FROM cases WHERE origin = "reduced"' | sed '1,/^!\*\//d' >reduced
     expect_text reduced '= *(0x[0-9a-fA-F]+|[0-9]+)[uUlL]*;'
-    expect_text reduced '[])a-z0-9] \* '
+    expect_text reduced '[])a-z0-9UL] \* '
 }
 
 test_wrong_results_with_one_cause_are_one_report() {

@@ -65,7 +65,7 @@ test_minitest_keeps_a_constant_store_and_the_product() {
     reduces "$KERNELS/miniTest1.cl" faulty wrong 50
     jq -r .source reduction >source.cl
     expect_text source.cl '^ +(\*\w+|\w+\[\w+\]) = (0x)?[0-9a-f]+U?L?;'
-    expect_text source.cl '[a-z0-9)] \*=? [a-z0-9(*]'
+    expect_text source.cl '[a-z0-9UL)] \*=? [a-z0-9(*]'
     expect_json reduction '.twin.diff | startswith("--- ")'
 }
 
@@ -180,6 +180,31 @@ test_it_backs_up_from_a_bug_of_its_reference() {
     expect_result faulty wrong driver-bug
     expect_text small.cl mul_hi
     expect_text reduction.log 'backing up'
+}
+
+test_where_both_references_mislead_it_the_last_good_case_is_kept_and_named() {
+    no_drivers
+    int_case k.cl '' 'int spare = in[g] + 1; out[g] = mul_hi(spare, 0x40000000) + 1;'
+    faulty_driver 'wrong if=mul_hi'
+    {
+        faulty_section checker FAULTY_PLATFORM=Oclgrind 'rewrite=*out=77+ if=\*out='
+        faulty_section second FAULTY_PLATFORM=Second 'rewrite=*out=77+ if=\*out='
+        faulty_section third FAULTY_PLATFORM=Third
+        faulty_section top FAULTY_PLATFORM=Top
+    } >>"$CLBUGD_CONFIG"
+    expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl --explain
+    expect_json out '.complete == false and (.notes[0] | test("did not confirm"))'
+    expect_json out '.cause == ["mul_hi"]'
+}
+
+# The second fault needs less of the kernel, so the search is drawn to it.
+test_it_backs_up_from_a_bug_that_needs_optimisation_to_the_one_that_does_not() {
+    no_drivers
+    cluttered k.cl
+    faulty_driver 'rewrite=add_sat( if=mul_hi\(' 'wrong unless=-cl-opt-disable if=kernel'
+    reduces k.cl faulty wrong 40 --explain
+    expect_text small.cl mul_hi
+    expect_json reduction '.hidden_by == []'
 }
 
 test_an_intermittent_failure_is_retried() {

@@ -226,6 +226,18 @@ static void a_wedged_gpu_is_suspended_until_a_probe_passes(void **state)
     assert_works();
 }
 
+static void a_failure_that_takes_the_gpu_down_is_no_outcome(void **state)
+{
+    (void)state;
+    AUTO_FREE char *here = realpath(".", NULL);
+    AUTO_FREE char *rule = xasprintf("api-error while=%s/wedged", here);
+    OPEN_FAULTY(rule, "FAULTY_GPU=1");
+    assert_works();
+    put("wedged", "");
+    assert_unavailable((struct job){ 0 }, "suspended");
+    unlink("wedged");
+}
+
 static void what_confinement_breaks_is_no_outcome(void **state)
 {
     (void)state;
@@ -340,6 +352,7 @@ int main(void)
         POOL_TEST(workers_stay_warm_and_failing_starts_are_backed_off),
         POOL_TEST(a_worker_is_not_reused_after_an_api_error_or_a_rest),
         POOL_TEST(a_wedged_gpu_is_suspended_until_a_probe_passes),
+        POOL_TEST(a_failure_that_takes_the_gpu_down_is_no_outcome),
         POOL_TEST(what_confinement_breaks_is_no_outcome),
         POOL_TEST(a_replaced_library_is_another_build),
         POOL_TEST(a_job_can_be_cancelled),

@@ -130,6 +130,39 @@ static void tidying_chains_no_comparisons(void **state)
         offers(&pass_tidy, KERNEL("*out = (*out + 1) >= 1;"), KERNEL("*out = *out + 1 >= 1;")));
 }
 
+#define KEPT "kept += 3; kept ^= kept >> 2; kept |= out[1]; kept &= out[2]; kept ^= out[3];"
+
+/* A large kernel, most of which is about `a` and `b`. */
+static char *woven(const char *end)
+{
+    struct buf source = { 0 };
+    buf_adds(&source, "kernel void k(global int *out) { int kept = *out, a = kept, b = 2;");
+    for (int i = 0; i < 500; i++)
+        buf_adds(&source, "b ^= a + kept; a |= b >> 1;");
+    buf_addf(&source, KEPT "%s }", end);
+    return buf_take(&source);
+}
+
+static void one_edit_cuts_all_that_depends_on_a_variable(void **state)
+{
+    (void)state;
+    AUTO_FREE char *before = woven("*out = kept ^ b;");
+    assert_true(offers(&pass_dependents, before,
+                       KERNEL("int kept = *out, a = 1, b = 1;" KEPT "*out = kept ^ 1;")));
+    assert_false(offers(&pass_dependents, KERNEL("int a = 1; a += 2; *out = a;"),
+                        KERNEL("int a = 1; *out = 1;")));
+}
+
+#define LATER "c += 3; c ^= c >> 2; c |= out[1]; c &= out[2]; c ^= out[3]; *out = kept ^ c;"
+
+static void one_edit_cuts_the_variables_that_feed_each_other(void **state)
+{
+    (void)state;
+    AUTO_FREE char *before = woven("int c = a + kept;" LATER);
+    assert_true(offers(&pass_dependents, before,
+                       KERNEL("int kept = *out, a = 1, b = 1;" KEPT "int c = 1 + kept;" LATER)));
+}
+
 struct wanted {
     const char *first, *second;
     atomic_uint tests;
@@ -260,6 +293,8 @@ int main(void)
         cmocka_unit_test(each_pass_offers_its_edits),
         cmocka_unit_test(tidying_keeps_an_else_with_its_if),
         cmocka_unit_test(tidying_chains_no_comparisons),
+        cmocka_unit_test(one_edit_cuts_the_variables_that_feed_each_other),
+        cmocka_unit_test(one_edit_cuts_all_that_depends_on_a_variable),
         cmocka_unit_test(the_search_finds_two_statements_among_hundreds),
         cmocka_unit_test(kernels_of_one_cause_share_a_key_and_others_do_not),
         cmocka_unit_test(the_canonical_form_hides_names_and_constants),

@@ -1,7 +1,6 @@
 /* Shortens buffers, and makes their contents and the scalar arguments plain. */
 #include <math.h>
 
-#include "judge/compare.h"
 #include "reduce/passes/list.h"
 
 static void set_length(struct kernel_case *c, const struct edit *e)

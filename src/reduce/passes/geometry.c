@@ -4,10 +4,11 @@
  */
 #include <math.h>
 
-#include "judge/compare.h"
 #include "reduce/passes/list.h"
 
 #define SLOW_STEPS 200000.0
+/* Beyond this size the driver is slow as well, whatever the launch. */
+#define SLOW_TOKENS 2500.0
 
 static void set_geometry(struct kernel_case *c, const struct edit *e)
 {
@@ -28,6 +29,7 @@ static struct edit *offer(const struct scene *s, struct edits *out, const struct
 {
     const struct launch *l = &s->c->launches[0];
     const double ratio = (double)launch_items(l) / (double)launch_items(to);
+    const double slowness = (double)s->steps / SLOW_STEPS / MAX(s->tokens->count / SLOW_TOKENS, 1);
     struct edit *e = edit_new(out, NO_TOKEN, launch_items(to) << 8 | variant);
     e->change = set_geometry;
     memcpy(e->numbers, to->global, sizeof to->global);
@@ -35,8 +37,7 @@ static struct edit *offer(const struct scene *s, struct edits *out, const struct
     e->numbers[6] = to->has_offset;
     e->touches = TOUCHES_GEOMETRY;
     e->bonus = 2 * log2(ratio) + (l->has_offset && !to->has_offset) +
-               s->tokens->count * MIN((double)s->steps / SLOW_STEPS, 1) * (1 - 1 / ratio) *
-                   ((double)s->steps > SLOW_STEPS / 4);
+               s->tokens->count * MIN(slowness, 1) * (1 - 1 / ratio) * (slowness > 0.25);
     return e;
 }
 

@@ -1,4 +1,5 @@
 /* Drops a parameter with its arguments, at calls and launches. One that is used becomes a local. */
+#include "reduce/literal.h"
 #include "reduce/passes/list.h"
 
 static void drop_arguments(struct kernel_case *c, const struct edit *e)

@@ -1,33 +1,16 @@
-/* Deletes a variable and repairs its uses in the same edit: by constants, or by another variable.
- */
+/* Deletes a variable and repairs its uses in the same edit, by constants or another variable. */
 #include "reduce/passes/list.h"
 
 #define STAND_INS 2
 
-/* The whole of `v`, `v[i].f` or `*v` that the name starts. */
-static const struct node *access_of(const struct node *use)
-{
-    for (const struct node *operand;;) {
-        const struct node *user = node_user(use, &operand);
-        const bool selects = user->kind == NODE_MEMBER || user->kind == NODE_SWIZZLE ||
-                             user->kind == NODE_INDEX ||
-                             (user->kind == NODE_UNARY && str_eq(user->op, "*"));
-        if (!selects || user->child != operand)
-            return use;
-        use = user;
-    }
-}
-
 static bool repair_use(const struct scene *s, struct edit *e, const struct node *use, bool observed)
 {
-    const struct node *access = access_of(use), *user = node_user(access, NULL);
+    const struct node *access = node_access(use);
     if (node_is_number_value(access)) {
         edit_make_constant(e, s, access, observed, 1);
         return true;
     }
-    const struct node *statement = user;
-    while (node_is_expression(statement))
-        statement = statement->parent;
+    const struct node *statement = node_holder(access);
     if (statement->kind != NODE_STATEMENT)
         return false;
     edit_delete_statement(e, s->tokens, statement);

@@ -152,7 +152,7 @@ void checks_write_printed(struct program *p, const struct launch *l)
     struct buf *out = &p->functions;
     buf_adds(out, "\n    const char *actual = captured(1);\n    const char *expected = ");
     literal_string(out, l->expected_stdout, "                           ");
-    if (l->global[0] * l->global[1] * l->global[2] == 1) {
+    if (launch_items(l) == 1) {
         buf_adds(out, ";\n    if (strcmp(actual, expected) != 0");
     } else if (str_ends(l->expected_stdout, "\n")) {
         p->helpers |= HELPER_SORT_LINES;
