@@ -1,13 +1,14 @@
 #!/bin/bash
 # Follows the README in a bare Debian 12 root, from a clone of this repository's HEAD, as a user
 # who has only sudo. Then installs by `make install` and from the .deb, removes the source, and runs
-# the main job as a user with no rights. Optional: it needs root, debootstrap, a Debian mirror, 4 GB
-# and a quarter of an hour.
+# the main job as a user with no rights, and as the service in a container that has no network.
+# Optional: it needs root, debootstrap, systemd-container, a Debian mirror, 4 GB and a quarter of an hour.
 #
 #     sudo [MIRROR=URL] tests/clean-root.sh ROOT [STEP...]
 #
 # ROOT is made if it does not exist, and is kept. The steps, in order:
-steps=(prepare quickstart run_tests make_install deb remove_source from_prefix from_deb)
+steps=(prepare quickstart run_tests make_install deb remove_source from_prefix from_deb
+    under_systemd)
 set -euo pipefail
 
 die() {
@@ -101,6 +102,35 @@ step_from_deb() {
     as root 'usermod -aG clbugd visitor'
     as visitor 'bugctl ignore 1 && bugctl list --json --state-dir /var/lib/clbugd' |
         grep -q '"status": "ignored"'
+}
+
+# Runs in the container, whose exit status it becomes.
+check_service() {
+    set -eux
+    trap 'journalctl --no-pager -u clbugd' EXIT
+    rm -rf /var/lib/clbugd
+    mkdir -p /etc/clbugd /srv/kernels
+    cp /usr/share/clbugd/kernels/{mesa-sext-of-trunc,pocl-cond-barrier-tail}.cl /srv/kernels
+    printf '[daemon]\nkernels = /srv/kernels\ndriver = pocl\ndriver = rusticl\n' >/etc/clbugd/clbugd.conf
+    systemd-sysusers clbugd.conf
+    systemctl enable --now clbugd
+    # Longer than the watchdog waits.
+    sleep 70
+    systemctl reload clbugd
+    timeout 300 sh -c 'until systemctl show -P StatusText clbugd | grep ^idle; do sleep 1; done'
+    test "$(systemctl show -P NRestarts clbugd)" = 0
+    test "$(runuser -u visitor -- bugctl list | grep -c 'open.*wrong result from')" = 2
+    runuser -u clbugd -- bugctl doctor
+    systemctl stop clbugd
+    test "$(systemctl show -P Result clbugd)" = success
+}
+
+step_under_systemd() {
+    printf '#!/bin/bash\n%s\ncheck_service\n' "$(declare -f check_service)" >"$root/root/check-service"
+    chmod +x "$root/root/check-service"
+    umount "$root/proc" "$root/sys"
+    systemd-nspawn --quiet --directory "$root" --register=no --keep-unit --private-network \
+        --console=read-only --boot -- systemd.run=/root/check-service systemd.show_status=false
 }
 
 enter_root

@@ -58,6 +58,7 @@ measure() {
     local name driver outcome start seconds
     name=$(basename "$1" .cl)
     IFS=- read -r driver outcome _ <<<"$name"
+    echo "reducing $name" >&2
     mkdir -p "$name" && cd "$name"
     start=$EPOCHREALTIME
     "$bugctl" reduce "$1" --driver "$driver" -o ours.cl -j "$jobs" --json >ours.json
