@@ -130,6 +130,7 @@ step_under_systemd() {
     chmod +x "$root/root/check-service"
     umount "$root/proc" "$root/sys"
     systemd-nspawn --quiet --directory "$root" --register=no --keep-unit --private-network \
+        --system-call-filter='landlock_create_ruleset landlock_add_rule landlock_restrict_self' \
         --console=read-only --boot -- systemd.run=/root/check-service systemd.show_status=false
 }
 

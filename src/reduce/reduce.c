@@ -195,18 +195,23 @@ static bool has_stalled(const struct reducer *s)
     return s->progress.tokens >= STALLED_SHARE * s->checkpoint_tokens;
 }
 
-/* Whether the search goes on with a statement repeated, now that it gets no further without. */
+/*
+ * Whether the search goes on with a statement repeated, now that it gets no further without. Copies
+ * that are still the lesser part of the case are not what makes it slow, and give way to others.
+ */
 static bool starts_regrowing(struct reducer *s, bool done)
 {
-    const uint32_t tokens = s->progress.tokens;
+    const struct candidate *best = search_best(s->search);
+    const uint32_t tokens = source_count_tokens(best->c->source);
     const bool stalled = done || has_stalled(s);
     const bool probed = s->probed_tokens && tokens >= STALLED_SHARE * s->probed_tokens;
-    s->checkpoint_tokens = tokens;
-    if (s->regrowth.copies > 0 || !stalled || probed)
+    s->checkpoint_tokens = s->progress.tokens;
+    if ((s->regrowth.copies > 0 && (!best->grown || 2 * tokens < s->progress.tokens)) || !stalled ||
+        probed)
         return false;
     report(s, "timing");
     s->probed_tokens = tokens;
-    struct candidate *k = regrow_find(&s->regrowth, search_best(s->search));
+    struct candidate *k = regrow_find(&s->regrowth, best);
     if (k)
         start_from(s, k);
     return k != NULL;

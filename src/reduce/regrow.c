@@ -7,9 +7,13 @@
 #include "reduce/pass.h"
 
 #define STATEMENTS_TRIED 16
-/* A statement counts if this many copies take this many times as long, and a new worker's start. */
+/*
+ * A statement counts if this many copies take this many times as long, and a new worker's start.
+ * One that is steep is better: a call that holds all the work grows only as its copies do.
+ */
 #define PROBE_COPIES 6
 #define PROBE_GROWTH 3
+#define STEEP_GROWTH 9
 #define COLD_START_MS 1500
 /* While the rest is shrunk: enough to be slow with little else. */
 #define SEARCH_COPIES 16
@@ -22,7 +26,8 @@ struct probing {
     uint32_t deadline_ms;
     const struct node **statements; /* the smallest first */
     size_t count;
-    atomic_size_t found; /* the first that counts; `count` if none does */
+    uint32_t ms[STATEMENTS_TRIED];
+    atomic_size_t steep; /* the first that reaches the deadline; `count` if none does */
 };
 
 static const struct pass repeating = { .name = "regrow" };
@@ -57,14 +62,19 @@ static struct candidate *with_copies(const struct regrowth *g, const struct cand
     return p.read(p.context, grown) && p.admit(p.context, grown) ? MOVE(grown) : NULL;
 }
 
+static bool is_repeated(const struct regrowth *g, const struct candidate *k, const struct node *n)
+{
+    return is_repeatable(n) && node_size(n) <= g->size &&
+           (k->ids[n->first] == g->first_id || k->ids[n->last] == g->last_id);
+}
+
 struct candidate *regrow_expand(const struct regrowth *g, const struct candidate *k,
                                 uint32_t copies)
 {
     if (!candidate_tree(k))
         return NULL;
     FOR_NODES (n, candidate_tree(k))
-        if (is_repeatable(n) && node_size(n) <= g->size &&
-            (k->ids[n->first] == g->first_id || k->ids[n->last] == g->last_id))
+        if (is_repeated(g, k, n))
             return with_copies(g, k, n, copies);
     return NULL;
 }
@@ -85,13 +95,13 @@ static uint32_t time_of(struct oracle *o, const struct candidate *k, uint32_t de
 static void probe(void *context, size_t i)
 {
     struct probing *p = context;
-    if (p->found < i)
+    if (p->steep < i)
         return;
     AUTO_CANDIDATE *k = with_copies(p->regrowth, p->slow, p->statements[i], PROBE_COPIES);
-    const uint32_t ms = k ? time_of(p->regrowth->oracle, k, p->deadline_ms) : 0;
+    const uint32_t ms = p->ms[i] = k ? time_of(p->regrowth->oracle, k, p->deadline_ms) : 0;
     log_debug("copies of %u tokens take %u ms", node_size(p->statements[i]), ms);
-    size_t found = p->found;
-    while (ms == p->deadline_ms && i < found && !atomic_compare_exchange_weak(&p->found, &found, i))
+    size_t steep = p->steep;
+    while (ms == p->deadline_ms && i < steep && !atomic_compare_exchange_weak(&p->steep, &steep, i))
         continue;
 }
 
@@ -106,7 +116,7 @@ static int by_size(const void *a, const void *b)
 static void list_statements(const struct tree *tree, struct probing *p)
 {
     FOR_NODES (n, tree) {
-        bool listed = !is_repeatable(n) || n->in_macro;
+        bool listed = !is_repeatable(n) || n->in_macro || is_repeated(p->regrowth, p->slow, n);
         for (size_t i = 0; !listed && i < p->count; i++)
             listed = node_same_tokens(tree, n, p->statements[i]);
         if (!listed)
@@ -114,7 +124,7 @@ static void list_statements(const struct tree *tree, struct probing *p)
     }
     if (p->count > 0)
         qsort(p->statements, p->count, sizeof(const struct node *), by_size);
-    p->found = p->count = MIN(p->count, STATEMENTS_TRIED);
+    p->steep = p->count = MIN(p->count, STATEMENTS_TRIED);
 }
 
 /* A new search numbers the tokens from 0. */
@@ -122,6 +132,7 @@ static struct candidate *start_with(struct regrowth *g, const struct candidate *
                                     const struct node *statement)
 {
     const uint32_t tokens = candidate_tree(slow)->tokens.count;
+    const struct regrowth before = *g;
     g->first_id = statement->first;
     g->last_id = statement->last;
     g->size = node_size(statement);
@@ -132,7 +143,7 @@ static struct candidate *start_with(struct regrowth *g, const struct candidate *
     const struct predicate p = regrow_predicate(g);
     if (p.read(p.context, k) && p.admit(p.context, k))
         return MOVE(k);
-    g->copies = 0;
+    *g = before;
     return NULL;
 }
 
@@ -145,11 +156,15 @@ struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow)
         return NULL;
     struct probing p = { .regrowth = g,
                          .slow = slow,
-                         .deadline_ms = PROBE_GROWTH * slow_ms + COLD_START_MS };
+                         .deadline_ms = STEEP_GROWTH * slow_ms + COLD_START_MS };
     list_statements(tree, &p);
     AUTO_FREE const struct node **statements = p.statements;
     parallel_for(p.count, g->oracle->options->jobs, probe, &p);
-    return p.found < p.count ? start_with(g, slow, statements[p.found]) : NULL;
+    size_t found = p.steep;
+    for (size_t i = 0; found == p.count && i < p.count; i++)
+        if (p.ms[i] >= PROBE_GROWTH * slow_ms + COLD_START_MS)
+            found = i;
+    return found < p.count ? start_with(g, slow, statements[found]) : NULL;
 }
 
 static bool read_bare(void *context, struct candidate *k)

@@ -19,8 +19,9 @@ struct regrowth {
 };
 
 /*
- * Looks for a statement that makes `slow` much slower, and returns the candidate for a new search
- * to start from. NULL if there is none, or if `slow` may hang as it is.
+ * Looks for a statement that makes `slow` much slower, other than the one that is repeated now, and
+ * returns the candidate for a new search to start from. NULL if there is none, or if `slow` may
+ * hang as it is.
  */
 struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow);
 /* The oracle's predicate, asked about each candidate's grown form. */
