@@ -15,6 +15,9 @@ export HOST LAUNCH DRIVER OUTCOME COUNTS CRASH='' CVISE_LIBCLC_INCLUDE_PATH=/usr
 sed '/^!\*\//q' "$case" >launch
 sed '1,/^!\*\//d' "$case" >kernel.cl
 [ "$OUTCOME" != crash ] || CRASH=$("$here/interesting.sh" --print-crash 2>/dev/null)
+# C-Vise itself would end at once, as if it had reduced the case.
+"$here/interesting.sh" || { echo "C-Vise's test refuses $case: see $PWD" >&2 && exit 2; }
+rm -f checker.log
 : >counts
 
 TIMEFORMAT='%R %U %S'
