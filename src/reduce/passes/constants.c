@@ -12,6 +12,13 @@ static bool is_plain(const struct scene *s, const struct node *literal)
 
 static void propose_literal(const struct scene *s, struct edits *out, const struct node *n)
 {
+    /* Tidying then makes `*a` of it. */
+    if (n->parent->kind == NODE_INDEX && n->parent->child != n &&
+        !token_in(s->tokens, n->first, "0 0U 0L 0UL")) {
+        struct edit *e = edit_new(out, n->first, 1);
+        edit_make_constant(e, s, n, false, 0);
+        e->bonus = 2;
+    }
     if (is_plain(s, n) || n->parent->kind == NODE_CASE)
         return;
     struct edit *e = edit_new(out, n->first, 0);

@@ -48,16 +48,37 @@ static bool can_stand_in(const struct type *a, const struct type *b)
     return a->kind == TYPE_NUMBER ? a->number.width == b->number.width : a->record == b->record;
 }
 
+/* The next variable before `from` that may take the place of `n`; NULL if there is none. */
+static const struct node *stand_in_before(const struct scene *s, const struct node *n,
+                                          const struct node *from)
+{
+    for (const struct node *other = from; other-- > s->tree->nodes;)
+        if ((other->kind == NODE_VARIABLE || other->kind == NODE_PARAMETER) &&
+            other->at != NO_TOKEN && is_visible_at(other, n) && can_stand_in(n->type, other->type))
+            return other;
+    return NULL;
+}
+
+/* A load or a work-item's id is often there only to be unknown to the compiler, as a variable is.
+ */
+static void propose_for_unknown(const struct scene *s, struct edits *out, const struct node *n)
+{
+    const bool unknown =
+        n->kind == NODE_INDEX || (n->kind == NODE_CALL && str_starts(n->name, "get_"));
+    const struct node *other = unknown && node_is_number_value(n) ? stand_in_before(s, n, n) : NULL;
+    if (!other)
+        return;
+    struct edit *e = edit_new(out, n->last, 1 + (uint64_t)s->ids[other->at]);
+    edit_splice(e, n->first, n->last, "%s", other->name);
+    e->risk = 10;
+}
+
 static void propose_stand_ins(const struct scene *s, struct edits *out, const struct node *v)
 {
-    uint32_t offered = 0;
     if (scene_count_uses(s, v) == 0)
         return;
-    for (const struct node *other = v; other-- > s->tree->nodes && offered < STAND_INS;) {
-        if ((other->kind != NODE_VARIABLE && other->kind != NODE_PARAMETER) ||
-            other->at == NO_TOKEN || !is_visible_at(other, v) ||
-            !can_stand_in(v->type, other->type))
-            continue;
+    const struct node *other = v;
+    for (uint32_t i = 0; i < STAND_INS && (other = stand_in_before(s, v, other)); i++) {
         struct edit *e = edit_new(out, v->at, 1 + (uint64_t)s->ids[other->at]);
         if (v->kind == NODE_VARIABLE)
             edit_delete_declarator(e, s->tokens, v);
@@ -66,7 +87,6 @@ static void propose_stand_ins(const struct scene *s, struct edits *out, const st
         FOR_USES (use, s, v)
             edit_splice(e, use->first, use->last, "%s", other->name);
         e->risk = 15;
-        offered++;
     }
 }
 
@@ -89,6 +109,8 @@ static void propose_halves(const struct scene *s, struct edits *out, const struc
 static void propose(const struct scene *s, struct edits *out)
 {
     FOR_NODES (v, s->tree) {
+        if (s->finishing)
+            propose_for_unknown(s, out, v);
         if ((v->kind != NODE_VARIABLE && v->kind != NODE_PARAMETER) || v->in_macro ||
             v->at == NO_TOKEN)
             continue;
