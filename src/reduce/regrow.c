@@ -159,6 +159,8 @@ struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow)
                          .deadline_ms = STEEP_GROWTH * slow_ms + COLD_START_MS };
     list_statements(tree, &p);
     AUTO_FREE const struct node **statements = p.statements;
+    if (!statements)
+        return NULL;
     parallel_for(p.count, g->oracle->options->jobs, probe, &p);
     size_t found = p.steep;
     for (size_t i = 0; found == p.count && i < p.count; i++)
