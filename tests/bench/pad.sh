@@ -1,7 +1,7 @@
 #!/bin/bash
 # Prints one of the benchmark's cases grown to FACTOR times its source's size, around the same bug.
 # The new statements are live: they stand between the old ones and flow into the result. With
-# "tangled" they also flow, as zeroes, into the kernel's own variables, so that no cut parts the two.
+# "tangled" they also flow, as zeroes, into the kernel's own variables, which then depend on them.
 #
 #     pad.sh HOST CASE FACTOR [tangled]
 set -eu
