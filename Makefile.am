@@ -23,10 +23,11 @@ CLEANFILES =
 EXTRA_DIST = LICENSE docs .ci .clang-format .clang-tidy
 
 include src/base/local.am
+include src/lang/local.am
 include src/case/local.am
 include src/driver/local.am
-include src/syntax/local.am
-include src/checker/local.am
+include src/culprit/local.am
+include src/check/local.am
 include src/judge/local.am
 include src/guess/local.am
 include src/capture/local.am

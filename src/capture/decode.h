@@ -3,7 +3,7 @@
 
 #include "base/frame.h"
 #include "case/case.h"
-#include "syntax/tree.h"
+#include "lang/tree.h"
 
 /*
  * Reads from the capture_launch on. `kernel` gives types to the arguments; without it they are

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "case/include.h"
 #include "case/limits.h"
-#include "case/options.h"
+#include "lang/options.h"
 
 #define NO_SOURCE                                                                                 \
     "its program came from a binary or from SPIR-V, and a case needs source; turn off any cache " \

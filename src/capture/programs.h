@@ -3,7 +3,7 @@
 
 #include "base/frame.h"
 #include "case/case.h"
-#include "syntax/parser.h"
+#include "lang/parser.h"
 
 struct program {
     struct kernel_case *c; /* with no launch; NULL if there is an obstacle */

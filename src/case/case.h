@@ -8,7 +8,7 @@
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/str.h"
-#include "case/value.h"
+#include "lang/value.h"
 
 enum arg_kind {
     ARG_VALUE,  /* `in`, passed by value */

@@ -10,9 +10,9 @@
 #include "base/text.h"
 #include "case/directive.h"
 #include "case/limits.h"
-#include "case/options.h"
 #include "case/reader.h"
 #include "case/source.h"
+#include "lang/options.h"
 
 struct file {
     struct file *next;

@@ -6,15 +6,15 @@
 
 struct adding {
     const struct cli *cli;
-    struct store *store; /* opened for the first case that loads */
-    struct lab *lab;     /* and for the first whose launch is guessed */
+    struct store *store;     /* opened for the first case that loads */
+    struct helpers *helpers; /* and for the first whose launch is guessed */
     json_t *added, *errors;
 };
 
 static void adding_clear(struct adding *a)
 {
     store_free(a->store);
-    lab_free(a->lab);
+    helpers_free(a->helpers);
     json_decref(a->added);
     json_decref(a->errors);
 }
@@ -29,7 +29,7 @@ static void refuse(struct adding *a, const char *path, const char *message)
 static int add_file(struct adding *a, const char *path, struct error *error)
 {
     AUTO_INPUT input = { 0 };
-    if (input_load(a->cli, path, &a->lab, &input, error) < 0) {
+    if (input_load(a->cli, path, &a->helpers, &input, error) < 0) {
         refuse(a, path, error->message);
         return 0;
     }

@@ -1,7 +1,7 @@
 /* bugctl check: whether a case is free of undefined behaviour. It runs on no driver but the
  * checker. */
+#include "check/check.h"
 #include "cli/input.h"
-#include "judge/validity.h"
 
 static const char *severity_name(enum severity severity)
 {
@@ -9,7 +9,7 @@ static const char *severity_name(enum severity severity)
     return names[severity];
 }
 
-static void print_json(const char *path, const struct input *input, const struct validity *v)
+static void print_json(const char *path, const struct input *input, const struct check *v)
 {
     const struct kernel_case *c = input->c;
     json_t *problems = json_array();
@@ -25,12 +25,11 @@ static void print_json(const char *path, const struct input *input, const struct
                                         json_text(file ? file : path)));
         }
     }
-    const bool unchecked = v->state == VALIDITY_UNCHECKED;
+    const bool unchecked = !check_is_settled(v);
     cli_print_json(json_pack("{so so so so}", "valid",
-                             unchecked ? json_null() : json_boolean(v->state == VALIDITY_VALID),
-                             "problems", problems, "reason",
-                             json_text(unchecked ? v->why_unchecked : NULL), "assumed",
-                             json_texts(&input->guess.assumed)));
+                             unchecked ? json_null() : json_boolean(v->answer == CHECK_VALID),
+                             "problems", problems, "reason", json_text(unchecked ? v->why : NULL),
+                             "assumed", json_texts(&input->guess.assumed)));
 }
 
 static void print_source_line(const char *source, uint32_t line)
@@ -42,7 +41,7 @@ static void print_source_line(const char *source, uint32_t line)
     cli_print("    %.*s%s\n", (int)MIN(length, 96), source, length > 96 ? "..." : "");
 }
 
-static void print_text(const char *path, const struct kernel_case *c, const struct validity *v)
+static void print_text(const char *path, const struct kernel_case *c, const struct check *v)
 {
     for (const struct problem *p = v->problems; p && p < v->problems + v->n_problems; p++) {
         const char *file = NULL;
@@ -52,9 +51,9 @@ static void print_text(const char *path, const struct kernel_case *c, const stru
         if (line)
             print_source_line(c->source, p->line);
     }
-    if (v->state == VALIDITY_UNCHECKED)
-        cli_print("%s: could not check: %s\n", path, v->why_unchecked);
-    else if (v->state == VALIDITY_INVALID)
+    if (!check_is_settled(v))
+        cli_print("%s: could not check: %s\n", path, v->why);
+    else if (v->answer == CHECK_INVALID)
         cli_print("%s: invalid\n", path);
     else
         cli_print("%s: valid%s\n", path,
@@ -65,28 +64,28 @@ static int check_case(const struct cli *cli, struct error *error)
 {
     const char *path = cli->operands.items[0];
     AUTO_INPUT input = { 0 };
-    AUTO_LAB *lab = NULL;
-    AUTO_VALIDITY *v = NULL;
+    AUTO_HELPERS *helpers = NULL;
+    AUTO_CHECK *v = NULL;
     struct check_options options = { .steps = STEPS_THOROUGH };
     int r = cli_number(cli, "steps", 1, UINT64_MAX / 2, &options.steps, error);
     if (r == 0)
-        r = input_load(cli, path, &lab, &input, error);
-    if (r == 0 && !lab)
-        r = cli_open_lab(cli, &lab, error);
+        r = input_load(cli, path, &helpers, &input, error);
+    if (r == 0 && !helpers)
+        r = cli_open_helpers(cli, &helpers, error);
     if (r == 0)
-        r = validity_check_source(lab, input.c, &v, error);
+        r = check_source(&helpers->checker, input.c, &v, error);
     if (r == 0)
-        r = validity_check_launches(lab, input.c, &options, v, error);
+        r = check_launches(&helpers->checker, input.c, &options, v, error);
     if (r != 0)
         return r;
 
-    if (input.guess.advice && v->state != VALIDITY_VALID)
-        validity_add(v, SEVERITY_NOTE, "guessed-launch", 0, "%s", input.guess.advice);
+    if (input.guess.advice && v->answer != CHECK_VALID)
+        check_add(v, SEVERITY_NOTE, "guessed-launch", 0, "%s", input.guess.advice);
     if (cli->json)
         print_json(path, &input, v);
     else
         print_text(path, input.c, v);
-    return v->state == VALIDITY_VALID ? EXIT_WELL : EXIT_FOUND;
+    return v->answer == CHECK_VALID ? EXIT_WELL : EXIT_FOUND;
 }
 
 static const struct flag flags[] = {

@@ -4,7 +4,7 @@
 #include "base/flags.h"
 #include "base/json.h"
 #include "daemon/config.h"
-#include "judge/lab.h"
+#include "judge/helpers.h"
 
 enum { EXIT_WELL = 0, EXIT_FOUND = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 
@@ -41,8 +41,8 @@ int cli_number(const struct cli *cli, const char *flag, uint64_t min, uint64_t m
                struct error *error);
 /* In seconds, from "90", "15m" and so on. Leaves *seconds alone if the flag was not given. */
 int cli_duration(const struct cli *cli, const char *flag, uint32_t *seconds, struct error *error);
-/* Opens the lab with the configured drivers, and warns of those that failed to load. */
-int cli_open_lab(const struct cli *cli, struct lab **ret, struct error *error);
+/* Opens the helpers with the configured drivers, and warns of those that failed to load. */
+int cli_open_helpers(const struct cli *cli, struct helpers **ret, struct error *error);
 /* Prints the command's one JSON document, and drops the reference. */
 void cli_print_json(json_t *document);
 /* The same for one that is text already, written with CLI_JSON_FLAGS. */

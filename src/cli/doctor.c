@@ -286,17 +286,17 @@ static void check_dashboard(struct checkup *c, const struct http_config *http)
         note(c, "dashboard", HEALTH_OK, NULL, "it may listen on %s", http->listen);
 }
 
-static int check_lab(struct checkup *c, const struct config *config, struct error *error)
+static int check_helpers(struct checkup *c, const struct config *config, struct error *error)
 {
-    AUTO_LAB *lab = NULL;
-    const int r = lab_open(config->drivers, config->n_drivers, &lab, error);
+    AUTO_HELPERS *helpers = NULL;
+    const int r = helpers_open(config->drivers, config->n_drivers, &helpers, error);
     if (r < 0)
         return r;
-    check_drivers(c, lab->pool);
-    check_votes(c, lab->pool);
-    check_devices(c, lab->pool);
-    check_checker(c, lab->pool);
-    check_syntax(c, lab->parser);
+    check_drivers(c, helpers->pool);
+    check_votes(c, helpers->pool);
+    check_devices(c, helpers->pool);
+    check_checker(c, helpers->pool);
+    check_syntax(c, helpers->parser);
     return 0;
 }
 
@@ -305,7 +305,7 @@ static void check_all(struct checkup *c, const struct cli *cli)
     const struct config *config = cli->config;
     note(c, "configuration", HEALTH_OK, NULL, "%s", config->path ? config->path : "the defaults");
     struct error error;
-    if (check_lab(c, config, &error) < 0)
+    if (check_helpers(c, config, &error) < 0)
         note(c, "driver", HEALTH_PROBLEM, "install clbugd again", "%s", error.message);
     check_confinement(c);
     check_kernels(c, &config->daemon.kernels);

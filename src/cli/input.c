@@ -60,8 +60,8 @@ static char *more_options(const struct cli *cli)
     return buf_take(&all);
 }
 
-int input_load(const struct cli *cli, const char *path, struct lab **lab, struct input *input,
-               struct error *error)
+int input_load(const struct cli *cli, const char *path, struct helpers **helpers,
+               struct input *input, struct error *error)
 {
     AUTO_FREE char *options = more_options(cli);
     struct overrides given;
@@ -71,9 +71,9 @@ int input_load(const struct cli *cli, const char *path, struct lab **lab, struct
     if (r < 0 || !guess_is_needed(input->c, &given))
         return r;
 
-    r = *lab ? 0 : cli_open_lab(cli, lab, error);
+    r = *helpers ? 0 : cli_open_helpers(cli, helpers, error);
     if (r == 0)
-        r = guess_launches(*lab, &given, input->c, &input->guess, error);
+        r = guess_launches(&(*helpers)->checker, &given, input->c, &input->guess, error);
     if (r < 0)
         return FAIL(error, -r, "%s: %s", path, error->message);
     for (size_t i = 0; i < input->guess.assumed.count; i++)
@@ -97,11 +97,11 @@ static void advise(const struct input *input, struct judgement *j)
     }
 }
 
-int input_judge(const struct input *input, struct lab *lab, struct judge_options options,
+int input_judge(const struct input *input, struct helpers *helpers, struct judge_options options,
                 struct judgement **ret, struct error *error)
 {
     options.provenance = input_provenance(input);
-    const int r = judge_case(lab, input->c, &options, ret, error);
+    const int r = judge_case(helpers, input->c, &options, ret, error);
     if (r == 0)
         advise(input, *ret);
     return r;

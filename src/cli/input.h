@@ -26,10 +26,11 @@ void input_clear(struct input *input);
 
 /* Refuses a mistake in the flags that shows without a file. */
 int input_check_flags(const struct cli *cli, struct error *error);
-/* Says what it assumed on standard error. Opens *lab if that is NULL and there is need of one. */
-int input_load(const struct cli *cli, const char *path, struct lab **lab, struct input *input,
-               struct error *error);
+/* Says what it assumed on standard error. Opens *helpers if that is NULL and there is need of one.
+ */
+int input_load(const struct cli *cli, const char *path, struct helpers **helpers,
+               struct input *input, struct error *error);
 enum provenance input_provenance(const struct input *input);
 /* judge_case, with that provenance, and the guess's advice in the results that it bears on. */
-int input_judge(const struct input *input, struct lab *lab, struct judge_options options,
+int input_judge(const struct input *input, struct helpers *helpers, struct judge_options options,
                 struct judgement **ret, struct error *error);

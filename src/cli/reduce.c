@@ -159,21 +159,21 @@ static int reduce_file(const struct cli *cli, struct error *error)
                                       .on_best = on_best,
                                       .on_other_failure = on_other_failure };
     AUTO_INPUT input = { 0 };
-    AUTO_LAB *lab = NULL;
+    AUTO_HELPERS *helpers = NULL;
     AUTO_REDUCTION *reduction = NULL;
     int r = read_options(cli, &options, error);
     if (r == 0)
-        r = input_load(cli, cli->operands.items[0], &lab, &input, error);
-    if (r == 0 && !lab)
-        r = cli_open_lab(cli, &lab, error);
+        r = input_load(cli, cli->operands.items[0], &helpers, &input, error);
+    if (r == 0 && !helpers)
+        r = cli_open_helpers(cli, &helpers, error);
     if (r == 0)
-        r = pool_find(lab->pool, cli_value(cli, "driver"), &options.driver, error);
+        r = pool_find(helpers->pool, cli_value(cli, "driver"), &options.driver, error);
     if (r < 0)
         return r;
 
     out.stem = xmemdup(out.path, strlen(out.path) - (str_ends(out.path, ".cl") ? 3 : 0));
     options.provenance = input_provenance(&input);
-    r = reduce_case(lab, input.c, &options, &reduction, error);
+    r = reduce_case(helpers, input.c, &options, &reduction, error);
     log_progress_end();
     if (r == -EDOM)
         return FAIL(error, EDOM, "%s: nothing to reduce: %s%s%s", cli->operands.items[0],

@@ -24,7 +24,7 @@ json_t *row_json(const struct row *row)
         json_object_set_new(json, "line", json_integer(r->line));
     if (r->verdict == VERDICT_DRIVER_BUG) {
         json_object_set_new(json, "title", json_text(r->title));
-        json_object_set_new(json, "signature", json_text(r->signature));
+        json_object_set_new(json, "signature", json_text(r->failure.signature));
     }
     if (r->evidence)
         json_object_set(json, "evidence", r->evidence);

@@ -16,7 +16,7 @@ struct file_result {
 
 struct run {
     const struct cli *cli;
-    struct lab *lab;
+    struct helpers *helpers;
     struct judge_options options;
     struct strings paths, unreadable;
     struct file_result *files;
@@ -38,7 +38,7 @@ static void run_clear(struct run *run)
     strings_free(&run->paths);
     strings_free(&run->unreadable);
     baseline_free(&run->baseline);
-    lab_free(run->lab);
+    helpers_free(run->helpers);
 }
 
 static void run_file(void *context, size_t i)
@@ -50,9 +50,9 @@ static void run_file(void *context, size_t i)
     log_progress("[%zu/%zu] %s", run->done + 1, run->paths.count, path);
     AUTO_INPUT input = { 0 };
     struct error error;
-    int r = input_load(run->cli, path, &run->lab, &input, &error);
+    int r = input_load(run->cli, path, &run->helpers, &input, &error);
     if (r == 0)
-        r = input_judge(&input, run->lab, run->options, &run->files[i].judgement, &error);
+        r = input_judge(&input, run->helpers, run->options, &run->files[i].judgement, &error);
     run->files[i].assumed = input.guess.assumed;
     input.guess.assumed = (struct strings){ 0 };
     if (r < 0 && r != -ECANCELED)
@@ -162,12 +162,12 @@ static int find_cases(const struct cli *cli, struct run *run, struct error *erro
 
 static int open_drivers(const struct cli *cli, struct run *run, struct error *error)
 {
-    int r = cli_open_lab(cli, &run->lab, error);
+    int r = cli_open_helpers(cli, &run->helpers, error);
     const struct strings *names = run->options.under_test = cli_values(cli, "driver");
     const struct driver *driver;
     for (size_t i = 0; r == 0 && i < names->count; i++)
-        r = pool_find(run->lab->pool, names->items[i], &driver, error);
-    if (r == 0 && pool_count(run->lab->pool) == 0)
+        r = pool_find(run->helpers->pool, names->items[i], &driver, error);
+    if (r == 0 && pool_count(run->helpers->pool) == 0)
         return FAIL(error, ENODEV, "no OpenCL driver was found; `bugctl doctor` says what to do");
     return r;
 }

@@ -50,7 +50,7 @@ static void inherit(struct lane *lane, struct lane *old, size_t n_old)
 int fuzzer_use_rig(struct fuzzer *f, struct rig *rig, struct error *error)
 {
     const char *why_missing;
-    const struct driver *checker = pool_checker(rig->lab->pool, &why_missing);
+    const struct driver *checker = pool_checker(rig->helpers->pool, &why_missing);
     if (!checker)
         return FAIL(error, ENOPKG, "fuzzing needs the checker: %s", why_missing);
     if (!rig->under_test.count)
@@ -59,8 +59,8 @@ int fuzzer_use_rig(struct fuzzer *f, struct rig *rig, struct error *error)
     struct lane *old = MOVE(f->lanes);
     const size_t n_old = f->n_lanes;
     f->n_lanes = 0;
-    for (size_t i = 0; i < pool_count(rig->lab->pool); i++) {
-        const struct driver *d = pool_driver(rig->lab->pool, i);
+    for (size_t i = 0; i < pool_count(rig->helpers->pool); i++) {
+        const struct driver *d = pool_driver(rig->helpers->pool, i);
         if (!strings_has(&rig->under_test, d->name))
             continue;
         struct lane *lane = PUSH(f->lanes, f->n_lanes);

@@ -60,7 +60,7 @@ void fuzzer_note_bug(struct fuzzer *f, int64_t bug);
 struct draw {
     struct recipe recipe;
     struct kernel_case *c;
-    struct validity *validity;
+    struct check *check;
     struct traits traits;
     struct case_record record; /* once it is stored */
     struct glance *glances;    /* one for each lane; with a recipe if it is to run there */

@@ -13,7 +13,7 @@ void rig_free(struct rig *rig)
 {
     if (!rig)
         return;
-    lab_free(rig->lab);
+    helpers_free(rig->helpers);
     free(rig->builds);
     strings_free(&rig->under_test);
     free(rig->boot_id);
@@ -31,7 +31,7 @@ static char *read_boot_id(void)
 
 static int register_driver(struct rig *rig, size_t i, struct error *error)
 {
-    const struct driver *d = pool_driver(rig->lab->pool, i);
+    const struct driver *d = pool_driver(rig->helpers->pool, i);
     struct build_record build;
     const int r = build_register(rig->store, d, &build, error);
     if (r < 0)
@@ -52,7 +52,7 @@ static int register_driver(struct rig *rig, size_t i, struct error *error)
 
 static int register_drivers(struct rig *rig, struct error *error)
 {
-    const struct pool *pool = rig->lab->pool;
+    const struct pool *pool = rig->helpers->pool;
     const struct strings *failures = pool_failures(pool);
     for (size_t i = 0; i < failures->count; i++)
         log_warning("%s", failures->items[i]);
@@ -74,7 +74,7 @@ int rig_open(struct store *store, const struct config *config, struct rig_owner 
     AUTO_RIG *rig = xcalloc(1, sizeof *rig);
     *rig = (struct rig){ .store = store, .config = config, .owner = owner };
     rig->boot_id = read_boot_id();
-    int r = lab_open(config->drivers, config->n_drivers, &rig->lab, error);
+    int r = helpers_open(config->drivers, config->n_drivers, &rig->helpers, error);
     if (r >= 0 && stop_requested())
         r = FAIL(error, ECANCELED, "stopped"); /* discovery was cut short: none has vanished */
     if (r >= 0)
@@ -91,7 +91,7 @@ int rig_check_names(const struct rig *rig, struct error *error)
     const struct driver *found;
     int r = 0;
     for (size_t i = 0; r >= 0 && i < names->count; i++)
-        r = pool_find(rig->lab->pool, names->items[i], &found, error);
+        r = pool_find(rig->helpers->pool, names->items[i], &found, error);
     return r;
 }
 
@@ -108,15 +108,15 @@ int rig_report_suspects(const struct rig *rig, struct error *error)
 
 int64_t rig_build(const struct rig *rig, const char *driver)
 {
-    for (size_t i = 0; i < pool_count(rig->lab->pool); i++)
-        if (str_eq(pool_driver(rig->lab->pool, i)->name, driver))
+    for (size_t i = 0; i < pool_count(rig->helpers->pool); i++)
+        if (str_eq(pool_driver(rig->helpers->pool, i)->name, driver))
             return rig->builds[i];
     return 0;
 }
 
 int rig_check_fresh(const struct rig *rig, struct error *error)
 {
-    if (pool_outdated(rig->lab->pool))
+    if (pool_outdated(rig->helpers->pool))
         return FAIL(error, ESTALE, "the installed drivers changed during the work; run it again");
     return 0;
 }
@@ -156,8 +156,8 @@ void rig_answer_clear(struct rig_answer *answer)
 static int choose_drivers(const struct rig *rig, const struct rig_job *job,
                           struct strings *under_test, struct strings *left_out, struct error *error)
 {
-    for (size_t i = 0; i < pool_count(rig->lab->pool); i++) {
-        const char *name = pool_driver(rig->lab->pool, i)->name;
+    for (size_t i = 0; i < pool_count(rig->helpers->pool); i++) {
+        const char *name = pool_driver(rig->helpers->pool, i)->name;
         const bool tested = strings_has(job->drivers, name);
         struct latest_outcome latest;
         const int r = outcomes_latest(rig->store, job->case_id, rig->builds[i], &latest, error);
@@ -200,7 +200,7 @@ static int judge_marked(struct rig *rig, const struct rig_job *job,
     int r = cases_set_running(rig->store, job->case_id, rig->boot_id, error);
     if (r < 0)
         return r;
-    r = judge_case(rig->lab, job->c, options, ret, error);
+    r = judge_case(rig->helpers, job->c, options, ret, error);
     const int unmarked = cases_set_running(rig->store, job->case_id, NULL, r < 0 ? NULL : error);
     return r < 0 ? r : unmarked;
 }

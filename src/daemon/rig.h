@@ -1,5 +1,5 @@
 /*
- * A lab joined to a store: judges a case and records what came of it. Sweeps, retests and
+ * The helpers joined to a store: judges a case and records what came of it. Sweeps, retests and
  * reductions all work through a rig, in the daemon and in bugctl alike.
  */
 #pragma once
@@ -20,7 +20,7 @@ struct rig {
     struct store *store;
     const struct config *config;
     struct rig_owner owner;
-    struct lab *lab;
+    struct helpers *helpers;
     int64_t *builds;           /* the stored build of each of the pool's drivers */
     struct strings under_test; /* those of the configured ones that are there */
     char *boot_id;

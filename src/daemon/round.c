@@ -26,7 +26,7 @@ static void draw_clear(const struct fuzzer *f, struct draw *d)
     for (size_t i = 0; d->glances && i < f->n_lanes; i++)
         glance_clear(&d->glances[i]);
     free(d->glances);
-    validity_free(d->validity);
+    check_free(d->check);
     case_free(d->c);
     *d = (struct draw){ 0 };
 }
@@ -43,15 +43,15 @@ static int draw_make(struct fuzzer *f, uint64_t seed, struct draw *d, struct err
     d->recipe = (struct recipe){ seed, generate_features(seed), 1 };
     d->c = generate_case(&d->recipe);
     d->glances = xcalloc(f->n_lanes, sizeof *d->glances);
-    const int r = validity_check_source(f->rig->lab, d->c, &d->validity, error);
-    if (r == 0 && d->validity->tree)
-        d->traits = traits_of_kernel(d->validity->tree, d->recipe.features);
+    const int r = check_source(&f->rig->helpers->checker, d->c, &d->check, error);
+    if (r == 0 && d->check->tree)
+        d->traits = traits_of_kernel(d->check->tree, d->recipe.features);
     return r;
 }
 
 static void want(struct draw *d, size_t lane)
 {
-    d->glances[lane] = (struct glance){ .recipe = &d->recipe, .validity = d->validity };
+    d->glances[lane] = (struct glance){ .recipe = &d->recipe, .check = d->check };
 }
 
 static bool is_wanted(const struct fuzzer *f, const struct draw *d)
@@ -114,7 +114,7 @@ static int draw_kernels(struct round *round, const struct lane *lead, struct err
         else if (r == 0)
             r = want_everywhere(f, d, error);
         if (r == 0 && is_wanted(f, d)) {
-            r = validity_check_launches(f->rig->lab, d->c, &check, d->validity, error);
+            r = check_launches(&f->rig->helpers->checker, d->c, &check, d->check, error);
             round->count++;
             refusals = 0;
         }
@@ -153,7 +153,7 @@ static int screen_lane(struct round *round, size_t i, struct error *error)
     size_t count = 0;
     for (struct draw *d = round->draws; d < round->draws + round->count; d++) {
         struct glance *g = &d->glances[i];
-        if (!g->recipe || d->validity->state != VALIDITY_VALID)
+        if (!g->recipe || d->check->answer != CHECK_VALID)
             continue;
         g->skipped = driver_refusal(lane->screen.driver, d->c);
         g->outcome = OUTCOME_SKIP;
@@ -165,7 +165,7 @@ static int screen_lane(struct round *round, size_t i, struct error *error)
     if (r < 0)
         return r;
     const int screened =
-        screen_run(&lane->screen, f->rig->lab, glances, count, SCREEN_DEADLINE_MS, error);
+        screen_run(&lane->screen, f->rig->helpers, glances, count, SCREEN_DEADLINE_MS, error);
     r = hardware ? mark_running(round, i, false, screened < 0 ? NULL : error) : 0;
     /* A range of seeds with holes in it would pass for one that had been run. */
     if (screened != -ENODEV || f->plan.has_seeds)

@@ -2,8 +2,8 @@
 #include "daemon/screen.h"
 
 #include "base/log.h"
-#include "judge/compare.h"
-#include "judge/signature.h"
+#include "check/compare.h"
+#include "culprit/signature.h"
 
 void glance_clear(struct glance *g)
 {
@@ -17,8 +17,8 @@ static void read_launch(struct glance *g, const struct execution *e, size_t i, s
     const struct execution own = { .launches = &e->launches[i], .n_launches = 1 };
     g->duration_ms = e->build_ms / (uint32_t)count + e->launches[i].run_ms;
     g->skipped = xstrdup(e->launches[i].skipped);
-    const bool agrees = !own.launches->guard_hit &&
-                        places_equal(g->validity->checked, g->validity->execution, &own);
+    const bool agrees =
+        !own.launches->guard_hit && places_equal(g->check->checked, g->check->execution, &own);
     g->outcome = g->skipped ? OUTCOME_SKIP : agrees ? OUTCOME_PASS : OUTCOME_WRONG;
 }
 
@@ -42,7 +42,7 @@ static void adapt(struct screen *s, const struct execution *e)
 }
 
 /* Returns how many of the kernels it has settled, from the first on. */
-static int run_program(struct screen *s, struct lab *lab, struct glance *const *glances,
+static int run_program(struct screen *s, struct helpers *helpers, struct glance *const *glances,
                        size_t count, uint32_t deadline_ms, struct error *error)
 {
     struct recipe recipes[SCREEN_BATCH_MAX];
@@ -51,7 +51,7 @@ static int run_program(struct screen *s, struct lab *lab, struct glance *const *
     AUTO_CASE *program = generate_batch(recipes, count);
     AUTO_EXECUTION *e = NULL;
     const struct job job = { .c = program, .deadline_ms = deadline_ms };
-    const int r = pool_run(lab->pool, s->driver, &job, &e, error);
+    const int r = pool_run(helpers->pool, s->driver, &job, &e, error);
     if (r < 0)
         return r;
 
@@ -66,15 +66,15 @@ static int run_program(struct screen *s, struct lab *lab, struct glance *const *
     return (int)settled;
 }
 
-int screen_run(struct screen *s, struct lab *lab, struct glance *const *glances, size_t count,
-               uint32_t deadline_ms, struct error *error)
+int screen_run(struct screen *s, struct helpers *helpers, struct glance *const *glances,
+               size_t count, uint32_t deadline_ms, struct error *error)
 {
     /* The kernels before this one include one that breaks the build. */
     size_t suspects_end = 0;
     for (size_t at = 0; at < count;) {
         const size_t most = at < suspects_end ? (suspects_end - at + 1) / 2 : count - at;
         const size_t size = MIN(most, s->extra + 1);
-        const int settled = run_program(s, lab, glances + at, size, deadline_ms, error);
+        const int settled = run_program(s, helpers, glances + at, size, deadline_ms, error);
         if (settled < 0)
             return settled;
         if (settled == 0)

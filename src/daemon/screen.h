@@ -5,14 +5,14 @@
 #pragma once
 
 #include "generate/generate.h"
-#include "judge/validity.h"
+#include "judge/judge.h"
 
 enum { SCREEN_BATCH_MAX = 8 };
 
 /* One kernel on one driver. */
 struct glance {
     const struct recipe *recipe;
-    const struct validity *validity; /* valid, so it may run on hardware */
+    const struct check *check; /* valid, so it may run on hardware */
     /* The screen sets the rest. */
     enum outcome outcome; /* wrong: it differs from the checker */
     char *signature;      /* NULL for a wrong result, and may be for others */
@@ -30,5 +30,5 @@ struct screen {
 };
 
 /* Fails as pool_run does. */
-int screen_run(struct screen *s, struct lab *lab, struct glance *const *glances, size_t count,
-               uint32_t deadline_ms, struct error *error);
+int screen_run(struct screen *s, struct helpers *helpers, struct glance *const *glances,
+               size_t count, uint32_t deadline_ms, struct error *error);

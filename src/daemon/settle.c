@@ -20,12 +20,12 @@ int draw_store(const struct fuzzer *f, struct draw *d, struct observation *seen,
 static bool has_failed(const struct draw *d, size_t lane)
 {
     const struct glance *g = &d->glances[lane];
-    return g->recipe && (d->validity->state != VALIDITY_VALID || outcome_is_failure(g->outcome));
+    return g->recipe && (d->check->answer != CHECK_VALID || outcome_is_failure(g->outcome));
 }
 
 static bool has_agreed(const struct fuzzer *f, const struct draw *d, size_t lane)
 {
-    return d->glances[lane].recipe && d->validity->state == VALIDITY_VALID &&
+    return d->glances[lane].recipe && d->check->answer == CHECK_VALID &&
            d->glances[lane].outcome == OUTCOME_PASS && !f->lanes[lane].rides_along;
 }
 
@@ -103,7 +103,7 @@ static void learn_verdict(struct lane *lane, const struct draw *d, const struct 
     const bool failed = result && result->verdict == VERDICT_DRIVER_BUG;
     lane->kernels++;
     lane->failures += failed;
-    const bool dear = g->outcome == OUTCOME_HANG || (failed && !result->signature);
+    const bool dear = g->outcome == OUTCOME_HANG || (failed && !result->failure.signature);
     steering_learn(lane->steering, &d->traits,
                    dear                                       ? WASTE_UNNAMED
                    : failed || outcome_is_failure(g->outcome) ? WASTE_NAMED
@@ -151,7 +151,7 @@ int draw_settle(struct fuzzer *f, struct draw *d, struct error *error)
     for (size_t i = 0; i < f->n_lanes; i++)
         fates[i] = fate_of(f, d, i);
     f->kernels++;
-    if (d->validity->state != VALIDITY_VALID) {
+    if (d->check->answer != CHECK_VALID) {
         f->invalid++;
         log_warning("the checker does not vouch for seed %" PRIu64 ": `bugctl check` says why",
                     d->recipe.seed);

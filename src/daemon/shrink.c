@@ -128,13 +128,13 @@ static int run_reducer(struct shrink *s, uint32_t budget_ms, struct reduction **
     AUTO_CASE *partial = NULL;
     if (s->p->partial && case_parse(s->p->partial, s->original->name, &partial, error) >= 0) {
         s->tokens = s->p->tokens;
-        const int r = reduce_case(s->rig->lab, partial, &options, ret, error);
+        const int r = reduce_case(s->rig->helpers, partial, &options, ret, error);
         if (r != -EDOM)
             return r;
     }
     s->tokens = 0;
     options.provenance = s->provenance;
-    return reduce_case(s->rig->lab, s->original, &options, ret, error);
+    return reduce_case(s->rig->helpers, s->original, &options, ret, error);
 }
 
 static int open_unreduced(const struct shrink *s, const char *why, struct error *error)
@@ -235,7 +235,7 @@ static int start(struct shrink *s, uint64_t left_ms, struct error *error)
     struct case_record record;
     struct latest_outcome latest;
     s->build = rig_build(rig, p->driver);
-    int r = pool_find(rig->lab->pool, p->driver, &s->driver, error);
+    int r = pool_find(rig->helpers->pool, p->driver, &s->driver, error);
     if (r >= 0)
         r = outcomes_latest(rig->store, p->original, s->build, &latest, error);
     if (r >= 0)

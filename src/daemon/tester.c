@@ -183,7 +183,7 @@ static int test_round(struct tester *tester, struct error *error)
 static void rest(struct tester *tester, const char *state, const char *line)
 {
     if (tester->rig)
-        lab_rest(tester->rig->lab);
+        helpers_rest(tester->rig->helpers);
     store_rest(tester->service->store);
     malloc_trim(0);
     log_progress_end();

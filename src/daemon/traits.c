@@ -1,6 +1,6 @@
 #include "daemon/traits.h"
 
-#include "judge/constructs.h"
+#include "culprit/constructs.h"
 
 static void add_trait(struct traits *t, uint32_t trait)
 {

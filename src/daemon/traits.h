@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "syntax/tree.h"
+#include "lang/tree.h"
 
 /* Constructs are hashed to bits. Two that share one only blur the steering a little. */
 enum { TRAIT_COUNT = 1024, TRAIT_WORDS = TRAIT_COUNT / 64 };

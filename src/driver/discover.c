@@ -8,7 +8,7 @@
 
 #include "base/log.h"
 #include "base/paths.h"
-#include "checker/protocol.h"
+#include "check/plugin/protocol.h"
 #include "driver/attempt.h"
 #include "driver/family.h"
 #include "driver/icd.h"
@@ -31,11 +31,11 @@ static const struct driver_config *section_named(const struct search *s, const c
     return NULL;
 }
 
-static struct crew **crew_named(const struct discovery *found, const char *name)
+static struct workers **workers_named(const struct discovery *found, const char *name)
 {
-    for (size_t i = 0; i < found->n_crews; i++)
-        if (str_eq(found->crews[i]->driver->name, name))
-            return &found->crews[i];
+    for (size_t i = 0; i < found->n_drivers; i++)
+        if (str_eq(found->drivers[i]->driver->name, name))
+            return &found->drivers[i];
     return NULL;
 }
 
@@ -125,7 +125,7 @@ static int plan_checker(struct search *s, struct attempts *plan, struct error *e
 static char *unused_name(const struct search *s, const char *base)
 {
     char *name = xstrdup(base);
-    for (unsigned n = 2; strings_has(&s->claimed, name) || crew_named(s->found, name); n++) {
+    for (unsigned n = 2; strings_has(&s->claimed, name) || workers_named(s->found, name); n++) {
         free(name);
         name = xasprintf("%s-%u", base, n);
     }
@@ -134,7 +134,7 @@ static char *unused_name(const struct search *s, const char *base)
 
 /* Takes `name`, and from the attempt its device `index`, with the worker if it is on that device.
  */
-static struct crew *enlist(struct discovery *found, struct attempt *a, size_t index, char *name)
+static struct workers *enlist(struct discovery *found, struct attempt *a, size_t index, char *name)
 {
     struct driver *d = MOVE(a->hello.drivers[index]);
     free(d->name);
@@ -151,7 +151,7 @@ static struct crew *enlist(struct discovery *found, struct attempt *a, size_t in
     }
     free(a->route.device);
     a->route.device = xasprintf("%zu", index);
-    return crew_new(d, &a->route, index == a->hello.opened ? MOVE(a->worker) : NULL);
+    return workers_new(d, &a->route, index == a->hello.opened ? MOVE(a->worker) : NULL);
 }
 
 static bool has_loaded(const struct driver *d, const char *path)
@@ -201,9 +201,9 @@ static bool is_repeat(const struct attempt *a, struct strings *libraries)
     return false;
 }
 
-static void add_crew(struct discovery *found, struct crew *crew)
+static void add_driver(struct discovery *found, struct workers *workers)
 {
-    *PUSH(found->crews, found->n_crews) = crew;
+    *PUSH(found->drivers, found->n_drivers) = workers;
 }
 
 /* Of a library's devices, the GPUs get the plain names. */
@@ -211,7 +211,7 @@ static void adopt_devices(struct search *s, struct attempt *a)
 {
     bool named = !a->section;
     if (a->section && (a->section->icd || a->section->device)) {
-        add_crew(s->found, enlist(s->found, a, a->hello.opened, xstrdup(a->section->name)));
+        add_driver(s->found, enlist(s->found, a, a->hello.opened, xstrdup(a->section->name)));
         return;
     }
     for (int hardware = 1; hardware >= 0; hardware--) {
@@ -221,7 +221,7 @@ static void adopt_devices(struct search *s, struct attempt *a)
                 continue;
             char *name = named ? unused_name(s, d->name) : xstrdup(a->section->name);
             named = true;
-            add_crew(s->found, enlist(s->found, a, i, name));
+            add_driver(s->found, enlist(s->found, a, i, name));
         }
     }
 }
@@ -240,11 +240,12 @@ static void adopt_all(struct search *s, struct attempts *plan)
     }
 }
 
-static void dismiss(struct discovery *found, struct crew **crew)
+static void dismiss(struct discovery *found, struct workers **workers)
 {
-    crew_free(*crew);
-    found->n_crews--;
-    memmove(crew, crew + 1, (size_t)(found->crews + found->n_crews - crew) * sizeof *crew);
+    workers_free(*workers);
+    found->n_drivers--;
+    memmove(workers, workers + 1,
+            (size_t)(found->drivers + found->n_drivers - workers) * sizeof *workers);
 }
 
 static void plan_changes(struct search *s, struct attempts *plan)
@@ -253,18 +254,18 @@ static void plan_changes(struct search *s, struct attempts *plan)
         const struct driver_config *section = &s->sections[i];
         if (strings_has(&s->claimed, section->name))
             continue;
-        struct crew **crew = crew_named(s->found, section->name);
-        if (!crew && !section->disabled)
+        struct workers **workers = workers_named(s->found, section->name);
+        if (!workers && !section->disabled)
             note_failure(s->found, section->name,
                          "no such driver was found; to add one, give its section an `icd`");
-        if (!crew)
+        if (!workers)
             continue;
         if (!section->disabled) {
-            struct attempt *a = attempts_add(plan, (*crew)->route.library, section);
+            struct attempt *a = attempts_add(plan, (*workers)->route.library, section);
             if (!a->route.device)
-                a->route.device = xstrdup((*crew)->route.device);
+                a->route.device = xstrdup((*workers)->route.device);
         }
-        dismiss(s->found, crew);
+        dismiss(s->found, workers);
     }
 }
 
@@ -275,7 +276,7 @@ static void adopt_changes(struct discovery *found, struct attempts *plan)
         if (a->status < 0)
             adopt_failure(found, a);
         else
-            add_crew(found, enlist(found, a, a->hello.opened, xstrdup(a->section->name)));
+            add_driver(found, enlist(found, a, a->hello.opened, xstrdup(a->section->name)));
     }
 }
 
@@ -285,10 +286,10 @@ static size_t family_rank(const struct driver *d)
     return family ? (size_t)(family - families) : SIZE_MAX;
 }
 
-static int compare_crews(const void *left, const void *right)
+static int compare_drivers(const void *left, const void *right)
 {
-    const struct driver *a = (*(struct crew *const *)left)->driver;
-    const struct driver *b = (*(struct crew *const *)right)->driver;
+    const struct driver *a = (*(struct workers *const *)left)->driver;
+    const struct driver *b = (*(struct workers *const *)right)->driver;
     if (a->hardware != b->hardware)
         return a->hardware ? -1 : 1;
     if (family_rank(a) != family_rank(b))
@@ -324,17 +325,17 @@ int discover(const struct driver_config *configs, size_t n_configs, struct disco
     const int r = run_rounds(&s, error);
     strings_free(&s.claimed);
     free(s.oclgrind);
-    if (found->n_crews > 0)
-        qsort(found->crews, found->n_crews, sizeof *found->crews, compare_crews);
+    if (found->n_drivers > 0)
+        qsort(found->drivers, found->n_drivers, sizeof *found->drivers, compare_drivers);
     return r;
 }
 
 void discovery_clear(struct discovery *found)
 {
-    for (size_t i = 0; i < found->n_crews; i++)
-        crew_free(found->crews[i]);
-    free(found->crews);
-    crew_free(found->checker);
+    for (size_t i = 0; i < found->n_drivers; i++)
+        workers_free(found->drivers[i]);
+    free(found->drivers);
+    workers_free(found->checker);
     free(found->no_checker);
     strings_free(&found->failures);
     strings_free(&found->disabled);

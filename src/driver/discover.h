@@ -1,15 +1,15 @@
 /* Finds the drivers and the checker, and gives each its name. */
 #pragma once
 
-#include "driver/crew.h"
 #include "driver/watch.h"
+#include "driver/workers.h"
 
 #define CHECKER_NAME "checker"
 
 struct discovery {
-    struct crew **crews; /* in the order of listing */
-    size_t n_crews;
-    struct crew *checker;    /* may be NULL */
+    struct workers **drivers; /* in the order of listing */
+    size_t n_drivers;
+    struct workers *checker; /* may be NULL */
     char *no_checker;        /* why it is */
     struct strings failures; /* "NAME: why" */
     struct strings disabled;

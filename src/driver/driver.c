@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <regex.h>
 
-#include "case/options.h"
+#include "lang/options.h"
 
 /* piglit's runner asks for no newer language of its own accord. */
 #define USUAL_LANGUAGE_MAX 20

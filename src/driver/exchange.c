@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "checker/protocol.h"
+#include "check/plugin/protocol.h"
 #include "driver/replies.h"
 #include "driver/shortage.h"
 #include "driver/stack.h"

@@ -1,4 +1,4 @@
-/* The pool is what discovery found: a crew of workers for each driver. */
+/* The pool is what discovery found: the workers of each driver. */
 #include "driver/pool.h"
 
 #include "base/clock.h"
@@ -37,12 +37,12 @@ void pool_free(struct pool *pool)
 
 size_t pool_count(const struct pool *pool)
 {
-    return pool->found.n_crews;
+    return pool->found.n_drivers;
 }
 
 const struct driver *pool_driver(const struct pool *pool, size_t i)
 {
-    return pool->found.crews[i]->driver;
+    return pool->found.drivers[i]->driver;
 }
 
 int pool_find(const struct pool *pool, const char *name, const struct driver **ret,
@@ -80,30 +80,30 @@ const struct strings *pool_failures(const struct pool *pool)
 
 bool pool_outdated(const struct pool *pool)
 {
-    for (size_t i = 0; i < pool->found.n_crews; i++)
-        if (pool->found.crews[i]->stale)
+    for (size_t i = 0; i < pool->found.n_drivers; i++)
+        if (pool->found.drivers[i]->stale)
             return true;
     if (pool->found.failures.count > 0 && clock_ms() - pool->opened_at > RETRY_FAILURES_MS)
         return true;
     return watch_changed(&pool->found.watch);
 }
 
-static struct crew *crew_of(const struct pool *pool, const struct driver *d)
+static struct workers *workers_of(const struct pool *pool, const struct driver *d)
 {
-    for (size_t i = 0; i < pool->found.n_crews; i++)
-        if (pool->found.crews[i]->driver == d)
-            return pool->found.crews[i];
+    for (size_t i = 0; i < pool->found.n_drivers; i++)
+        if (pool->found.drivers[i]->driver == d)
+            return pool->found.drivers[i];
     return pool->found.checker;
 }
 
-static int admit(struct crew *crew, const struct job *job, struct error *error)
+static int admit(struct workers *workers, const struct job *job, struct error *error)
 {
     if (stop_requested() || (job->cancel && atomic_load(job->cancel)))
         return FAIL(error, ECANCELED, "stopped");
-    const enum readiness readiness = crew_readiness(crew, error);
-    if (readiness == CREW_NEEDS_PROBE)
-        return probe_health(crew, error);
-    return readiness == CREW_RESTING ? -ENODEV : 0;
+    const enum readiness readiness = workers_readiness(workers, error);
+    if (readiness == WORKERS_NEEDS_PROBE)
+        return probe_health(workers, error);
+    return readiness == WORKERS_RESTING ? -ENODEV : 0;
 }
 
 int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
@@ -116,16 +116,16 @@ int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
             (*ret)->findings = xstrdup("");
         return 0;
     }
-    struct crew *crew = crew_of(pool, d);
+    struct workers *workers = workers_of(pool, d);
     AUTO_EXECUTION *e = NULL;
-    int r = admit(crew, job, error);
+    int r = admit(workers, job, error);
     if (r == 0)
-        r = crew_run(crew, job, false, &e, error);
+        r = workers_run(workers, job, false, &e, error);
     if (r == 0)
-        r = probe_confinement(crew, e, error);
+        r = probe_confinement(workers, e, error);
     /* The device may be down, and then the failure says nothing about the case. */
     if (r == 0 && d->hardware && (e->outcome == OUTCOME_HANG || e->outcome == OUTCOME_API_ERROR))
-        r = probe_health(crew, error);
+        r = probe_health(workers, error);
     if (r == 0)
         *ret = MOVE(e);
     return r;
@@ -133,19 +133,19 @@ int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
 
 void pool_warm(struct pool *pool, const struct driver *d, uint32_t count)
 {
-    crew_warm(crew_of(pool, d), count);
+    workers_warm(workers_of(pool, d), count);
 }
 
 int pool_probe(struct pool *pool, const struct driver *d, struct error *error)
 {
-    return probe_health(crew_of(pool, d), error);
+    return probe_health(workers_of(pool, d), error);
 }
 
 void pool_rest(struct pool *pool)
 {
-    for (size_t i = 0; i < pool->found.n_crews; i++)
-        crew_rest(pool->found.crews[i]);
+    for (size_t i = 0; i < pool->found.n_drivers; i++)
+        workers_rest(pool->found.drivers[i]);
     if (pool->found.checker)
-        crew_rest(pool->found.checker);
+        workers_rest(pool->found.checker);
     child_settle();
 }

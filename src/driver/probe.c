@@ -21,13 +21,13 @@ static const struct kernel_case probe_case = {
 };
 
 /* -EIO if the driver ran it and failed. */
-static int run_probe(struct crew *crew, bool fresh, bool unconfined, struct error *error)
+static int run_probe(struct workers *workers, bool fresh, bool unconfined, struct error *error)
 {
     const struct job job = { .c = &probe_case,
-                             .options = crew->driver->checker ? "-cl-opt-disable" : NULL,
+                             .options = workers->driver->checker ? "-cl-opt-disable" : NULL,
                              .fresh = fresh };
     AUTO_EXECUTION *e = NULL;
-    const int r = crew_run(crew, &job, unconfined, &e, error);
+    const int r = workers_run(workers, &job, unconfined, &e, error);
     if (r < 0)
         return r;
     if (e->outcome != OUTCOME_PASS)
@@ -38,49 +38,49 @@ static int run_probe(struct crew *crew, bool fresh, bool unconfined, struct erro
     return 0;
 }
 
-int probe_health(struct crew *crew, struct error *error)
+int probe_health(struct workers *workers, struct error *error)
 {
     struct error why;
-    const int r = run_probe(crew, true, false, &why);
+    const int r = run_probe(workers, true, false, &why);
     if (r == -ECANCELED)
         return FAIL(error, ECANCELED, "stopped");
     if (r < 0)
-        error_set(&why, "%s is suspended, as it fails on a trivial kernel: %s", crew->driver->name,
-                  why.message);
-    crew_suspend(crew, r < 0 ? why.message : NULL);
+        error_set(&why, "%s is suspended, as it fails on a trivial kernel: %s",
+                  workers->driver->name, why.message);
+    workers_suspend(workers, r < 0 ? why.message : NULL);
     return r < 0 ? FAIL(error, ENODEV, "%s", why.message) : 0;
 }
 
 /* Returns 1 if the trivial kernel fails whenever it is confined, and only then. */
-static int confinement_breaks(struct crew *crew, struct error *why)
+static int confinement_breaks(struct workers *workers, struct error *why)
 {
     for (int round = 0; round < CONFINEMENT_ROUNDS; round++) {
-        int r = run_probe(crew, false, false, why);
+        int r = run_probe(workers, false, false, why);
         if (r != -EIO)
             return r;
-        r = run_probe(crew, true, true, NULL);
+        r = run_probe(workers, true, true, NULL);
         if (r < 0)
             return r == -ECANCELED ? r : 0;
     }
     return 1;
 }
 
-int probe_confinement(struct crew *crew, const struct execution *e, struct error *error)
+int probe_confinement(struct workers *workers, const struct execution *e, struct error *error)
 {
     if (e->outcome == OUTCOME_PASS && e->n_launches > 0)
-        crew->vouched = true;
+        workers->vouched = true;
     /* What is denied fails at once, so a hang has another cause. */
-    if (crew->vouched || !outcome_is_failure(e->outcome) || e->outcome == OUTCOME_HANG ||
+    if (workers->vouched || !outcome_is_failure(e->outcome) || e->outcome == OUTCOME_HANG ||
         !confine_wanted())
         return 0;
 
     struct error why;
-    const int r = confinement_breaks(crew, &why);
-    crew->vouched = r == 0;
+    const int r = confinement_breaks(workers, &why);
+    workers->vouched = r == 0;
     if (r <= 0)
         return r < 0 ? FAIL(error, -r, "%s", why.message) : 0;
-    error_set(&why, "%s fails on a trivial kernel (%s), but " CONFINE_ADVICE, crew->driver->name,
+    error_set(&why, "%s fails on a trivial kernel (%s), but " CONFINE_ADVICE, workers->driver->name,
               why.message);
-    crew_suspend(crew, why.message);
+    workers_suspend(workers, why.message);
     return FAIL(error, ENODEV, "%s", why.message);
 }

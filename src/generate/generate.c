@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "generate/generator.h"
-#include "syntax/lexer.h"
+#include "lang/lexer.h"
 
 /* Bytes of unformatted statements, at size 1. */
 enum { MIN_BODY = 1100, MAX_BODY = 2300, HELPER_BODY = 200 };

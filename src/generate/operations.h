@@ -11,7 +11,7 @@
  */
 #pragma once
 
-#include "case/value.h"
+#include "lang/value.h"
 
 /* What a type must be, for an operation to give it. */
 enum trait {

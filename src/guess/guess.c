@@ -1,10 +1,10 @@
 /* Chooses the kernels, and checks that every override has something to apply to. */
 #include "guess/guess.h"
 
+#include "check/check.h"
+#include "check/prepare.h"
 #include "guess/parameter.h"
 #include "guess/search.h"
-#include "judge/prepare.h"
-#include "judge/validity.h"
 
 void guess_clear(struct guess *g)
 {
@@ -101,8 +101,9 @@ static int override_header(const struct overrides *given, const struct tree *tre
     return 0;
 }
 
-static int add_launches(struct lab *lab, const struct overrides *given, const struct tree *tree,
-                        struct kernel_case *c, struct guess *guess, struct error *error)
+static int add_launches(struct checker *checker, const struct overrides *given,
+                        const struct tree *tree, struct kernel_case *c, struct guess *guess,
+                        struct error *error)
 {
     const bool named = given->kernels->count > 0;
     if (c->expect_build_fail || (c->n_launches > 0 && !named))
@@ -110,7 +111,7 @@ static int add_launches(struct lab *lab, const struct overrides *given, const st
     FOR_CHILDREN (n, tree->nodes) {
         if (!is_launchable(n) || !is_chosen(given, n->name) || has_launch(c, n->name))
             continue;
-        const int r = search_launch(lab, given, tree, n, c, guess, error);
+        const int r = search_launch(checker, given, tree, n, c, guess, error);
         if (r == -ENOTSUP && !named)
             strings_take(&guess->assumed,
                          xasprintf("%s: only built, as %s", n->name, error->message));
@@ -120,21 +121,21 @@ static int add_launches(struct lab *lab, const struct overrides *given, const st
     return 0;
 }
 
-int guess_launches(struct lab *lab, const struct overrides *given, struct kernel_case *c,
+int guess_launches(struct checker *checker, const struct overrides *given, struct kernel_case *c,
                    struct guess *guess, struct error *error)
 {
     /* Its tree has the macros expanded, and is whatever clang recovered if the source is refused.
      */
-    AUTO_VALIDITY *v = NULL;
-    int r = validity_check_source(lab, c, &v, error);
+    AUTO_CHECK *v = NULL;
+    int r = check_source(checker, c, &v, error);
     if (r < 0)
         return r;
     if (!v->tree && c->bare) {
-        strings_take(&guess->assumed, xasprintf("only built, as %s", v->why_unchecked));
+        strings_take(&guess->assumed, xasprintf("only built, as %s", v->why));
         return 0;
     }
     if (!v->tree)
-        return FAIL(error, EIO, "%s", v->why_unchecked);
+        return FAIL(error, EIO, "%s", v->why);
 
     r = check_overrides(given, v->tree, error);
     /* The errors in the source are then the better answer. */
@@ -142,5 +143,5 @@ int guess_launches(struct lab *lab, const struct overrides *given, struct kernel
         return 0;
     if (r == 0)
         r = override_header(given, v->tree, c, guess, error);
-    return r < 0 ? r : add_launches(lab, given, v->tree, c, guess, error);
+    return r < 0 ? r : add_launches(checker, given, v->tree, c, guess, error);
 }

@@ -1,8 +1,8 @@
 /* Gives launches to source that came without any, and applies the command line to a case. */
 #pragma once
 
+#include "check/checker.h"
 #include "guess/override.h"
-#include "judge/lab.h"
 
 struct guess {
     struct strings assumed; /* lines for the user */
@@ -17,5 +17,5 @@ bool guess_is_needed(const struct kernel_case *c, const struct overrides *given)
  * A bare case gets a launch for each kernel, and so does a chosen kernel that a header does not
  * launch. A header's launches take the overrides, and then lose their expectations.
  */
-int guess_launches(struct lab *lab, const struct overrides *given, struct kernel_case *c,
+int guess_launches(struct checker *checker, const struct overrides *given, struct kernel_case *c,
                    struct guess *guess, struct error *error);

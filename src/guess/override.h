@@ -2,7 +2,7 @@
 #pragma once
 
 #include "case/case.h"
-#include "syntax/tree.h"
+#include "lang/tree.h"
 
 struct extent {
     uint32_t dimensions; /* 0: not given */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "case/case.h"
-#include "syntax/tree.h"
+#include "lang/tree.h"
 
 /* One number within an element: a lane, or a field of a struct. */
 struct member {

@@ -5,9 +5,9 @@
  */
 #include "guess/search.h"
 
+#include "check/check.h"
 #include "guess/describe.h"
 #include "guess/plan.h"
-#include "judge/validity.h"
 
 #define TOO_SLOW "too-slow"
 #define BOUNDS "out-of-bounds"
@@ -34,7 +34,7 @@ static const struct remedy {
 };
 
 struct search {
-    struct lab *lab;
+    struct checker *checker;
     const struct overrides *given;
     const struct kernel_case *c;
     struct survey survey;
@@ -43,8 +43,8 @@ struct search {
 
 struct trial {
     struct plan plan;
-    struct kernel_case *c;     /* with the one launch */
-    struct validity *validity; /* NULL if that launch was tried before */
+    struct kernel_case *c; /* with the one launch */
+    struct check *check;   /* NULL if that launch was tried before */
     bool source_is_sound;
 };
 
@@ -57,7 +57,7 @@ static void search_clear(struct search *s)
 static void trial_clear(struct trial *t)
 {
     case_free(t->c);
-    validity_free(t->validity);
+    check_free(t->check);
     *t = (struct trial){ 0 };
 }
 
@@ -80,18 +80,17 @@ static int run_trial(struct search *s, struct trial *t, struct error *error)
     if (strings_has(&s->tried, digest.hex))
         return 0;
     strings_add(&s->tried, digest.hex);
-    r = validity_check_source(s->lab, t->c, &t->validity, error);
+    r = check_source(s->checker, t->c, &t->check, error);
     if (r < 0)
         return r;
-    t->source_is_sound = t->validity->compiles && t->validity->state != VALIDITY_INVALID;
+    t->source_is_sound = t->check->compiles && t->check->answer != CHECK_INVALID;
     const struct check_options quick = { .steps = STEPS_QUICK };
-    return t->source_is_sound ? validity_check_launches(s->lab, t->c, &quick, t->validity, error)
-                              : 0;
+    return t->source_is_sound ? check_launches(s->checker, t->c, &quick, t->check, error) : 0;
 }
 
 static const struct problem *problem_of(const struct trial *t)
 {
-    return validity_find(t->validity, SEVERITY_UNDEFINED);
+    return check_find(t->check, SEVERITY_UNDEFINED);
 }
 
 /* What is wrong with the launch; NULL if nothing is, or if no other launch could do better. */
@@ -99,21 +98,23 @@ static const char *complaint(const struct trial *t)
 {
     if (!t->source_is_sound)
         return NULL;
-    return problem_of(t) ? problem_of(t)->kind : t->validity->too_slow ? TOO_SLOW : NULL;
+    return problem_of(t)                         ? problem_of(t)->kind
+           : t->check->answer == CHECK_TOO_LARGE ? TOO_SLOW
+                                                 : NULL;
 }
 
 /* Leaving its bounds stops a launch, so one that stops later and elsewhere has cured something. */
 static bool is_better(const struct trial *next, const struct trial *best)
 {
-    if (!next->validity || next->validity->state == VALIDITY_VALID)
-        return next->validity;
+    if (!next->check || next->check->answer == CHECK_VALID)
+        return next->check;
     const struct problem *old = problem_of(best), *new = problem_of(next);
     if (!old || !str_eq(old->kind, BOUNDS))
         return false;
     if (!new)
-        return next->validity->too_slow;
+        return next->check->answer == CHECK_TOO_LARGE;
     return (new->line != old->line || !str_eq(new->kind, BOUNDS)) &&
-           next->validity->steps > best->validity->steps;
+           next->check->steps > best->check->steps;
 }
 
 /* The user's own buffers may be shorter than the launch; 0 if none is. One cell is a counter. */
@@ -173,11 +174,11 @@ static void tell(const struct search *s, const struct trial *best, const char *f
                                   kernel->name, describe_flags(complaint(best)));
 }
 
-int search_launch(struct lab *lab, const struct overrides *given, const struct tree *tree,
+int search_launch(struct checker *checker, const struct overrides *given, const struct tree *tree,
                   const struct node *kernel, struct kernel_case *c, struct guess *guess,
                   struct error *error)
 {
-    AUTO(search_clear) struct search s = { .lab = lab, .given = given, .c = c };
+    AUTO(search_clear) struct search s = { .checker = checker, .given = given, .c = c };
     survey_kernel(tree, kernel, &s.survey);
     AUTO(trial_clear) struct trial best = { 0 };
     int r = run_trial(&s, &best, error);

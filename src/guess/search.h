@@ -4,6 +4,6 @@
 #include "guess/guess.h"
 
 /* Adds the launch to the case: a valid one, or else the one that got furthest. */
-int search_launch(struct lab *lab, const struct overrides *given, const struct tree *tree,
+int search_launch(struct checker *checker, const struct overrides *given, const struct tree *tree,
                   const struct node *kernel, struct kernel_case *c, struct guess *guess,
                   struct error *error);

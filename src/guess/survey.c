@@ -2,8 +2,8 @@
  */
 #include "guess/survey.h"
 
-#include "judge/inspect.h"
-#include "syntax/expression.h"
+#include "check/inspect.h"
+#include "lang/expression.h"
 
 #define SIZE_CALLS "get_global_size get_local_size get_num_groups get_global_offset"
 #define BRACKETS_MAX 32

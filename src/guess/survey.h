@@ -2,7 +2,7 @@
 #pragma once
 
 #include "case/case.h"
-#include "syntax/tree.h"
+#include "lang/tree.h"
 
 struct survey {
     const struct node *kernel;

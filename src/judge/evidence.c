@@ -2,14 +2,14 @@
 
 #include <inttypes.h>
 
-#include "judge/signature.h"
+#include "culprit/signature.h"
 
 #define WINDOW 16
 #define QUOTE_MAX 60
 
-const char *witness_name(const struct hearing *h, const struct witness *w)
+const char *witness_name(const struct runs *h, const struct witness *w)
 {
-    return w == hearing_checker(h) ? w->driver->stack : w->driver->name;
+    return w == runs_checker(h) ? w->driver->stack : w->driver->name;
 }
 
 static char *component_text(const struct arg *arg, const uint8_t *contents, size_t component)
@@ -69,7 +69,7 @@ static void describe_mismatch(const struct execution *e, const struct mismatch *
     }
 }
 
-char *evidence_detail(const struct hearing *h, const struct execution *e, const struct mismatch *m)
+char *evidence_detail(const struct runs *h, const struct execution *e, const struct mismatch *m)
 {
     struct buf out = { 0 };
     const size_t launch = m->kind != MISMATCH_NONE ? m->launch : e->n_launches;
@@ -89,7 +89,7 @@ char *evidence_detail(const struct hearing *h, const struct execution *e, const 
     return buf_take(&out);
 }
 
-char *evidence_printed(const struct hearing *h, const struct execution *e)
+char *evidence_printed(const struct runs *h, const struct execution *e)
 {
     for (const struct place *p = h->places; p && p < h->places + h->n_places; p++) {
         const char *text = p->arg || place_expected(p) ? NULL : (const char *)place_actual(p, e);
@@ -106,7 +106,7 @@ static json_t *component_json(const struct arg *arg, const uint8_t *contents, si
     return json_text(text);
 }
 
-static json_t *window_json(const struct hearing *h, const struct mismatch *m)
+static json_t *window_json(const struct runs *h, const struct mismatch *m)
 {
     const struct arg *arg = m->place->arg;
     const size_t start = m->first - m->first % WINDOW;
@@ -120,7 +120,7 @@ static json_t *window_json(const struct hearing *h, const struct mismatch *m)
                      "differs", differs);
 }
 
-static json_t *values_json(const struct hearing *h, const struct mismatch *m)
+static json_t *values_json(const struct runs *h, const struct mismatch *m)
 {
     const struct arg *arg = m->place->arg;
     AUTO_BUF type = { 0 };
@@ -134,7 +134,7 @@ static json_t *values_json(const struct hearing *h, const struct mismatch *m)
                      component_json(arg, m->got, m->first), "window", window_json(h, m));
 }
 
-static json_t *mismatch_json(const struct hearing *h, const struct execution *e,
+static json_t *mismatch_json(const struct runs *h, const struct execution *e,
                              const struct mismatch *m)
 {
     json_t *json;
@@ -154,7 +154,7 @@ static json_t *mismatch_json(const struct hearing *h, const struct execution *e,
 }
 
 /* Where the votes are split, the one that gave the expected values is still not called wrong. */
-static json_t *other_json(const struct hearing *h, const struct witness *w,
+static json_t *other_json(const struct runs *h, const struct witness *w,
                           const struct mismatch *accused)
 {
     struct mismatch m = { 0 };
@@ -167,18 +167,18 @@ static json_t *other_json(const struct hearing *h, const struct witness *w,
     else if (outcome == OUTCOME_SKIP)
         detail = xstrdup(w->execution ? w->execution->detail : w->absent);
     else
-        detail = xstrdup(w == hearing_checker(h) ? "with -cl-opt-disable" : "");
+        detail = xstrdup(w == runs_checker(h) ? "with -cl-opt-disable" : "");
     return json_pack("{so so ss so}", "driver", json_text(witness_name(h, w)), "version",
                      json_text(w->driver->version), "outcome", outcome_name(outcome), "detail",
                      json_text(detail));
 }
 
-static json_t *checks_json(const struct hearing *h, const struct witness *w)
+static json_t *checks_json(const struct runs *h, const struct witness *w)
 {
     json_t *checks = json_array();
-    if (h->validity->compiles)
+    if (h->check->compiles)
         json_array_append_new(checks, json_string("clang accepts the source"));
-    if (h->validity->state == VALIDITY_VALID && h->validity->execution)
+    if (h->check->answer == CHECK_VALID && h->check->execution)
         json_array_append_new(
             checks, json_string("run on Oclgrind with checks for bounds, alignment, uninitialised "
                                 "values, races, barrier divergence, signed overflow, division, "
@@ -190,7 +190,7 @@ static json_t *checks_json(const struct hearing *h, const struct witness *w)
     return checks;
 }
 
-json_t *evidence_json(const struct hearing *h, const struct witness *w, const struct mismatch *m,
+json_t *evidence_json(const struct runs *h, const struct witness *w, const struct mismatch *m,
                       const struct result *result)
 {
     const struct execution *e = w->execution;

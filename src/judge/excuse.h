@@ -5,6 +5,6 @@
 #include "judge/vote.h"
 
 /* A missing feature or an exceeded limit, which makes the outcome `skip`. */
-char *excuse_limit(struct hearing *h, const struct witness *w);
+char *excuse_limit(struct runs *h, const struct witness *w);
 /* Why the failure of a valid case cannot be settled, and what would settle it. */
-char *excuse_doubt(struct hearing *h, const struct witness *w, const struct mismatch *m);
+char *excuse_doubt(struct runs *h, const struct witness *w, const struct mismatch *m);

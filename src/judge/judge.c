@@ -1,14 +1,14 @@
 #include "judge/judge.h"
 
 #include "base/parallel.h"
+#include "check/prepare.h"
+#include "culprit/signature.h"
 #include "judge/evidence.h"
 #include "judge/excuse.h"
-#include "judge/prepare.h"
 #include "judge/repeat.h"
-#include "judge/signature.h"
 
 struct deliberation {
-    struct hearing *h;
+    struct runs *h;
     struct judgement *judgement;
 };
 
@@ -24,7 +24,7 @@ static void result_clear(struct result *r)
     strings_free(&r->references);
     free(r->summary);
     free(r->title);
-    free(r->signature);
+    failure_clear(&r->failure);
     json_decref(r->evidence);
     case_free(r->settled);
     *r = (struct result){ 0 };
@@ -63,9 +63,9 @@ static void conclude(struct result *r, enum verdict verdict, char *reason)
     }
 }
 
-static void conclude_invalid(const struct hearing *h, struct result *r)
+static void conclude_invalid(const struct runs *h, struct result *r)
 {
-    const struct problem *p = validity_find(h->validity, SEVERITY_UNDEFINED);
+    const struct problem *p = check_find(h->check, SEVERITY_UNDEFINED);
     const char *file;
     r->line = p->line ? case_locate(h->c, p->line, &file) : 0;
     free(MOVE(r->detail));
@@ -73,21 +73,21 @@ static void conclude_invalid(const struct hearing *h, struct result *r)
 }
 
 /* A failure of the build itself needs only source that clang accepts. */
-static bool only_the_source_matters(const struct hearing *h, const struct result *r)
+static bool only_the_source_matters(const struct runs *h, const struct result *r)
 {
-    for (size_t i = 0; i < h->validity->n_problems; i++)
-        if (str_has_word("compile-error recursion", h->validity->problems[i].kind))
+    for (size_t i = 0; i < h->check->n_problems; i++)
+        if (str_has_word("compile-error recursion", h->check->problems[i].kind))
             return false;
-    return r->phase == PHASE_BUILD && (h->validity->compiles || r->outcome == OUTCOME_WRONG);
+    return r->phase == PHASE_BUILD && (h->check->compiles || r->outcome == OUTCOME_WRONG);
 }
 
-static char *why_unchecked(const struct hearing *h)
+static char *why_unchecked(const struct runs *h)
 {
-    char *doubts = validity_describe_doubts(h->validity, h->c);
+    char *doubts = check_describe_doubts(h->check, h->c);
     if (doubts)
         return doubts;
     return xasprintf("could not check the kernel: %s",
-                     h->validity->why_unchecked ? h->validity->why_unchecked : "clang refuses it");
+                     h->check->why ? h->check->why : "clang refuses it");
 }
 
 /* One work-group, and then one of at most a few items. False if the launches are that small. */
@@ -106,7 +106,7 @@ static bool shrink_launches(struct kernel_case *c, uint64_t most_items)
 }
 
 /* The checker is too slow for the case, but a smaller launch that fails alike settles it too. */
-static bool judge_smaller(struct hearing *h, const struct witness *w, struct result *r)
+static bool judge_smaller(struct runs *h, const struct witness *w, struct result *r)
 {
     static const uint64_t most_items[] = { 256, 8, 1 };
     AUTO_STRINGS name = { 0 };
@@ -121,7 +121,7 @@ static bool judge_smaller(struct hearing *h, const struct witness *w, struct res
         AUTO_JUDGEMENT *j = NULL;
         if (!shrink_launches(smaller, most_items[i]))
             continue;
-        if (judge_case(h->lab, smaller, &options, &j, NULL) < 0)
+        if (judge_case(h->helpers, smaller, &options, &j, NULL) < 0)
             return false;
         struct result *found = &j->results[0];
         if (found->verdict != VERDICT_DRIVER_BUG || found->outcome != r->outcome)
@@ -136,7 +136,7 @@ static bool judge_smaller(struct hearing *h, const struct witness *w, struct res
     return false;
 }
 
-static void blame(struct hearing *h, struct witness *w, const struct mismatch *m, struct result *r)
+static void blame(struct runs *h, struct witness *w, const struct mismatch *m, struct result *r)
 {
     char *doubt = excuse_doubt(h, w, m);
     if (doubt) {
@@ -159,12 +159,12 @@ static void blame(struct hearing *h, struct witness *w, const struct mismatch *m
 }
 
 /* The checker comes first, since a reducer runs it anyway. */
-static uint32_t cost_of(const struct hearing *h, const struct witness *w)
+static uint32_t cost_of(const struct runs *h, const struct witness *w)
 {
-    return w == hearing_checker(h) ? 0 : w->execution->total_ms + 1;
+    return w == runs_checker(h) ? 0 : w->execution->total_ms + 1;
 }
 
-static void list_references(const struct hearing *h, const struct witness *accused,
+static void list_references(const struct runs *h, const struct witness *accused,
                             const struct mismatch *m, struct strings *names)
 {
     AUTO_STRINGS stacks = { 0 };
@@ -181,7 +181,7 @@ static void list_references(const struct hearing *h, const struct witness *accus
     }
 }
 
-static void describe(struct hearing *h, const struct witness *w, const struct mismatch *m,
+static void describe(struct runs *h, const struct witness *w, const struct mismatch *m,
                      struct result *r)
 {
     list_references(h, w, m, &r->references);
@@ -191,17 +191,18 @@ static void describe(struct hearing *h, const struct witness *w, const struct mi
                        : m->kind == MISMATCH_ACCEPTED ? "builds what it must refuse"
                                                       : summary;
     r->summary = xstrdup(what);
-    r->signature = signature_of(w->execution, w->again);
-    r->title = r->signature ? xasprintf("%s: %s", w->driver->name, what)
-                            : xasprintf("%s: %s (%s)", w->driver->name, what, h->c->name);
+    r->failure = failure_of(w->execution, w->again);
+    r->failure.phase = r->phase;
+    r->title = r->failure.signature ? xasprintf("%s: %s", w->driver->name, what)
+                                    : xasprintf("%s: %s (%s)", w->driver->name, what, h->c->name);
     r->evidence = evidence_json(h, w, m, r);
     r->settled = votes_settle(h);
 }
 
-static void judge_failure(struct hearing *h, struct witness *w, const struct mismatch *m,
+static void judge_failure(struct runs *h, struct witness *w, const struct mismatch *m,
                           struct result *r)
 {
-    const bool invalid = h->validity->state == VALIDITY_INVALID;
+    const bool invalid = h->check->answer == CHECK_INVALID;
     r->phase = r->outcome != OUTCOME_WRONG    ? w->execution->phase
                : m->kind == MISMATCH_ACCEPTED ? PHASE_BUILD
                                               : PHASE_RUN;
@@ -218,11 +219,12 @@ static void judge_failure(struct hearing *h, struct witness *w, const struct mis
 
     r->detail = evidence_detail(h, w->execution, m);
     const bool verified = h->options->provenance == CASE_VERIFIED && !invalid;
-    if (verified || h->validity->state == VALIDITY_VALID || only_the_source_matters(h, r))
+    if (verified || h->check->answer == CHECK_VALID || only_the_source_matters(h, r))
         blame(h, w, m, r);
     else if (invalid)
         conclude_invalid(h, r);
-    else if (h->validity->too_slow && !h->options->confirming && judge_smaller(h, w, r))
+    else if (h->check->answer == CHECK_TOO_LARGE && !h->options->confirming &&
+             judge_smaller(h, w, r))
         return;
     else
         conclude(r, VERDICT_INCONCLUSIVE, why_unchecked(h));
@@ -234,7 +236,7 @@ static const char *skip_reason(const struct execution *e)
     return e->outcome == OUTCOME_SKIP || e->n_launches == 0 ? e->detail : e->launches[0].skipped;
 }
 
-static void judge_witness(struct hearing *h, struct witness *w, struct result *r)
+static void judge_witness(struct runs *h, struct witness *w, struct result *r)
 {
     struct mismatch m = { 0 };
     *r = (struct result){ .driver = w->driver,
@@ -244,7 +246,7 @@ static void judge_witness(struct hearing *h, struct witness *w, struct result *r
     if (w->execution && outcome_is_failure(r->outcome)) {
         r->failures = w->failures;
         judge_failure(h, w, &m, r);
-    } else if (h->validity->state == VALIDITY_INVALID) {
+    } else if (h->check->answer == CHECK_INVALID) {
         conclude_invalid(h, r);
     } else if (!w->execution) {
         conclude(r, VERDICT_INCONCLUSIVE, xstrdup(w->absent));
@@ -269,7 +271,7 @@ static void judge_one(void *context, size_t i)
     judge_witness(s->h, w, r);
 }
 
-static bool any_failure(const struct hearing *h, bool in_a_launch)
+static bool any_failure(const struct runs *h, bool in_a_launch)
 {
     struct mismatch m;
     for (const struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
@@ -280,27 +282,27 @@ static bool any_failure(const struct hearing *h, bool in_a_launch)
 }
 
 /* The references are called only if there is something for them to settle. */
-static int gather(struct hearing *h, struct error *error)
+static int gather(struct runs *h, struct error *error)
 {
     int r = 0;
     if (!votes_are_enough(h))
-        r = hearing_call_references(h, error);
+        r = runs_call_references(h, error);
     struct mismatch m;
     for (struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
         if (w->under_test && w->execution && vote_on(h, w->execution, &m) == OUTCOME_PASS)
             repeat_pass(h, w);
     if (r == 0 && any_failure(h, true))
-        r = hearing_check_thoroughly(h, error);
-    if (r == 0 && h->validity->state != VALIDITY_INVALID && any_failure(h, false))
-        r = hearing_call_references(h, error);
+        r = runs_check_thoroughly(h, error);
+    if (r == 0 && h->check->answer != CHECK_INVALID && any_failure(h, false))
+        r = runs_call_references(h, error);
     return r;
 }
 
-int judge_case(struct lab *lab, const struct kernel_case *c, const struct judge_options *options,
-               struct judgement **ret, struct error *error)
+int judge_case(struct helpers *helpers, const struct kernel_case *c,
+               const struct judge_options *options, struct judgement **ret, struct error *error)
 {
-    AUTO(hearing_freep) struct hearing *h = NULL;
-    int r = hearing_open(lab, c, options, &h, error);
+    AUTO(runs_freep) struct runs *h = NULL;
+    int r = runs_open(helpers, c, options, &h, error);
     if (r == 0)
         r = gather(h, error);
     if (r < 0)

@@ -1,7 +1,9 @@
 /* Runs a case and decides whose fault a failure is, by the rules in docs/verdicts.md. */
 #pragma once
 
-#include "judge/lab.h"
+#include "check/check.h"
+#include "culprit/failure.h"
+#include "judge/helpers.h"
 
 enum verdict { VERDICT_OK, VERDICT_DRIVER_BUG, VERDICT_INVALID_KERNEL, VERDICT_INCONCLUSIVE };
 
@@ -13,6 +15,12 @@ enum provenance {
     CASE_DERIVED,  /* generated, reduced or guessed: checked before it may run on hardware */
 };
 
+/* A run that the caller has made already, perhaps in a program that other kernels shared. */
+struct first_run {
+    const struct driver *driver;
+    struct execution *execution; /* the judge takes it, and leaves NULL */
+};
+
 struct judge_options {
     enum provenance provenance;
     const struct strings *under_test; /* names; NULL or empty: all. The others are references */
@@ -22,6 +30,13 @@ struct judge_options {
                       */
     bool skips_rate; /* once it has repeated, it is not run again to measure its rate */
     uint32_t jobs;   /* drivers run at once; 0 is 1 */
+
+    struct check *check; /* of this case, with its launches, if the caller has one */
+    /* One that passes spares its driver the run, and one that fails is made again. */
+    struct first_run *first_runs;
+    size_t n_first_runs;
+    bool skips_hangs; /* there is no time for them: a first run that hung is `skip`, `inconclusive`
+                       */
 };
 
 /* One driver under test on one case. */
@@ -37,8 +52,8 @@ struct result {
     /* The rest is set for a failure only. */
     struct strings references; /* drivers that got it right, one for each stack, fastest first */
     char *summary;             /* the title without the names of the driver and the case */
-    char *title;     /* "rusticl: crash in ..."; for a wrong result, provisional until reduced */
-    char *signature; /* names the cause; NULL if only a reduction can tell, as for a wrong result */
+    char *title; /* "rusticl: crash in ..."; for a wrong result, provisional until reduced */
+    struct failure failure; /* with no signature if only a reduction can tell the cause */
     /*
      * {"outcome", "phase", "detail", "runs", "failures", "options" (as given to the driver),
      *  "mismatch": null or {"launch", "kind": "value" | "printf" | "unwritten" | "guard",
@@ -69,8 +84,8 @@ const struct result *judgement_result(const struct judgement *j, const struct dr
  * A driver that is suspended or will not start gives `skip` and `inconclusive`. Fails only on a
  * stop request (-ECANCELED), or if a name under test is no driver's (-ENODEV).
  */
-int judge_case(struct lab *lab, const struct kernel_case *c, const struct judge_options *options,
-               struct judgement **ret, struct error *error);
+int judge_case(struct helpers *helpers, const struct kernel_case *c,
+               const struct judge_options *options, struct judgement **ret, struct error *error);
 
 /* How many passes in a row show that a failure seen at this rate is gone, and not just lucky. */
 uint32_t judge_runs_to_clear(uint32_t runs, uint32_t failures);

@@ -17,16 +17,16 @@
 #define LUCK 1e-4
 #define CLEARING_RUNS_MAX 500
 
-static enum outcome outcome_of(const struct hearing *h, const struct execution *e)
+static enum outcome outcome_of(const struct runs *h, const struct execution *e)
 {
     struct mismatch m;
     return vote_on(h, e, &m);
 }
 
-void repeat_pass(struct hearing *h, struct witness *w)
+void repeat_pass(struct runs *h, struct witness *w)
 {
     while (w->runs < h->options->min_runs) {
-        struct execution *e = hearing_run(h, w, (struct job){ .fresh = w->runs == 1 });
+        struct execution *e = runs_run(h, w, (struct job){ .fresh = w->runs == 1 });
         if (!e) {
             w->absent = xstrdup("the driver stopped answering between runs");
             execution_free(MOVE(w->execution));
@@ -44,9 +44,9 @@ void repeat_pass(struct hearing *h, struct witness *w)
 }
 
 /* A wrong value may change from run to run, so only the outcome and its phase must repeat. */
-static int fails_again(struct hearing *h, struct witness *w, bool fresh)
+static int fails_again(struct runs *h, struct witness *w, bool fresh)
 {
-    AUTO_EXECUTION *e = hearing_run(h, w, (struct job){ .fresh = fresh });
+    AUTO_EXECUTION *e = runs_run(h, w, (struct job){ .fresh = fresh });
     if (!e)
         return -ENODEV;
     const bool same =
@@ -56,7 +56,7 @@ static int fails_again(struct hearing *h, struct witness *w, bool fresh)
     return same;
 }
 
-bool repeat_failure(struct hearing *h, struct witness *w)
+bool repeat_failure(struct runs *h, struct witness *w)
 {
     /* The caller's own sighting was the first run, and this one its repeat. */
     const bool confirmed = h->options->confirming && h->options->skips_rate && w->runs == 1;

@@ -1,10 +1,10 @@
 /* A failure counts after it repeats in a fresh worker, and carries its measured rate. */
 #pragma once
 
-#include "judge/hearing.h"
+#include "judge/runs.h"
 
 /* Runs a passing witness until it has `min_runs`, or fails; then that run is its execution. */
-void repeat_pass(struct hearing *h, struct witness *w);
+void repeat_pass(struct runs *h, struct witness *w);
 /* Counts runs and failures in the witness. Returns whether a fresh worker failed in the same way.
  */
-bool repeat_failure(struct hearing *h, struct witness *w);
+bool repeat_failure(struct runs *h, struct witness *w);

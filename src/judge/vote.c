@@ -1,14 +1,14 @@
 #include "judge/vote.h"
 
-#include "judge/prepare.h"
+#include "check/prepare.h"
 
 /* Fewer wrong values than this equal their input by chance too often. */
 #define UNWRITTEN_MIN 4
 
 /* Optimised, Oclgrind is a driver under test and no more; the checker votes for it. */
-static bool may_vote(const struct hearing *h, const struct witness *w)
+static bool may_vote(const struct runs *h, const struct witness *w)
 {
-    const struct witness *checker = hearing_checker(h);
+    const struct witness *checker = runs_checker(h);
     return w->execution && (w == checker || !drivers_share_stack(checker->driver, w->driver));
 }
 
@@ -39,7 +39,7 @@ static bool checker_miscomputes(const struct tree *tree)
 }
 
 /* A written expectation is held to its tolerance; drivers among themselves get the latitude. */
-static bool meets(const struct hearing *h, const struct place *p, const uint8_t *want,
+static bool meets(const struct runs *h, const struct place *p, const uint8_t *want,
                   const uint8_t *got)
 {
     if (!got)
@@ -48,15 +48,14 @@ static bool meets(const struct hearing *h, const struct place *p, const uint8_t 
                                             : latitude_allows(&h->latitude, p, want, got);
 }
 
-bool mismatch_at(const struct hearing *h, const struct mismatch *m, size_t component)
+bool mismatch_at(const struct runs *h, const struct mismatch *m, size_t component)
 {
     if (place_kind(m->place) == OUTPUT_EXPECTED)
         return !component_equal(m->place->arg, component, m->want, m->got);
     return !latitude_allows_component(&h->latitude, m->place, component, m->want, m->got);
 }
 
-static bool contents_agree(const struct hearing *h, const struct witness *w,
-                           const struct mismatch *m)
+static bool contents_agree(const struct runs *h, const struct witness *w, const struct mismatch *m)
 {
     return may_vote(h, w) && meets(h, m->place, m->want, place_actual(m->place, w->execution));
 }
@@ -66,7 +65,7 @@ static bool guards_intact(const struct execution *e, size_t launch)
     return launch < e->n_launches && !e->launches[launch].skipped && !e->launches[launch].guard_hit;
 }
 
-bool witness_opposes(const struct hearing *h, const struct witness *w, const struct mismatch *m)
+bool witness_opposes(const struct runs *h, const struct witness *w, const struct mismatch *m)
 {
     if (!may_vote(h, w))
         return false;
@@ -82,14 +81,13 @@ bool witness_opposes(const struct hearing *h, const struct witness *w, const str
         return place_actual(m->place, w->execution) && !contents_agree(h, w, m);
     default:
         return contents_agree(h, w, m) &&
-               !(w == hearing_checker(h) && place_kind(m->place) == OUTPUT_COMPARED &&
-                 checker_miscomputes(h->validity->tree));
+               !(w == runs_checker(h) && place_kind(m->place) == OUTPUT_COMPARED &&
+                 checker_miscomputes(h->check->tree));
     }
 }
 
 /* Whether the witness has the accused's values wherever they are in dispute. */
-static bool witness_backs(const struct hearing *h, const struct witness *w,
-                          const struct mismatch *m)
+static bool witness_backs(const struct runs *h, const struct witness *w, const struct mismatch *m)
 {
     if (!w->execution)
         return false;
@@ -112,9 +110,9 @@ static bool witness_backs(const struct hearing *h, const struct witness *w,
     return true;
 }
 
-typedef bool (*stance_fn)(const struct hearing *, const struct witness *, const struct mismatch *);
+typedef bool (*stance_fn)(const struct runs *, const struct witness *, const struct mismatch *);
 
-static uint32_t count_stacks(const struct hearing *h, stance_fn stance, const struct mismatch *m)
+static uint32_t count_stacks(const struct runs *h, stance_fn stance, const struct mismatch *m)
 {
     AUTO_STRINGS stacks = { 0 };
     for (const struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
@@ -124,7 +122,7 @@ static uint32_t count_stacks(const struct hearing *h, stance_fn stance, const st
 }
 
 /* The contents that most stacks agree on, the checker's among equals. */
-static const uint8_t *favourite(const struct hearing *h, const struct place *p, uint32_t *ret_votes,
+static const uint8_t *favourite(const struct runs *h, const struct place *p, uint32_t *ret_votes,
                                 uint32_t *ret_rival)
 {
     const uint8_t *best = NULL;
@@ -145,7 +143,7 @@ static const uint8_t *favourite(const struct hearing *h, const struct place *p, 
 }
 
 /* What the contents should be. Where the drivers are split, whatever differs from `got`. */
-static const uint8_t *rival_of(const struct hearing *h, const struct place *p, const uint8_t *got)
+static const uint8_t *rival_of(const struct runs *h, const struct place *p, const uint8_t *got)
 {
     if (place_kind(p) == OUTPUT_EXPECTED)
         return place_expected(p);
@@ -172,7 +170,7 @@ static bool looks_unwritten(const struct mismatch *m, size_t component)
 }
 
 /* An initialised buffer counts as unwritten only if none of it changed: zero is a common result. */
-static void locate(const struct hearing *h, struct mismatch *m)
+static void locate(const struct runs *h, struct mismatch *m)
 {
     const struct arg *arg = m->place->arg;
     bool unwritten = true;
@@ -189,7 +187,7 @@ static void locate(const struct hearing *h, struct mismatch *m)
     m->kind = unwritten ? MISMATCH_UNWRITTEN : MISMATCH_VALUE;
 }
 
-static struct mismatch compare_place(const struct hearing *h, const struct place *p,
+static struct mismatch compare_place(const struct runs *h, const struct place *p,
                                      const struct execution *e)
 {
     struct mismatch m = { .launch = p->launch, .place = p, .got = place_actual(p, e) };
@@ -213,7 +211,7 @@ bool mismatch_is_outvoted(const struct mismatch *m)
     return !m->allowed && m->against >= 2 && m->against > m->backing;
 }
 
-static void weigh(const struct hearing *h, struct mismatch m, struct mismatch *heaviest)
+static void weigh(const struct runs *h, struct mismatch m, struct mismatch *heaviest)
 {
     if (m.kind == MISMATCH_NONE || mismatch_is_outvoted(heaviest))
         return;
@@ -234,7 +232,7 @@ static bool ran_any_launch(const struct execution *e)
     return e->n_launches == 0;
 }
 
-enum outcome vote_on(const struct hearing *h, const struct execution *e, struct mismatch *ret)
+enum outcome vote_on(const struct runs *h, const struct execution *e, struct mismatch *ret)
 {
     *ret = (struct mismatch){ 0 };
     if (e->outcome == OUTCOME_BUILD_ERROR && h->c->expect_build_fail)
@@ -254,12 +252,12 @@ enum outcome vote_on(const struct hearing *h, const struct execution *e, struct 
     return ret->kind == MISMATCH_NONE ? OUTCOME_PASS : OUTCOME_WRONG;
 }
 
-static bool has_contents(const struct hearing *h, const struct witness *w, const struct mismatch *m)
+static bool has_contents(const struct runs *h, const struct witness *w, const struct mismatch *m)
 {
     return may_vote(h, w) && place_actual(m->place, w->execution);
 }
 
-bool votes_are_enough(const struct hearing *h)
+bool votes_are_enough(const struct runs *h)
 {
     for (size_t i = 0; i < h->n_places; i++) {
         const struct mismatch m = { .place = &h->places[i] };
@@ -269,7 +267,7 @@ bool votes_are_enough(const struct hearing *h)
     return true;
 }
 
-struct kernel_case *votes_settle(const struct hearing *h)
+struct kernel_case *votes_settle(const struct runs *h)
 {
     struct kernel_case *settled = NULL;
     for (const struct place *p = h->places; p && p < h->places + h->n_places; p++) {

@@ -1,7 +1,7 @@
 /* What the right results are, by the written expectation and the drivers' agreement. */
 #pragma once
 
-#include "judge/hearing.h"
+#include "judge/runs.h"
 
 enum mismatch_kind {
     MISMATCH_NONE,
@@ -25,14 +25,14 @@ struct mismatch {
 };
 
 /* The outcome of an execution. For a wrong one, the mismatch with the most weight against it. */
-enum outcome vote_on(const struct hearing *h, const struct execution *e, struct mismatch *ret);
+enum outcome vote_on(const struct runs *h, const struct execution *e, struct mismatch *ret);
 bool mismatch_is_outvoted(const struct mismatch *m);
 /* Whether the witness's result counts as a vote against `m`. With no mismatch: whether it passed.
  */
-bool witness_opposes(const struct hearing *h, const struct witness *w, const struct mismatch *m);
-bool mismatch_at(const struct hearing *h, const struct mismatch *m, size_t component);
+bool witness_opposes(const struct runs *h, const struct witness *w, const struct mismatch *m);
+bool mismatch_at(const struct runs *h, const struct mismatch *m, size_t component);
 
 /* Whether a compared output has been seen on two compiler stacks; true if the case has none. */
-bool votes_are_enough(const struct hearing *h);
+bool votes_are_enough(const struct runs *h);
 /* The case with the agreed results as its expectations; NULL if it has no compared output. */
-struct kernel_case *votes_settle(const struct hearing *h);
+struct kernel_case *votes_settle(const struct runs *h);

@@ -1,4 +1,4 @@
-/* Turns a scene and some edits into a new case. */
+/* Turns an analysis and some edits into a new case. */
 #include "reduce/pass.h"
 
 bool claim_take(struct claim *claim, const struct edit *e)
@@ -34,7 +34,7 @@ static void add_gap(struct draft *d, const struct tokens *t, uint32_t i, bool fo
     d->in_directive = token->directive;
 }
 
-static char *splice_source(const struct scene *s, const struct splice *const *starts,
+static char *splice_source(const struct analysis *s, const struct splice *const *starts,
                            atomic_uint *next_id, struct draft *d)
 {
     const struct tokens *t = s->tokens;
@@ -57,7 +57,7 @@ static char *splice_source(const struct scene *s, const struct splice *const *st
     return source_format(buf_text(&d->text));
 }
 
-struct kernel_case *edits_apply(const struct scene *s, const struct edit *const *edits,
+struct kernel_case *edits_apply(const struct analysis *s, const struct edit *const *edits,
                                 size_t count, atomic_uint *next_id, uint32_t **ret_ids)
 {
     AUTO_FREE const struct splice **starts =

@@ -57,8 +57,9 @@ static double hazard_of(const struct beliefs *b, const struct edits *edits, cons
     const struct belief *belief = known(b, e);
     if (belief && belief->proven)
         return belief->hazard;
-    const double share = MIN(MAX(e->gain - e->bonus, 0) / (edits->scene->tokens->count + 1), 0.9);
-    const double dilution = MIN(USUAL_TOKENS / (edits->scene->tokens->count + 1), 1);
+    const double share =
+        MIN(MAX(e->gain - e->bonus, 0) / (edits->analysis->tokens->count + 1), 0.9);
+    const double dilution = MIN(USUAL_TOKENS / (edits->analysis->tokens->count + 1), 1);
     const double guess = e->pass->hazard * e->risk * dilution - e->pass->density * log1p(-share);
     const double prior = guess * exp(-b->boldness[pass_index(e->pass)] - b->overall);
     return MAX(MIN(prior, HAZARD_PRIOR_MAX), belief ? belief->hazard : 0);
@@ -86,11 +87,11 @@ bool beliefs_choose(struct beliefs *b, const struct edits *edits, struct choice 
         ranks[count++] = (struct ranked){ e, e->gain / odds, belief && belief->bare };
     }
     qsort(ranks, count, sizeof *ranks, by_promise);
-    if (count == 0 || ranks[0].promise < b->least_share * edits->scene->tokens->count)
+    if (count == 0 || ranks[0].promise < b->least_share * edits->analysis->tokens->count)
         return false;
 
     /* One more edit pays if it raises the gain by a larger factor than it lowers the chance. */
-    AUTO_FREE bool *taken = xcalloc(edits->scene->tokens->count, sizeof *taken);
+    AUTO_FREE bool *taken = xcalloc(edits->analysis->tokens->count, sizeof *taken);
     struct claim claim = { taken, 0 };
     *ret = (struct choice){ .bare = ranks[0].bare };
     double gain = 0;
@@ -152,7 +153,7 @@ void beliefs_learn(struct beliefs *b, const struct edits *edits, struct choice *
                                        .proven = true,
                                        .bare = choice->bare };
         else if (trial != TRIAL_UNKNOWN)
-            blame(belief, hazards[i], total, choice, edits->scene->tokens->count, trial);
+            blame(belief, hazards[i], total, choice, edits->analysis->tokens->count, trial);
     }
     free(choice->edits);
     *choice = (struct choice){ 0 };
@@ -160,7 +161,7 @@ void beliefs_learn(struct beliefs *b, const struct edits *edits, struct choice *
 
 bool beliefs_forgive(struct beliefs *b, const struct edits *edits)
 {
-    const struct scene *s = edits->scene;
+    const struct analysis *s = edits->analysis;
     const uint32_t size = s->tokens->count + 1;
     bool any = false;
     for (size_t i = 0; i < edits->count; i++) {

@@ -13,7 +13,7 @@ void candidate_free(struct candidate *k)
         return;
     case_free(k->c);
     free(k->ids);
-    validity_free(k->validity);
+    check_free(k->check);
     tree_free(k->own_tree);
     execution_free(k->reference);
     candidate_free(k->grown);
@@ -32,18 +32,19 @@ uint32_t candidate_number(struct candidate *k)
 
 const struct tree *candidate_tree(const struct candidate *k)
 {
-    const struct tree *tree = k->own_tree ? k->own_tree : k->validity ? k->validity->tree : NULL;
+    const struct tree *tree = k->own_tree ? k->own_tree : k->check ? k->check->tree : NULL;
     return tree && !tree->has_errors && str_eq(tree->tokens.text, k->c->source) ? tree : NULL;
 }
 
-void candidate_scene(const struct candidate *k, const struct tokens *tokens, struct scene *ret)
+void candidate_analysis(const struct candidate *k, const struct tokens *tokens,
+                        struct analysis *ret)
 {
-    const struct validity *v = k->validity;
-    *ret = (struct scene){ .c = k->c,
-                           .tokens = tokens,
-                           .tree = candidate_tree(k),
-                           .ids = k->ids,
-                           .spot = k->spot,
-                           .steps = v ? v->steps : 0 };
-    scene_index(ret, v && !k->own_tree ? &v->findings : NULL);
+    const struct check *v = k->check;
+    *ret = (struct analysis){ .c = k->c,
+                              .tokens = tokens,
+                              .tree = candidate_tree(k),
+                              .ids = k->ids,
+                              .spot = k->spot,
+                              .steps = v ? v->steps : 0 };
+    analysis_index(ret, v && !k->own_tree ? &v->findings : NULL);
 }

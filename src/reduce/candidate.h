@@ -1,8 +1,8 @@
 /* A case that the search tries, and the predicate that says what became of it. */
 #pragma once
 
-#include "judge/validity.h"
-#include "reduce/scene.h"
+#include "check/check.h"
+#include "reduce/analysis.h"
 
 enum trial {
     TRIAL_UNKNOWN,  /* it was not run after all */
@@ -17,7 +17,7 @@ struct candidate {
     uint32_t *ids; /* for each token; NULL outside the search */
     struct spot spot;
     /* The predicate fills in the rest. */
-    struct validity *validity;
+    struct check *check;
     struct tree *own_tree;       /* if the validity's is of other text, with macros expanded */
     struct execution *reference; /* if that is not the checker's run */
     struct candidate *grown;     /* what is run in its place: see regrow.h. May be NULL */
@@ -34,8 +34,9 @@ DEFINE_CLEANUP(struct candidate, candidate_free)
 uint32_t candidate_number(struct candidate *k);
 /* Of its source as it stands; NULL if clang refuses that. */
 const struct tree *candidate_tree(const struct candidate *k);
-/* Fills in and indexes a scene that borrows from the candidate and from `tokens`. */
-void candidate_scene(const struct candidate *k, const struct tokens *tokens, struct scene *ret);
+/* Fills in and indexes an analysis that borrows from the candidate and from `tokens`. */
+void candidate_analysis(const struct candidate *k, const struct tokens *tokens,
+                        struct analysis *ret);
 
 /* The gates, cheapest first. Any number of threads call them at once. */
 struct predicate {

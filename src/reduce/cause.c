@@ -39,10 +39,10 @@ static char *stand_in_for(const struct node *n, const char *name, uint32_t kept)
     return buf_take(&text);
 }
 
-static bool fails_without(struct oracle *o, const struct scene *s, const struct node *n,
+static bool fails_without(struct oracle *o, const struct analysis *s, const struct node *n,
                           uint32_t kept)
 {
-    AUTO_FREE char *name = scene_fresh_name(s, "stand_in");
+    AUTO_FREE char *name = analysis_fresh_name(s, "stand_in");
     AUTO_FREE char *helper = stand_in_for(n, name, kept);
     AUTO_BUF operands = { 0 };
     FOR_CHILDREN (operand, n) {
@@ -51,7 +51,7 @@ static bool fails_without(struct oracle *o, const struct scene *s, const struct 
     }
     const uint32_t start = node_enclosing(n, NODE_FUNCTION)->first;
     AUTO_FREE char *first = token_text(s->tokens, start);
-    AUTO_EDITS edits = { .scene = s, .pass = &standing_in };
+    AUTO_EDITS edits = { .analysis = s, .pass = &standing_in };
     struct edit *e = edit_new(&edits, n->first, kept);
     edit_splice(e, start, start, "%s %s", helper, first);
     edit_splice(e, n->first, n->last, "%s(%s)", name, buf_text(&operands));
@@ -76,8 +76,8 @@ void cause_find(struct oracle *o, const struct candidate *k, struct constructs *
     if (!tree)
         return;
     constructs_find(tree, ret);
-    AUTO(scene_clear) struct scene scene;
-    candidate_scene(k, &tree->tokens, &scene);
+    AUTO(analysis_clear) struct analysis analysis;
+    candidate_analysis(k, &tree->tokens, &analysis);
 
     /* A signature names its bug already, and each trial of a hang would take long. */
     uint32_t trials = o->failure.signature || o->failure.outcome == OUTCOME_HANG ? TRIALS_MAX : 0;
@@ -88,7 +88,7 @@ void cause_find(struct oracle *o, const struct candidate *k, struct constructs *
              !incidental && trials < TRIALS_MAX && !stop_requested() &&
              kept < node_count_children(n) && has_rival(ret) && has_stand_in(&ret->items[i]);
              kept++, trials++)
-            incidental = fails_without(o, &scene, n, kept);
+            incidental = fails_without(o, &analysis, n, kept);
         if (incidental)
             constructs_remove(ret, i);
         else

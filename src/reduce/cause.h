@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "judge/constructs.h"
+#include "culprit/constructs.h"
 #include "reduce/oracle.h"
 
 /* Replaces *ret, which then borrows from the candidate. */

@@ -22,11 +22,11 @@ static bool is_reference(const struct oracle *o, const struct driver *d)
 /* All but the references in use and, to make two, the first that is independent of everything. */
 static void list_spare_drivers(const struct oracle *o, struct strings *spare)
 {
-    const struct driver *checker = pool_checker(o->lab->pool, NULL);
+    const struct driver *checker = pool_checker(o->helpers->pool, NULL);
     size_t wanted = REFERENCES_MAX - o->n_references;
-    for (size_t i = pool_count(o->lab->pool); i-- > 0;) {
-        const struct driver *d = pool_driver(o->lab->pool, i);
-        const struct driver *before = i > 0 ? pool_driver(o->lab->pool, i - 1) : NULL;
+    for (size_t i = pool_count(o->helpers->pool); i-- > 0;) {
+        const struct driver *d = pool_driver(o->helpers->pool, i);
+        const struct driver *before = i > 0 ? pool_driver(o->helpers->pool, i - 1) : NULL;
         const bool independent =
             !drivers_share_stack(d, o->options->driver) && !drivers_share_stack(d, checker) &&
             !drivers_share_stack(d, o->references[0]) && !drivers_share_stack(d, before);
@@ -51,13 +51,13 @@ static void ask_judge(struct oracle *o, const struct kernel_case *c, const struc
                                            .skips_rate = o->tries == 1 };
     confirmation_clear(ret);
     o->builds++;
-    if (judge_case(o->lab, c, &options, &ret->judgement, NULL) < 0)
+    if (judge_case(o->helpers, c, &options, &ret->judgement, NULL) < 0)
         return;
     const struct result *r = &ret->judgement->results[0];
     const struct failure *f = &o->failure;
     ret->fails = r->outcome == f->outcome && r->phase == f->phase &&
                  (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) &&
-                 (f->outcome == OUTCOME_HANG || str_eq(r->signature, f->signature));
+                 (f->outcome == OUTCOME_HANG || str_eq(r->failure.signature, f->signature));
     /* If the original's second vote was its written expectation, no smaller case can have two. */
     const bool single = o->n_references < REFERENCES_MAX && r->references.count > 0;
     ret->stands =
@@ -102,11 +102,11 @@ static bool add_reference(struct oracle *o, const struct kernel_case *original)
     AUTO_CANDIDATE *k = o->n_references == 1 ? admitted(o, original) : NULL;
     if (!k)
         return false;
-    const struct driver *checker = pool_checker(o->lab->pool, NULL);
+    const struct driver *checker = pool_checker(o->helpers->pool, NULL);
     /* The driver's own stack comes last: it is likely to share the bug. */
     for (uint32_t own = 0; own < 2; own++) {
-        for (size_t i = 0; i < pool_count(o->lab->pool); i++) {
-            const struct driver *d = pool_driver(o->lab->pool, i);
+        for (size_t i = 0; i < pool_count(o->helpers->pool); i++) {
+            const struct driver *d = pool_driver(o->helpers->pool, i);
             if (d != o->options->driver && drivers_share_stack(d, o->options->driver) == own &&
                 !drivers_share_stack(d, checker) && !drivers_share_stack(d, o->references[0]) &&
                 oracle_reference_agrees(o, k, d)) {

@@ -12,7 +12,7 @@ struct edit *edit_new(struct edits *list, uint32_t anchor, uint64_t variant)
     uint64_t key = 1;
     for (const char *s = list->pass->name; *s; s++)
         key = mix(key, (uint8_t)*s);
-    key = mix(mix(key, anchor == NO_TOKEN ? NO_TOKEN : list->scene->ids[anchor]), variant);
+    key = mix(mix(key, anchor == NO_TOKEN ? NO_TOKEN : list->analysis->ids[anchor]), variant);
     struct edit *e = PUSH(list->items, list->count);
     *e = (struct edit){ .pass = list->pass, .key = key, .risk = 1 };
     return e;
@@ -99,11 +99,11 @@ void edit_replace(struct edit *e, const struct node *n, const char *text, uint32
     edit_splice(e, n->first, n->last, precedence < node_slot_precedence(n) ? "(%s)" : "%s", text);
 }
 
-void edit_make_constant(struct edit *e, const struct scene *s, const struct node *n, bool observed,
-                        uint32_t small)
+void edit_make_constant(struct edit *e, const struct analysis *s, const struct node *n,
+                        bool observed, uint32_t small)
 {
     uint8_t bytes[128];
-    const bool known = observed && scene_value(s, n, bytes);
+    const bool known = observed && analysis_value(s, n, bytes);
     AUTO_FREE char *literal = literal_of(n->type, known ? bytes : NULL, small);
     /* A builtin's overload is chosen by the exact type. */
     const struct node *user = node_user(n, NULL);
@@ -162,11 +162,11 @@ static void edit_clear(struct edit *e)
 
 void edits_propose(struct edits *out, const struct pass *pass)
 {
-    const struct scene *s = out->scene;
+    const struct analysis *s = out->analysis;
     if ((pass->needs == NEEDS_TREE && !s->tree) || (pass->needs == NEEDS_NO_TREE && s->tree) ||
         (pass->max_tokens && s->tokens->count > pass->max_tokens))
         return;
-    AUTO_EDITS fresh = { .scene = s, .pass = pass };
+    AUTO_EDITS fresh = { .analysis = s, .pass = pass };
     pass->propose(s, &fresh);
     for (size_t i = 0; i < fresh.count; i++) {
         struct edit *e = &fresh.items[i];

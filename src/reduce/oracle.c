@@ -1,9 +1,9 @@
 #include "reduce/oracle.h"
 
 #include "base/log.h"
-#include "judge/latitude.h"
-#include "judge/prepare.h"
-#include "judge/signature.h"
+#include "check/latitude.h"
+#include "check/prepare.h"
+#include "culprit/signature.h"
 #include "reduce/batch.h"
 
 #define PATIENCE_MIN_MS 3000
@@ -11,9 +11,9 @@
 #define HANG_LEAST_SHARE 0.01
 #define OTHER_FAILURES_MAX 16
 
-void oracle_init(struct oracle *o, struct lab *lab, const struct reduce_options *options)
+void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_options *options)
 {
-    *o = (struct oracle){ .lab = lab,
+    *o = (struct oracle){ .helpers = helpers,
                           .options = options,
                           .blemishes = SIZE_MAX,
                           .steps = STEPS_THOROUGH,
@@ -24,14 +24,13 @@ void oracle_init(struct oracle *o, struct lab *lab, const struct reduce_options 
 
 void oracle_clear(struct oracle *o)
 {
-    free(o->failure.signature);
-    free(o->failure.library);
+    failure_clear(&o->failure);
     strings_free(&o->others);
     pthread_mutex_destroy(&o->lock);
 }
 
 /* None of these need be undefined, but nobody trusts a report that has them. */
-static size_t count_blemishes(const struct validity *v)
+static size_t count_blemishes(const struct check *v)
 {
     size_t count = 0;
     for (size_t i = 0; i < v->n_problems; i++)
@@ -46,7 +45,7 @@ static size_t count_blemishes(const struct validity *v)
 }
 
 /* Some drivers refuse a program without one, and nobody would thank us for that report. */
-static bool has_kernel(const struct validity *v)
+static bool has_kernel(const struct check *v)
 {
     if (!v->compiles)
         return false;
@@ -56,27 +55,14 @@ static bool has_kernel(const struct validity *v)
     return false;
 }
 
-static int32_t code_of(const struct execution *e)
-{
-    return e->outcome == OUTCOME_API_ERROR ? e->api_error : e->signal;
-}
-
 void oracle_aim(struct oracle *o, const struct candidate *original, const struct execution *e)
 {
-    free(o->failure.signature);
-    free(o->failure.library);
-    o->failure =
-        (struct failure){ .outcome = e->outcome == OUTCOME_PASS ? OUTCOME_WRONG : e->outcome,
-                          .phase = e->outcome == OUTCOME_PASS ? PHASE_RUN : e->phase,
-                          .signature = signature_of(e, NULL),
-                          .library = signature_library(e),
-                          .code = code_of(e) };
-    for (size_t i = 0; i < e->n_launches; i++)
-        o->failure.guard |= e->launches[i].guard_hit;
-    o->compiles = original->validity->compiles;
-    o->has_kernel = has_kernel(original->validity);
-    o->blemishes = count_blemishes(original->validity);
-    o->steps = original->validity->steps * 2 + 20000;
+    failure_clear(&o->failure);
+    o->failure = failure_of(e, NULL);
+    o->compiles = original->check->compiles;
+    o->has_kernel = has_kernel(original->check);
+    o->blemishes = count_blemishes(original->check);
+    o->steps = original->check->steps * 2 + 20000;
     const bool hang = e->outcome == OUTCOME_HANG;
     o->patience_ms = hang ? HANG_PATIENCE_MS : MAX(PATIENCE_MIN_MS, 4 * e->total_ms);
     o->usual_ms = HANG_PATIENCE_MS / 2.0;
@@ -88,32 +74,32 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
 static bool read_candidate(void *context, struct candidate *k)
 {
     struct oracle *o = context;
-    if (validity_check_source(o->lab, k->c, &k->validity, NULL) < 0)
+    if (check_source(&o->helpers->checker, k->c, &k->check, NULL) < 0)
         return false;
-    const struct validity *v = k->validity;
+    const struct check *v = k->check;
     if (v->compiles && !str_eq(v->tree->tokens.text, k->c->source)) {
         const struct dialect dialect = dialect_of_case(k->c);
-        if (parser_parse(o->lab->parser, k->c->source, &dialect, &k->own_tree, NULL) < 0)
+        if (parser_parse(o->helpers->parser, k->c->source, &dialect, &k->own_tree, NULL) < 0)
             return false;
     }
-    if (o->compiles && v->n_problems > 0 && v->state == VALIDITY_INVALID)
+    if (o->compiles && v->n_problems > 0 && v->answer == CHECK_INVALID)
         log_debug("line %u: %s", v->problems[0].line, v->problems[0].message);
     return !o->compiles ||
-           (v->compiles && v->state != VALIDITY_INVALID && count_blemishes(v) <= o->blemishes &&
+           (v->compiles && v->answer != CHECK_INVALID && count_blemishes(v) <= o->blemishes &&
             (has_kernel(v) || !o->has_kernel));
 }
 
 static int run_reference(struct oracle *o, const struct candidate *k, const struct driver *d,
                          struct execution **ret)
 {
-    const bool checker = d == pool_checker(o->lab->pool, NULL);
+    const bool checker = d == pool_checker(o->helpers->pool, NULL);
     const struct job job = { .c = k->c, .options = checker ? "-cl-opt-disable" : NULL };
-    return pool_run(o->lab->pool, d, &job, ret, NULL);
+    return pool_run(o->helpers->pool, d, &job, ret, NULL);
 }
 
 static const struct execution *right_results(const struct candidate *k)
 {
-    return k->reference ? k->reference : k->validity->execution;
+    return k->reference ? k->reference : k->check->execution;
 }
 
 static bool has_outputs(const struct kernel_case *c)
@@ -135,10 +121,10 @@ static bool admit_candidate(void *context, struct candidate *k)
     const struct check_options check = { .steps = o->steps,
                                          .trace = true,
                                          .traced_item = k->spot.item };
-    if (validity_check_launches(o->lab, k->c, &check, k->validity, NULL) < 0 ||
-        k->validity->state != VALIDITY_VALID)
+    if (check_launches(&o->helpers->checker, k->c, &check, k->check, NULL) < 0 ||
+        k->check->answer != CHECK_VALID)
         return false;
-    if (!wrong || o->n_references == 0 || o->references[0] == pool_checker(o->lab->pool, NULL))
+    if (!wrong || o->n_references == 0 || o->references[0] == pool_checker(o->helpers->pool, NULL))
         return true;
     return run_reference(o, k, o->references[0], &k->reference) == 0 &&
            k->reference->outcome == OUTCOME_PASS;
@@ -164,13 +150,13 @@ static bool results_differ(struct oracle *o, struct candidate *k, const struct e
                            bool locate)
 {
     size_t count;
-    AUTO_FREE struct place *places = places_list(k->validity->checked, &count);
+    AUTO_FREE struct place *places = places_list(k->check->checked, &count);
     AUTO_LATITUDE latitude = { 0 };
     for (const struct place *p = places; p && p < places + count; p++) {
         const uint8_t *want = place_actual(p, right_results(k)), *got = place_actual(p, e);
         if (!want || !got || place_equal(p, want, got))
             continue;
-        if (!latitude.base && latitude_measure(o->lab, k->validity, &latitude, NULL) < 0)
+        if (!latitude.base && latitude_measure(&o->helpers->checker, k->check, &latitude, NULL) < 0)
             return false;
         if (latitude_allows(&latitude, p, want, got))
             continue;
@@ -186,7 +172,7 @@ bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const 
     AUTO_EXECUTION *e = NULL;
     struct candidate view = *k;
     return run_reference(o, k, d, &e) == 0 && e->outcome == OUTCOME_PASS &&
-           (!k->validity->checked || !results_differ(o, &view, e, false));
+           (!k->check->checked || !results_differ(o, &view, e, false));
 }
 
 static bool hits_guard(struct candidate *k, const struct execution *e)
@@ -203,42 +189,29 @@ static bool hits_guard(struct candidate *k, const struct execution *e)
 enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct execution *e)
 {
     const struct failure *f = &o->failure;
-    AUTO_FREE char *signature = signature_of(e, NULL);
-    if (e->outcome == OUTCOME_PASS) {
-        const bool wrong = f->outcome == OUTCOME_WRONG &&
-                           (f->guard ? hits_guard(k, e) : results_differ(o, k, e, true));
-        return !wrong ? TRIAL_RIGHT : str_eq(signature, f->signature) ? TRIAL_SAME : TRIAL_OTHER;
-    }
-    k->spot = (struct spot){ .in_build = e->phase == PHASE_BUILD, .launch = e->n_launches };
-    /* One sample of a hang says little more than whether it is in the kernel or the compiler. */
-    const bool same_cause =
-        e->outcome == OUTCOME_HANG ? !signature == !f->signature : str_eq(signature, f->signature);
-    const bool same = e->outcome == f->outcome && e->phase == f->phase && same_cause &&
-                      (signature || code_of(e) == f->code);
-    return same ? TRIAL_SAME : TRIAL_OTHER;
-}
-
-/* Wrong code may as well crash as give a wrong value, and corrupt memory crashes anywhere. */
-static bool is_akin(const struct failure *f, const struct execution *e)
-{
-    AUTO_FREE char *signature = signature_of(e, NULL);
-    AUTO_FREE char *library = signature_library(e);
-    return (!signature && !f->signature && e->outcome != OUTCOME_API_ERROR) ||
-           (library && str_eq(library, f->library));
+    if (e->outcome != OUTCOME_PASS)
+        k->spot = (struct spot){ .in_build = e->phase == PHASE_BUILD, .launch = e->n_launches };
+    else if (f->outcome != OUTCOME_WRONG ||
+             !(f->guard ? hits_guard(k, e) : results_differ(o, k, e, true)))
+        return TRIAL_RIGHT;
+    AUTO_FAILURE seen = failure_of(e, NULL);
+    return failure_likeness(f, &seen) == LIKENESS_SAME ? TRIAL_SAME : TRIAL_OTHER;
 }
 
 /* A hang under our short deadline may be slowness, and a wrong value has no name yet. */
 static void note_other_failure(struct oracle *o, const struct candidate *k,
                                const struct execution *e)
 {
-    if (e->outcome == OUTCOME_HANG || e->outcome == OUTCOME_SKIP || !k->validity->compiles ||
+    if (e->outcome == OUTCOME_HANG || e->outcome == OUTCOME_SKIP || !k->check->compiles ||
         !o->options->on_other_failure)
         return;
     AUTO_FREE char *what = signature_summary(e);
+    AUTO_FAILURE seen = failure_of(e, NULL);
     pthread_mutex_lock(&o->lock);
     if (!strings_has(&o->others, what) && o->others.count < OTHER_FAILURES_MAX) {
         strings_add(&o->others, what);
-        o->options->on_other_failure(o->options->context, k->c, what, is_akin(&o->failure, e));
+        o->options->on_other_failure(o->options->context, k->c, what,
+                                     failures_are_akin(&o->failure, &seen));
     }
     pthread_mutex_unlock(&o->lock);
 }
@@ -246,7 +219,7 @@ static void note_other_failure(struct oracle *o, const struct candidate *k,
 int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error)
 {
     o->builds++;
-    return pool_run(o->lab->pool, o->options->driver, &job, ret, error);
+    return pool_run(o->helpers->pool, o->options->driver, &job, ret, error);
 }
 
 static uint32_t deadline_of(struct oracle *o)

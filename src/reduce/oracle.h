@@ -3,22 +3,14 @@
 
 #include <pthread.h>
 
+#include "culprit/failure.h"
 #include "reduce/candidate.h"
 #include "reduce/reduce.h"
 
 #define REFERENCES_MAX 2
 
-struct failure {
-    enum outcome outcome;
-    enum phase phase;
-    char *signature; /* may be NULL */
-    char *library;   /* as signature_library gives it */
-    int32_t code;    /* the signal or the API's error */
-    bool guard;      /* a write outside a buffer */
-};
-
 struct oracle {
-    struct lab *lab;
+    struct helpers *helpers;
     const struct reduce_options *options;
     struct failure failure;
     /* The first says what the right results are. A second is added once one has proved too few. */
@@ -41,7 +33,7 @@ struct oracle {
     struct strings others; /* the other failures met */
 };
 
-void oracle_init(struct oracle *o, struct lab *lab, const struct reduce_options *options);
+void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_options *options);
 void oracle_clear(struct oracle *o);
 struct predicate oracle_predicate(struct oracle *o);
 

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "case/options.h"
-#include "judge/compare.h"
-#include "judge/prepare.h"
+#include "check/compare.h"
+#include "check/prepare.h"
+#include "lang/options.h"
 
 #define FIRST_FAILURE_RUNS 16
 #define RATE_RUNS 24
@@ -22,7 +22,7 @@ static struct kernel_case *made_plain(struct oracle *o, const struct kernel_case
     const struct dialect dialect = dialect_of_driver(o->options->driver, c);
     AUTO_FREE char *expanded = NULL;
     if ((strchr(c->source, '#') || options_have(c->options, OPTION_MACRO)) &&
-        parser_preprocess(o->lab->parser, c->source, &dialect, &expanded, NULL) == 0) {
+        parser_preprocess(o->helpers->parser, c->source, &dialect, &expanded, NULL) == 0) {
         free(plain->options);
         plain->options = options_select(c->options, ~(OPTION_MACRO | OPTION_INCLUDE));
     }
@@ -81,8 +81,8 @@ static int explain_refusal(const struct result *result, struct error *error)
 
 static const struct driver *reference_named(struct oracle *o, const char *name)
 {
-    const struct driver *d = pool_checker(o->lab->pool, NULL);
-    if (!(d && str_eq(d->stack, name)) && pool_find(o->lab->pool, name, &d, NULL) < 0)
+    const struct driver *d = pool_checker(o->helpers->pool, NULL);
+    if (!(d && str_eq(d->stack, name)) && pool_find(o->helpers->pool, name, &d, NULL) < 0)
         return NULL;
     return d;
 }
@@ -99,7 +99,7 @@ static int consult_judge(struct oracle *o, struct kernel_case **c, uint32_t runs
                                            .jobs = o->options->jobs,
                                            .skips_rate = true };
     AUTO_JUDGEMENT *j = NULL;
-    const int r = judge_case(o->lab, *c, &options, &j, error);
+    const int r = judge_case(o->helpers, *c, &options, &j, error);
     if (r < 0)
         return r;
     struct result *result = &j->results[0];
@@ -125,13 +125,13 @@ static int consult_judge(struct oracle *o, struct kernel_case **c, uint32_t runs
 /* Whether the checker alone shows enough to start, which spares running every other driver. */
 static bool is_clear_cut(const struct candidate *k, const struct execution *e)
 {
-    const struct validity *v = k->validity;
+    const struct check *v = k->check;
     if (e->outcome == OUTCOME_CRASH || e->outcome == OUTCOME_HANG)
-        return !e->stack_overflow && !e->out_of_memory && !validity_find(v, SEVERITY_DOUBTFUL) &&
-               (v->state == VALIDITY_VALID || e->phase == PHASE_BUILD) &&
+        return !e->stack_overflow && !e->out_of_memory && !check_find(v, SEVERITY_DOUBTFUL) &&
+               (v->answer == CHECK_VALID || e->phase == PHASE_BUILD) &&
                (v->compiles || e->phase == PHASE_BUILD);
-    return e->outcome == OUTCOME_PASS && v->state == VALIDITY_VALID && v->checked &&
-           !validity_find(v, SEVERITY_DOUBTFUL) && meets_expectations(v->checked, v->execution) &&
+    return e->outcome == OUTCOME_PASS && v->answer == CHECK_VALID && v->checked &&
+           !check_find(v, SEVERITY_DOUBTFUL) && meets_expectations(v->checked, v->execution) &&
            !meets_expectations(v->checked, e);
 }
 
@@ -160,10 +160,10 @@ static int look(struct oracle *o, const struct kernel_case *c, struct candidate 
     const struct predicate p = oracle_predicate(o);
     const struct check_options check = { .steps = STEPS_THOROUGH, .trace = true };
     p.read(o, k);
-    int r = k->validity ? validity_check_launches(o->lab, k->c, &check, k->validity, error)
-                        : FAIL(error, ECANCELED, "stopped");
+    int r = k->check ? check_launches(&o->helpers->checker, k->c, &check, k->check, error)
+                     : FAIL(error, ECANCELED, "stopped");
     if (r == 0)
-        r = run_original(o, k->c, k->validity->state != VALIDITY_VALID, ret_execution, error);
+        r = run_original(o, k->c, k->check->answer != CHECK_VALID, ret_execution, error);
     if (r == 0)
         *ret = MOVE(k);
     return r;
@@ -189,11 +189,11 @@ static bool take_aim(struct oracle *o, struct candidate *k, const struct executi
     while (o->failure.phase == PHASE_BUILD && k->c->n_launches > 0)
         case_remove_launch(k->c, k->c->n_launches - 1);
     if (!o->references[0])
-        o->references[0] = pool_checker(o->lab->pool, NULL);
+        o->references[0] = pool_checker(o->helpers->pool, NULL);
     o->n_references = o->references[0] != NULL;
 
-    const bool needs_reference = o->references[0] != pool_checker(o->lab->pool, NULL);
-    if (o->failure.outcome == OUTCOME_WRONG && (!k->validity->checked || needs_reference) &&
+    const bool needs_reference = o->references[0] != pool_checker(o->helpers->pool, NULL);
+    if (o->failure.outcome == OUTCOME_WRONG && (!k->check->checked || needs_reference) &&
         !oracle_predicate(o).admit(o, k))
         return false;
     return oracle_weigh(o, k, e) == TRIAL_SAME;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "reduce/scene.h"
+#include "reduce/analysis.h"
 
 /* Tokens `first` to `last` give way to `text`. */
 struct splice {
@@ -40,7 +40,7 @@ struct edit {
 };
 
 struct edits {
-    const struct scene *scene;
+    const struct analysis *analysis;
     const struct pass *pass;
     struct edit *items;
     size_t count;
@@ -50,7 +50,7 @@ enum pass_needs { NEEDS_NOTHING, NEEDS_TREE, NEEDS_NO_TREE };
 
 struct pass {
     const char *name;
-    void (*propose)(const struct scene *s, struct edits *out);
+    void (*propose)(const struct analysis *s, struct edits *out);
     enum pass_needs needs;
     /*
      * The first guess at the chance that an edit keeps the failure is exp(-hazard - density *
@@ -87,8 +87,8 @@ void edit_keep(struct edit *e, const struct node *outer, const struct node *inne
 /* Replaces an expression by text of that precedence, likewise. */
 void edit_replace(struct edit *e, const struct node *n, const char *text, uint32_t precedence);
 /* Replaces an expression by its observed value, if wanted and known, or else by `small`. */
-void edit_make_constant(struct edit *e, const struct scene *s, const struct node *n, bool observed,
-                        uint32_t small);
+void edit_make_constant(struct edit *e, const struct analysis *s, const struct node *n,
+                        bool observed, uint32_t small);
 /* Whether its declaration declares nothing else that has a name. */
 bool declarator_is_alone(const struct node *declarator);
 /* Where a declarator starts, after the specifiers that it shares with its neighbours. */
@@ -100,7 +100,7 @@ char *tokens_text(const struct tokens *t, uint32_t first, uint32_t last);
  * A copy of the case with the edits made, which must not overlap, and its source formatted.
  * *ret_ids, if asked for, has the ids of its tokens; new ones are numbered from *next_id on.
  */
-struct kernel_case *edits_apply(const struct scene *s, const struct edit *const *edits,
+struct kernel_case *edits_apply(const struct analysis *s, const struct edit *const *edits,
                                 size_t count, atomic_uint *next_id, uint32_t **ret_ids);
 
 /* Tokens and parts of the case that some edits take up. */

@@ -5,10 +5,10 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/stop.h"
+#include "culprit/identity.h"
 #include "reduce/cause.h"
 #include "reduce/confirm.h"
 #include "reduce/explain.h"
-#include "reduce/identity.h"
 #include "reduce/origin.h"
 #include "reduce/regrow.h"
 #include "reduce/search.h"
@@ -108,6 +108,31 @@ static void remember(struct reducer *s, const struct kernel_case *c)
     s->history[s->n_history++] = case_copy(c);
 }
 
+static struct reduced_failure describe(const struct reducer *s, const struct candidate *k)
+{
+    return (struct reduced_failure){ .driver = s->options.driver->name,
+                                     .case_name = k->c->name,
+                                     .failure = &s->oracle.failure,
+                                     .tree = candidate_tree(k),
+                                     .cause = &s->cause };
+}
+
+/* A signature is the bug's own key from the start, so only the other keys count. */
+static bool is_known(struct reducer *s, const struct candidate *k)
+{
+    const struct reduced_failure reduced = describe(s, k);
+    AUTO_STRINGS keys = { 0 };
+    if (s->options.is_known)
+        identity_keys(&reduced, &keys);
+    bool known = false;
+    pthread_mutex_lock(&s->oracle.lock);
+    for (size_t i = 0; i < keys.count; i++)
+        known |= !str_eq(keys.items[i], s->oracle.failure.signature) &&
+                 s->options.is_known(s->options.context, keys.items[i]);
+    pthread_mutex_unlock(&s->oracle.lock);
+    return known;
+}
+
 static bool on_adopt(void *context, const struct candidate *adopted)
 {
     struct reducer *s = context;
@@ -121,14 +146,11 @@ static bool on_adopt(void *context, const struct candidate *adopted)
     report(s, "searching");
 
     AUTO_CASE *expected = s->options.on_best ? oracle_expect(best) : NULL;
-    AUTO_FREE char *key = s->options.is_known && !s->oracle.failure.signature
-                              ? identity_kernel_key(&s->oracle, best)
-                              : NULL;
     pthread_mutex_lock(&s->oracle.lock);
     if (expected)
         s->options.on_best(s->options.context, expected);
-    s->known = key && s->options.is_known(s->options.context, key);
     pthread_mutex_unlock(&s->oracle.lock);
+    s->known = is_known(s, best);
     return !s->known;
 }
 
@@ -244,8 +266,7 @@ static bool regrows_further(struct reducer *s)
 static void name_cause(struct reducer *s)
 {
     cause_find(&s->oracle, search_best(s->search), &s->cause);
-    AUTO_FREE char *key = s->options.is_known ? identity_cause_key(&s->oracle, &s->cause) : NULL;
-    s->known |= key && s->options.is_known(s->options.context, key);
+    s->known |= is_known(s, search_best(s->search));
 }
 
 static bool has_slid(struct reducer *s)
@@ -373,23 +394,30 @@ static struct reduction *assemble(struct reducer *s, bool complete)
         "curve", s->curve, "references", result ? json_texts(&result->references) : json_array(),
         "notes", s->notes, "hidden_by", json_texts(&explanation.hidden_by), "not_hidden_by",
         json_texts(&explanation.not_hidden_by), "twin", result && s->twin ? s->twin : json_null());
-    identity_assign(&s->oracle, best, result, &s->cause, r);
+    struct reduced_failure reduced = describe(s, best);
+    if (result) {
+        reduced.failure = &result->failure;
+        reduced.summary = result->summary;
+    }
+    identity_keys(&reduced, &r->keys);
+    r->title = identity_title(&reduced);
+    identity_summarise(&reduced, r->summary);
     r->reduced = final_case(s, result);
     return r;
 }
 
-int reduce_case(struct lab *lab, const struct kernel_case *c, const struct reduce_options *options,
-                struct reduction **ret, struct error *error)
+int reduce_case(struct helpers *helpers, const struct kernel_case *c,
+                const struct reduce_options *options, struct reduction **ret, struct error *error)
 {
     AUTO(reducer_clear)
     struct reducer s = {
         .options = *options, .curve = json_array(), .notes = json_array(), .start = clock_ms()
     };
     s.options.jobs = options->jobs ? options->jobs : parallel_cores();
-    oracle_init(&s.oracle, lab, &s.options);
+    oracle_init(&s.oracle, helpers, &s.options);
     s.progress.tokens = s.progress.tokens_before = source_count_tokens(c->source);
     report(&s, "reproducing");
-    pool_warm(lab->pool, options->driver, s.options.jobs);
+    pool_warm(helpers->pool, options->driver, s.options.jobs);
 
     struct candidate *original;
     int r = origin_establish(&s.oracle, c, &original, error);

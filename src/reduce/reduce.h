@@ -59,5 +59,5 @@ DEFINE_CLEANUP(struct reduction, reduction_free)
  * reference, or hangs on hardware. A stop request after the search began still gives the best so
  * far.
  */
-int reduce_case(struct lab *lab, const struct kernel_case *c, const struct reduce_options *options,
-                struct reduction **ret, struct error *error);
+int reduce_case(struct helpers *helpers, const struct kernel_case *c,
+                const struct reduce_options *options, struct reduction **ret, struct error *error);

@@ -48,15 +48,15 @@ static struct candidate *with_copies(const struct regrowth *g, const struct cand
     AUTO_BUF run = { 0 };
     for (uint32_t i = 0; i < copies; i++)
         buf_addf(&run, "%s ", text);
-    AUTO(scene_clear) struct scene scene;
-    candidate_scene(k, &tree->tokens, &scene);
-    AUTO_EDITS edits = { .scene = &scene, .pass = &repeating };
+    AUTO(analysis_clear) struct analysis analysis;
+    candidate_analysis(k, &tree->tokens, &analysis);
+    AUTO_EDITS edits = { .analysis = &analysis, .pass = &repeating };
     struct edit *e = edit_new(&edits, statement->first, 0);
     edit_splice(e, statement->first, statement->last,
                 statement->parent->kind == NODE_BLOCK ? "%s" : "{ %s }", buf_text(&run));
     atomic_uint ids = 0;
     AUTO_CANDIDATE *grown =
-        candidate_new(edits_apply(&scene, (const struct edit *[]){ e }, 1, &ids, NULL));
+        candidate_new(edits_apply(&analysis, (const struct edit *[]){ e }, 1, &ids, NULL));
     grown->spot = k->spot;
     const struct predicate p = oracle_predicate(g->oracle);
     return p.read(p.context, grown) && p.admit(p.context, grown) ? MOVE(grown) : NULL;

@@ -21,7 +21,7 @@ static bool is_lone_local(const struct node *v)
            v->type->space == SPACE_PRIVATE && node_enclosing(v, NODE_FUNCTION);
 }
 
-static void make_volatile(const struct scene *s, struct edits *out, const struct node *v)
+static void make_volatile(const struct analysis *s, struct edits *out, const struct node *v)
 {
     if (v->type->is_volatile || v->type->kind == TYPE_POINTER)
         return;
@@ -30,7 +30,7 @@ static void make_volatile(const struct scene *s, struct edits *out, const struct
 }
 
 /* T a[n] = { ... };   becomes a store for each element. */
-static void spell_out_array(const struct scene *s, struct edits *out, const struct node *v)
+static void spell_out_array(const struct analysis *s, struct edits *out, const struct node *v)
 {
     if (v->type->kind != TYPE_ARRAY || v->type->element->kind != TYPE_NUMBER || !v->init ||
         v->init->kind != NODE_LIST || v->type->length > SPELLED_OUT_MAX ||
@@ -49,7 +49,7 @@ static void spell_out_array(const struct scene *s, struct edits *out, const stru
 }
 
 /* A copy of a whole struct becomes a list of its fields. */
-static void spell_out_copy(const struct scene *s, struct edits *out, const struct node *n)
+static void spell_out_copy(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const struct node *record = n->type->record, *user = n->parent;
     if (n->kind != NODE_NAME || !record || token_is(s->tokens, record->at, "union") ||
@@ -88,13 +88,13 @@ static bool can_hoist(const struct node *n, const struct node *statement)
     return !node_has_effect(n);
 }
 
-static void hoist(const struct scene *s, struct edits *out, const struct node *n)
+static void hoist(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const struct node *statement = node_statement(n);
     if (!statement || n->kind == NODE_PAREN || n->kind == NODE_NAME || !node_is_number_value(n) ||
         n->type->kind != TYPE_NUMBER || !can_hoist(n, statement))
         return;
-    AUTO_FREE char *name = scene_fresh_name(s, "opaque");
+    AUTO_FREE char *name = analysis_fresh_name(s, "opaque");
     AUTO_FREE char *value = node_text(s->tree, n);
     AUTO_FREE char *before = tokens_text(s->tokens, statement->first, n->first - 1);
     edit_splice(offer(out, n->first, xasprintf("pass %.60s through a volatile variable", value)),
@@ -110,7 +110,7 @@ static bool returns_early(const struct node *function)
     return false;
 }
 
-static void rephrase_function(const struct scene *s, struct edits *out, const struct node *f)
+static void rephrase_function(const struct analysis *s, struct edits *out, const struct node *f)
 {
     if (!f->is_kernel && !token_is(s->tokens, f->first, "__attribute__"))
         prefix(offer(out, f->at, xasprintf("keep %s from being inlined", f->name)), s->tokens,
@@ -119,7 +119,7 @@ static void rephrase_function(const struct scene *s, struct edits *out, const st
     FOR_SUBTREE (n, f)
         synchronises |= n->kind == NODE_CALL && str_eq(n->name, "barrier");
     /* Every work-item reaches the outermost statements, so a barrier between them is harmless. */
-    if (!f->is_kernel || !synchronises || returns_early(f) || scene_count_uses(s, f) > 0)
+    if (!f->is_kernel || !synchronises || returns_early(f) || analysis_count_uses(s, f) > 0)
         return;
     FOR_CHILDREN (n, f->body)
         if (node_is_loop(n) || n->kind == NODE_IF)
@@ -127,7 +127,7 @@ static void rephrase_function(const struct scene *s, struct edits *out, const st
                    s->tokens, n->next ? n->next->first : f->last, "barrier(CLK_LOCAL_MEM_FENCE);");
 }
 
-void rephrase_propose(const struct scene *s, struct edits *out)
+void rephrase_propose(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (n, s->tree) {
         if (is_lone_local(n))

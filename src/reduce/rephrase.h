@@ -5,4 +5,4 @@
 #include "reduce/pass.h"
 
 /* Each edit's `name` says in words what it does. They come smallest first within each kind. */
-void rephrase_propose(const struct scene *s, struct edits *out);
+void rephrase_propose(const struct analysis *s, struct edits *out);

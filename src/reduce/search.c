@@ -6,7 +6,7 @@
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/stop.h"
-#include "judge/canonical.h"
+#include "culprit/canonical.h"
 #include "reduce/belief.h"
 
 #define BATCH_MAX 8
@@ -17,7 +17,7 @@ struct base {
     uint32_t holders;
     struct candidate *candidate;
     struct tokens tokens;
-    struct scene scene;
+    struct analysis analysis;
     struct edits edits;
     struct table64 pinned; /* by pin_key: the tokens that each sweeping pass would remove */
 };
@@ -53,8 +53,8 @@ static uint64_t pin_key(const struct pass *pass, uint32_t id)
 static void base_propose(struct base *base, bool finishing)
 {
     edits_free(&base->edits);
-    base->scene.finishing = finishing;
-    base->edits.scene = &base->scene;
+    base->analysis.finishing = finishing;
+    base->edits.analysis = &base->analysis;
     for (const struct pass *const *pass = reduce_passes; *pass; pass++)
         edits_propose(&base->edits, *pass);
     for (const struct edit *e = base->edits.items; e && e < base->edits.items + base->edits.count;
@@ -70,7 +70,7 @@ static struct base *base_new(struct candidate *k, bool finishing)
     base->holders = 1;
     base->candidate = k;
     tokens_lex(k->c->source, &base->tokens);
-    candidate_scene(k, &base->tokens, &base->scene);
+    candidate_analysis(k, &base->tokens, &base->analysis);
     base_propose(base, finishing);
     return base;
 }
@@ -81,7 +81,7 @@ static void base_release(struct base *base)
         return;
     table64_free(&base->pinned);
     edits_free(&base->edits);
-    scene_clear(&base->scene);
+    analysis_clear(&base->analysis);
     tokens_free(&base->tokens);
     candidate_free(base->candidate);
     free(base);
@@ -140,13 +140,13 @@ const struct candidate *search_best(const struct search *s)
     return s->base->candidate;
 }
 
-static struct candidate *derive(struct search *s, const struct scene *scene,
+static struct candidate *derive(struct search *s, const struct analysis *analysis,
                                 const struct edit *const *edits, size_t count)
 {
     uint32_t *ids;
-    struct candidate *k = candidate_new(edits_apply(scene, edits, count, &s->next_id, &ids));
+    struct candidate *k = candidate_new(edits_apply(analysis, edits, count, &s->next_id, &ids));
     k->ids = ids;
-    k->spot = scene->spot;
+    k->spot = analysis->spot;
     return k;
 }
 
@@ -163,10 +163,10 @@ static struct candidate *swept(struct search *s, const struct base *base, const 
         return NULL;
     const struct tokens *tokens = &candidate_tree(k)->tokens;
     AUTO_FREE bool *pinned = xcalloc(tokens->count, sizeof *pinned);
-    AUTO(scene_clear) struct scene scene;
-    candidate_scene(k, tokens, &scene);
-    scene.pinned = pinned;
-    AUTO_EDITS edits = { .scene = &scene };
+    AUTO(analysis_clear) struct analysis analysis;
+    candidate_analysis(k, tokens, &analysis);
+    analysis.pinned = pinned;
+    AUTO_EDITS edits = { .analysis = &analysis };
     for (const struct pass *const *pass = reduce_passes; *pass; pass++) {
         if (!(*pass)->sweeps)
             continue;
@@ -185,14 +185,14 @@ static struct candidate *swept(struct search *s, const struct base *base, const 
     for (size_t i = 0; i < edits.count; i++)
         if (claim_take(&claim, &edits.items[i]))
             *PUSH(chosen, count) = &edits.items[i];
-    return derive(s, &scene, chosen, count);
+    return derive(s, &analysis, chosen, count);
 }
 
 /* Makes the candidate and parses it. Runs without the lock. */
 static bool prepare(struct search *s, struct attempt *a)
 {
     const struct predicate *p = s->predicate;
-    a->candidate = derive(s, &a->base->scene, a->choice.edits, a->choice.count);
+    a->candidate = derive(s, &a->base->analysis, a->choice.edits, a->choice.count);
     if (!p->read(p->context, a->candidate))
         return false;
     for (uint32_t i = 0; i < SWEEPS_MAX && !a->choice.bare; i++) {

@@ -44,7 +44,7 @@ static json_t *try_some(struct oracle *o, const struct candidate *failing,
     atomic_uint ids = 0;
     while (count < wanted && *next < edits->count) {
         const struct edit *e = &edits->items[(*next)++];
-        AUTO_CANDIDATE *k = candidate_new(edits_apply(edits->scene, &e, 1, &ids, NULL));
+        AUTO_CANDIDATE *k = candidate_new(edits_apply(edits->analysis, &e, 1, &ids, NULL));
         if (!e->change && p.read(o, k) && p.admit(o, k)) {
             made_by[count] = e;
             batch[count++] = MOVE(k);
@@ -80,17 +80,17 @@ json_t *twin_find(struct oracle *o, const struct candidate *failing, uint32_t bu
     const uint64_t until = clock_ms() + budget_ms;
     AUTO_TOKENS tokens = { 0 };
     tokens_lex(failing->c->source, &tokens);
-    AUTO(scene_clear) struct scene scene;
-    candidate_scene(failing, &tokens, &scene);
+    AUTO(analysis_clear) struct analysis analysis;
+    candidate_analysis(failing, &tokens, &analysis);
 
     json_t *twin = NULL;
-    AUTO_EDITS kind = { .scene = &scene, .pass = &rephrasing };
-    if (scene.tree)
-        rephrase_propose(&scene, &kind);
+    AUTO_EDITS kind = { .analysis = &analysis, .pass = &rephrasing };
+    if (analysis.tree)
+        rephrase_propose(&analysis, &kind);
     for (size_t next = 0; !twin && next < kind.count && clock_ms() < until && !stop_requested();)
         twin = try_some(o, failing, &kind, &next);
 
-    AUTO_EDITS any = { .scene = &scene };
+    AUTO_EDITS any = { .analysis = &analysis };
     for (const struct pass *const *pass = reduce_passes; !twin && *pass; pass++)
         edits_propose(&any, *pass);
     if (any.count > 1)

@@ -6,8 +6,8 @@
 
 static void failure_keys(const struct observation *seen, struct strings *out)
 {
-    if (seen->result->signature)
-        strings_add(out, seen->result->signature);
+    if (seen->result->failure.signature)
+        strings_add(out, seen->result->failure.signature);
     strings_take(out, xasprintf("case:%s:%s", case_digest(seen->c).hex,
                                 outcome_name(seen->result->outcome)));
 }

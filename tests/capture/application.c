@@ -1,4 +1,4 @@
-/* An OpenCL application to capture, on the first device. Each argument names a scene to play. */
+/* An OpenCL application to capture, on the first device. Each argument names a scenario to play. */
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <pthread.h>
@@ -307,7 +307,7 @@ static void play_typo(void)
 static const struct {
     const char *name;
     void (*play)(void);
-} scenes[] = {
+} scenarios[] = {
     { "arguments", play_arguments },
     { "binary", play_binary },
     { "callback", play_callback },
@@ -330,8 +330,8 @@ int main(int argc, char **argv)
     context = MAKE(clCreateContext, NULL, 1, &device, NULL, NULL);
     queue = MAKE(clCreateCommandQueue, context, device, 0);
     for (int i = 1; i < argc; i++)
-        for (size_t k = 0; k < sizeof scenes / sizeof *scenes; k++)
-            if (strcmp(argv[i], scenes[k].name) == 0)
-                scenes[k].play();
+        for (size_t k = 0; k < sizeof scenarios / sizeof *scenarios; k++)
+            if (strcmp(argv[i], scenarios[k].name) == 0)
+                scenarios[k].play();
     return 0;
 }

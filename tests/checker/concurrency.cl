@@ -258,7 +258,7 @@ K {
 }
 
 // # more steps than the budget
-K { for (uint i = 0; i < UINT_MAX; i++) out[G] += 1; } // gave-up: after 50000 steps
+K { for (uint i = 0; i < UINT_MAX; i++) out[G] += 1; } // out-of-steps: after 50000 steps
 
 // # something that Oclgrind cannot do
 K { __builtin_trap(); } // gave-up: trap

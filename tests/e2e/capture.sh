@@ -9,7 +9,7 @@
 
 APP=$BUILD_DIR/tests/capture/application
 
-# expect_unchanged SCENE...: captures them, and compares what they print with a plain run.
+# expect_unchanged SCENARIO...: captures them, and compares what they print with a plain run.
 expect_unchanged() {
     application "$APP" "$@" >plain
     expect_status 0 capture --outputs -- "$APP" "$@"

@@ -1,5 +1,5 @@
 #!/bin/bash
-# The dashboard in headless Chromium. Each test sets a scene, and a file of tests/browser looks at it.
+# The dashboard in headless Chromium. Each test prepares a state, and a file of tests/browser looks at it.
 # With SCREENSHOTS=DIR, every page is saved there: light, dark and on a phone.
 # shellcheck disable=SC2119 # the helpers' arguments are optional
 # shellcheck source=lib.sh

@@ -54,7 +54,7 @@ static int64_t open_bug(struct store *store, const struct driver *d, int64_t bui
         .runs = number("runs", 2),
         .failures = number("failures", 2),
         .title = text("title", "demo: wrong result"),
-        .signature = text("signature", NULL),
+        .failure.signature = text("signature", NULL),
         .evidence = json_object_get(given, "evidence"),
     };
     check(outcome_parse(text("outcome", "wrong"), &result.outcome));

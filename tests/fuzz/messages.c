@@ -4,11 +4,11 @@
 #include "base/file.h"
 #include "capture/decode.h"
 #include "capture/programs.h"
-#include "checker/request.h"
-#include "judge/findings.h"
+#include "check/findings.h"
+#include "check/plugin/request.h"
+#include "lang/expression.h"
+#include "lang/wire.h"
 #include "support.h"
-#include "syntax/expression.h"
-#include "syntax/wire.h"
 
 /* The seed is the helper's reply to this. */
 static const char parsed[] = "struct S { int m; };\n#if 0\nx\n#endif\n"

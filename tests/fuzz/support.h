@@ -2,7 +2,7 @@
 #pragma once
 
 #include "case/case.h"
-#include "syntax/tree.h"
+#include "lang/tree.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

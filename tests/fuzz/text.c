@@ -6,9 +6,9 @@
 #include "base/duration.h"
 #include "base/ini_file.h"
 #include "guess/override.h"
+#include "lang/clang_options.h"
+#include "lang/preprocess.h"
 #include "support.h"
-#include "syntax/options.h"
-#include "syntax/preprocess.h"
 
 /* Larger buffers would only slow the run. */
 #define ELEMENTS_MAX 1000

@@ -7,8 +7,8 @@
 #include "base/file.h"
 #include "base/secret.h"
 #include "case/limits.h"
-#include "case/options.h"
 #include "case/source.h"
+#include "lang/options.h"
 
 static void assert_same_as(const struct kernel_case *clean, const char *bytes, size_t length)
 {

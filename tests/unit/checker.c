@@ -135,6 +135,7 @@ static bool findings_match(const char *kernel, const char *findings)
     const char *mark = strstr(kernel, "// problem ");
     mark = mark ? mark : strstr(kernel, "// depends ");
     mark = mark ? mark : strstr(kernel, "// gave-up");
+    mark = mark ? mark : strstr(kernel, "// out-of-steps");
     AUTO_FREE char *kind = rest_of_line(mark ? mark + strlen("// ") : "nothing");
     AUTO_FREE char *place = place_of(kernel, mark ? mark : "");
     char *text = strchrnul(kind, ':');

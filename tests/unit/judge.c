@@ -9,9 +9,9 @@
 #include <signal.h>
 
 #include "base/diff.h"
-#include "judge/compare.h"
+#include "check/compare.h"
+#include "culprit/signature.h"
 #include "judge/judge.h"
-#include "judge/signature.h"
 
 static bool reals_equal(enum scalar s, double want, double got, uint64_t ulp, double absolute)
 {

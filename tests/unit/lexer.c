@@ -7,7 +7,7 @@
 #include <cmocka.h>
 
 #include "base/buf.h"
-#include "syntax/lexer.h"
+#include "lang/lexer.h"
 
 /* The tokens, with | between them and a newline where a directive starts or ends. */
 static char *split(const char *text)

@@ -10,8 +10,8 @@
 #include "base/parallel.h"
 #include "base/paths.h"
 #include "case/case.h"
-#include "syntax/parser.h"
-#include "syntax/wire.h"
+#include "lang/parser.h"
+#include "lang/wire.h"
 #include "tree_check.h"
 
 static struct parser *parser;

@@ -6,7 +6,7 @@
 
 #include <cmocka.h>
 
-#include "syntax/parser.h"
+#include "lang/parser.h"
 
 static struct parser *parser;
 

@@ -5,8 +5,8 @@
 
 #include <cmocka.h>
 
-#include "judge/canonical.h"
-#include "judge/constructs.h"
+#include "culprit/canonical.h"
+#include "culprit/constructs.h"
 #include "reduce/passes/list.h"
 #include "reduce/search.h"
 
@@ -35,15 +35,15 @@ static bool offers(const struct pass *pass, const char *before, const char *afte
     AUTO_CANDIDATE *k = candidate_of(before);
     const struct tokens *tokens = &k->own_tree->tokens;
     k->ids = xcalloc(tokens->count + 1, sizeof *k->ids);
-    AUTO(scene_clear) struct scene scene;
-    candidate_scene(k, tokens, &scene);
-    scene.finishing = true;
-    AUTO_EDITS edits = { .scene = &scene };
+    AUTO(analysis_clear) struct analysis analysis;
+    candidate_analysis(k, tokens, &analysis);
+    analysis.finishing = true;
+    AUTO_EDITS edits = { .analysis = &analysis };
     edits_propose(&edits, pass);
     AUTO_FREE char *wanted = source_format(after);
     atomic_uint ids = 0;
     for (const struct edit *e = edits.items; e && e < edits.items + edits.count; e++) {
-        AUTO_CASE *c = edits_apply(&scene, &e, 1, &ids, NULL);
+        AUTO_CASE *c = edits_apply(&analysis, &e, 1, &ids, NULL);
         if (str_eq(c->source, wanted))
             return true;
     }

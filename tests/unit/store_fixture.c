@@ -67,7 +67,7 @@ int try_record(const struct run *run, struct filing *ret)
         .failures = run->runs || run->passes ? run->failures : 2,
         .duration_ms = run->duration_ms,
         .title = "provisional",
-        .signature = (char *)run->signature,
+        .failure.signature = (char *)run->signature,
     };
     AUTO_CASE *c = case_numbered(run->number);
     struct case_record stored;

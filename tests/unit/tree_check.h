@@ -1,7 +1,7 @@
 /* What tree.h promises, as checks, and a tree as one line of text. */
 #pragma once
 
-#include "syntax/tree.h"
+#include "lang/tree.h"
 
 /* The first promise that a tree without errors breaks, or NULL. The caller frees it. */
 char *tree_broken_promise(const struct tree *tree);

@@ -1,7 +1,7 @@
 /* Deletes a pair of brackets, what is between them, or both. */
 #include "reduce/passes/list.h"
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     const struct tokens *t = s->tokens;
     for (uint32_t open = 0; open < t->count; open++) {

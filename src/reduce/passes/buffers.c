@@ -35,7 +35,7 @@ static bool is_aliased(const struct launch *l, const struct arg *arg)
 }
 
 /* The checker refuses a length that is too short, and that costs no build on the driver. */
-static void propose_lengths(const struct scene *s, struct edits *out, const struct arg *arg)
+static void propose_lengths(const struct analysis *s, struct edits *out, const struct arg *arg)
 {
     const size_t unit = MAX(value_type_size(arg->in.type),
                             arg->output != OUTPUT_NONE ? value_type_size(arg->out.type) : 1);
@@ -68,7 +68,7 @@ static void propose_zero(struct edits *out, const struct arg *arg, size_t first,
     e->risk = 2;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     if (s->c->n_launches != 1)
         return;

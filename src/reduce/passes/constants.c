@@ -2,7 +2,7 @@
 #include "reduce/passes/list.h"
 
 /* One or two digits are as plain as a number gets. */
-static bool is_plain(const struct scene *s, const struct node *literal)
+static bool is_plain(const struct analysis *s, const struct node *literal)
 {
     AUTO_FREE char *text = token_text(s->tokens, literal->first);
     const size_t digits = strspn(text, "0123456789");
@@ -10,7 +10,7 @@ static bool is_plain(const struct scene *s, const struct node *literal)
            (digits < 3 && strspn(text + digits, "UuLlf.0") == strlen(text + digits));
 }
 
-static void propose_literal(const struct scene *s, struct edits *out, const struct node *n)
+static void propose_literal(const struct analysis *s, struct edits *out, const struct node *n)
 {
     /* Tidying then makes `*a` of it. */
     if (n->parent->kind == NODE_INDEX && n->parent->child != n &&
@@ -27,7 +27,7 @@ static void propose_literal(const struct scene *s, struct edits *out, const stru
     e->risk = 2;
 }
 
-static void propose_expression(const struct scene *s, struct edits *out, const struct node *n)
+static void propose_expression(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const struct node *operand, *user = node_user(n, &operand);
     /* A loop's condition cannot be constant, and a branch's is the business of other passes. */
@@ -36,7 +36,7 @@ static void propose_expression(const struct scene *s, struct edits *out, const s
     const uint32_t anchor = n->at != NO_TOKEN ? n->at : n->last;
     const bool index = user->kind == NODE_INDEX && user->child != operand;
     uint8_t bytes[128];
-    const bool known = scene_value(s, n, bytes);
+    const bool known = analysis_value(s, n, bytes);
     /* Where two give the same source, the search's cache spares the second query. */
     edit_make_constant(edit_new(out, anchor, 0), s, n, known, !index);
     struct edit *e = edit_new(out, anchor, 1);
@@ -44,7 +44,7 @@ static void propose_expression(const struct scene *s, struct edits *out, const s
     e->risk = index ? 1 : 4;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (n, s->tree) {
         if (!node_is_number_value(n) || n->kind == NODE_PAREN)

@@ -6,7 +6,7 @@
 #include "reduce/passes/list.h"
 
 struct marks {
-    const struct scene *s;
+    const struct analysis *s;
     bool *live; /* by node */
     bool changed;
 };
@@ -37,7 +37,7 @@ static bool has_live_effect(const struct marks *m, const struct node *expression
 
 static bool is_needed(const struct marks *m, const struct node *n)
 {
-    if (scene_is_pinned(m->s, n->kind == NODE_VARIABLE && n->at != NO_TOKEN ? n->at : n->last))
+    if (analysis_is_pinned(m->s, n->kind == NODE_VARIABLE && n->at != NO_TOKEN ? n->at : n->last))
         return true;
     switch (n->kind) {
     case NODE_BREAK:
@@ -90,7 +90,7 @@ static void mark_all(struct marks *m)
         m->changed = false;
         FOR_CHILDREN (top, m->s->tree->nodes) {
             const bool function = top->kind == NODE_FUNCTION;
-            if (function && (scene_is_entry(m->s, top) || scene_is_pinned(m->s, top->last) ||
+            if (function && (analysis_is_entry(m->s, top) || analysis_is_pinned(m->s, top->last) ||
                              (!top->body && tree_function(m->s->tree, top->name) &&
                               is_live(m, tree_function(m->s->tree, top->name)))))
                 mark(m, top);
@@ -136,7 +136,7 @@ static bool is_deleted(const struct edit *e, uint32_t token)
 }
 
 /* The tree does not say where a type is used, but its name does. */
-static bool declares_used_name(const struct scene *s, const struct edit *e,
+static bool declares_used_name(const struct analysis *s, const struct edit *e,
                                const struct node *declaration)
 {
     FOR_SUBTREE (n, declaration) {
@@ -152,7 +152,7 @@ static bool declares_used_name(const struct scene *s, const struct edit *e,
     return false;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     AUTO_FREE bool *live = xcalloc(s->tree->n_nodes, sizeof *live);
     struct marks m = { s, live, false };
@@ -161,7 +161,7 @@ static void propose(const struct scene *s, struct edits *out)
     delete_dead(&m, e, s->tree->nodes);
     for (const struct node *n = s->tree->nodes->end; n-- > s->tree->nodes;)
         if (n->kind == NODE_DECLARATION && n->parent->kind == NODE_FILE && !n->in_macro &&
-            !scene_is_pinned(s, n->last) && !declares_used_name(s, e, n))
+            !analysis_is_pinned(s, n->last) && !declares_used_name(s, e, n))
             edit_delete(e, n->first, n->last);
 }
 

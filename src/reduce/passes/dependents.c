@@ -19,7 +19,7 @@ struct offers {
     size_t count;
 };
 
-static size_t index_of(const struct scene *s, const struct node *n)
+static size_t index_of(const struct analysis *s, const struct node *n)
 {
     return (size_t)(n - s->tree->nodes);
 }
@@ -33,7 +33,7 @@ static const struct node *variable_set_by(const struct node *n)
 }
 
 /* Marks, by node, the variable and all that depend on it. Returns how many they are. */
-static size_t mark_dependents(const struct scene *s, const struct node *first, bool *group)
+static size_t mark_dependents(const struct analysis *s, const struct node *first, bool *group)
 {
     AUTO_FREE bool *visited = xcalloc(s->tree->n_nodes, sizeof *visited);
     AUTO_FREE const struct node **queue = NULL;
@@ -59,7 +59,7 @@ static size_t mark_dependents(const struct scene *s, const struct node *first, b
 }
 
 /* Whether it is a statement or an initialiser that does no more than set one of the group. */
-static bool belongs(const struct scene *s, const struct node *n, const bool *group)
+static bool belongs(const struct analysis *s, const struct node *n, const bool *group)
 {
     const bool initialiser = n->parent && n->parent->init == n && node_is_number_value(n);
     const struct node *v = n->kind == NODE_STATEMENT ? variable_set_by(n->child)
@@ -69,7 +69,7 @@ static bool belongs(const struct scene *s, const struct node *n, const bool *gro
 }
 
 /* Sweeping takes the declarations, and the loops and branches that are left empty. */
-static void cut(const struct scene *s, struct edit *e, const bool *group)
+static void cut(const struct analysis *s, struct edit *e, const bool *group)
 {
     for (const struct node *n = s->tree->nodes; n < s->tree->nodes->end; n++) {
         const bool used =
@@ -86,7 +86,7 @@ static void cut(const struct scene *s, struct edit *e, const bool *group)
     }
 }
 
-static void offer(const struct scene *s, struct offers *offers, const struct node *v,
+static void offer(const struct analysis *s, struct offers *offers, const struct node *v,
                   const bool *group, uint64_t variant)
 {
     const uint32_t size = s->tokens->count;
@@ -103,7 +103,7 @@ static void offer(const struct scene *s, struct offers *offers, const struct nod
     cut(s, edit_new(offers->out, v->at, variant), group);
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     if (s->tokens->count < LEAST_TOKENS)
         return;

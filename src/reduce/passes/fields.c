@@ -1,7 +1,7 @@
 /* Drops a field of a struct or union, with its initialisers and its uses. */
 #include "reduce/passes/list.h"
 
-static void drop_field(const struct scene *s, struct edits *out, const struct node *record,
+static void drop_field(const struct analysis *s, struct edits *out, const struct node *record,
                        const struct node *field, uint32_t position)
 {
     struct edit *e = edit_new(out, field->at, 0);
@@ -22,10 +22,10 @@ static void drop_field(const struct scene *s, struct edits *out, const struct no
         else if (user->parent->kind == NODE_STATEMENT)
             edit_delete_statement(e, s->tokens, user->parent);
     }
-    e->risk = scene_count_uses(s, field) > 0 ? 8 : 1;
+    e->risk = analysis_count_uses(s, field) > 0 ? 8 : 1;
 }
 
-static void propose_for(const struct scene *s, struct edits *out, const struct node *record)
+static void propose_for(const struct analysis *s, struct edits *out, const struct node *record)
 {
     uint32_t count = 0, position = 0;
     FOR_SUBTREE (n, record)
@@ -36,7 +36,7 @@ static void propose_for(const struct scene *s, struct edits *out, const struct n
             drop_field(s, out, record, n, position++);
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (n, s->tree)
         if (n->kind == NODE_RECORD && !n->in_macro)

@@ -1,7 +1,8 @@
 /* Deletes a helper and makes its calls constants, or drops a return value that nothing uses. */
 #include "reduce/passes/list.h"
 
-static void delete_function(const struct scene *s, struct edits *out, const struct node *function)
+static void delete_function(const struct analysis *s, struct edits *out,
+                            const struct node *function)
 {
     struct edit *e = edit_new(out, function->at, 0);
     FOR_CHILDREN (top, s->tree->nodes)
@@ -18,7 +19,7 @@ static void delete_function(const struct scene *s, struct edits *out, const stru
     }
 }
 
-static void drop_result(const struct scene *s, struct edits *out, const struct node *function)
+static void drop_result(const struct analysis *s, struct edits *out, const struct node *function)
 {
     FOR_USES (call, s, function)
         if (node_user(call, NULL)->kind != NODE_STATEMENT)
@@ -36,13 +37,13 @@ static void drop_result(const struct scene *s, struct edits *out, const struct n
             edit_delete(e, n->child->first, n->child->last);
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_CHILDREN (function, s->tree->nodes) {
         if (function->kind != NODE_FUNCTION || !function->body || function->in_macro ||
-            scene_is_entry(s, function))
+            analysis_is_entry(s, function))
             continue;
-        if (scene_count_uses(s, function) > 0)
+        if (analysis_count_uses(s, function) > 0)
             delete_function(s, out, function);
         if (function->type->kind != TYPE_VOID)
             drop_result(s, out, function);

@@ -24,7 +24,7 @@ static void set_geometry(struct kernel_case *c, const struct edit *e)
         l->dimensions--;
 }
 
-static struct edit *offer(const struct scene *s, struct edits *out, const struct launch *to,
+static struct edit *offer(const struct analysis *s, struct edits *out, const struct launch *to,
                           uint64_t variant)
 {
     const struct launch *l = &s->c->launches[0];
@@ -54,16 +54,16 @@ static struct launch at_most(const struct launch *l, uint64_t group_size, uint64
 }
 
 /* The one work-item that is left takes the place of the one that failed. */
-static void stand_in(const struct scene *s, struct edit *e)
+static void stand_in(const struct analysis *s, struct edit *e)
 {
     uint8_t bytes[128];
     FOR_NODES (n, s->tree)
         if (n->kind == NODE_CALL && !n->declaration && str_starts(n->name, "get_") &&
-            scene_value(s, n, bytes))
+            analysis_value(s, n, bytes))
             edit_make_constant(e, s, n, true, 0);
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     if (s->c->n_launches != 1)
         return;

@@ -22,7 +22,7 @@ static bool names(const struct node *function, const char *name)
     return false;
 }
 
-static bool is_ever_written(const struct scene *s, const struct node *declared)
+static bool is_ever_written(const struct analysis *s, const struct node *declared)
 {
     FOR_USES (use, s, declared)
         if (node_is_written(use))
@@ -31,26 +31,26 @@ static bool is_ever_written(const struct scene *s, const struct node *declared)
 }
 
 /* An argument goes in the place of its parameter if it is simple, or is used once. */
-static char *replacement_for(const struct scene *s, const struct node *call,
+static char *replacement_for(const struct analysis *s, const struct node *call,
                              const struct node *local, struct buf *declarations)
 {
     const struct node *argument =
         local->kind == NODE_PARAMETER ? node_child(call, node_position(local)) : NULL;
     AUTO_FREE char *text = argument ? node_text(s->tree, argument) : NULL;
     if (argument && !is_ever_written(s, local) &&
-        (node_size(argument) <= 2 || scene_count_uses(s, local) <= 1))
+        (node_size(argument) <= 2 || analysis_count_uses(s, local) <= 1))
         return node_size(argument) == 1 ? MOVE(text) : xasprintf("(%s)", text);
 
     AUTO_FREE char *stem = xasprintf("%s_%s", local->name, call->name);
     const bool taken = names(node_enclosing(call, NODE_FUNCTION), local->name);
-    char *name = taken ? scene_fresh_name(s, stem) : xstrdup(local->name);
+    char *name = taken ? analysis_fresh_name(s, stem) : xstrdup(local->name);
     if (argument)
         buf_addf(declarations, "%s %s = %s; ", local->type->spelling, name, text);
     return name;
 }
 
-static void add_renamed(const struct scene *s, char *const *renamed, uint32_t first, uint32_t end,
-                        struct buf *out)
+static void add_renamed(const struct analysis *s, char *const *renamed, uint32_t first,
+                        uint32_t end, struct buf *out)
 {
     for (uint32_t i = first; i < end; i++) {
         AUTO_FREE char *text = token_text(s->tokens, i);
@@ -58,7 +58,7 @@ static void add_renamed(const struct scene *s, char *const *renamed, uint32_t fi
     }
 }
 
-static void inline_call(const struct scene *s, struct edits *out, const struct node *call,
+static void inline_call(const struct analysis *s, struct edits *out, const struct node *call,
                         const struct node *result)
 {
     const struct node *function = call->declaration, *statement = node_statement(call);
@@ -92,12 +92,12 @@ static void inline_call(const struct scene *s, struct edits *out, const struct n
             edit_delete(e, top->first, top->last);
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     const struct node *result;
     FOR_CHILDREN (function, s->tree->nodes)
         if (function->kind == NODE_FUNCTION && function->body && !function->in_macro &&
-            !scene_is_entry(s, function) && scene_count_uses(s, function) == 1 &&
+            !analysis_is_entry(s, function) && analysis_count_uses(s, function) == 1 &&
             final_return(function, &result))
             FOR_USES (call, s, function)
                 if (call->kind == NODE_CALL && !call->in_macro && node_statement(call))

@@ -14,7 +14,7 @@ static void add_argument(struct kernel_case *c, const struct edit *e)
     arg->in = (struct data){ e->value.type, 1, xmemdup(e->value.bytes, arg->size) };
 }
 
-static void add_parameter(const struct scene *s, struct edit *e, const struct node *kernel,
+static void add_parameter(const struct analysis *s, struct edit *e, const struct node *kernel,
                           const struct type *type, const char *name, const uint8_t *bytes)
 {
     const uint32_t count = node_position(kernel->body);
@@ -29,7 +29,7 @@ static void add_parameter(const struct scene *s, struct edit *e, const struct no
     e->touches = TOUCHES_ARGUMENTS;
 }
 
-static bool initial_value(const struct scene *s, const struct node *v, uint8_t bytes[static 128])
+static bool initial_value(const struct analysis *s, const struct node *v, uint8_t bytes[static 128])
 {
     const bool integer = v->type->number.width == 1 && !scalar_is_float(v->type->number.scalar);
     if (integer && v->init->kind == NODE_LITERAL) {
@@ -39,13 +39,13 @@ static bool initial_value(const struct scene *s, const struct node *v, uint8_t b
         return true;
     }
     const struct node *use = s->first_use[v - s->tree->nodes];
-    if (use && !node_is_written(use) && scene_value(s, use, bytes))
+    if (use && !node_is_written(use) && analysis_value(s, use, bytes))
         return true;
-    return v->init->type->size == v->type->size && scene_value(s, v->init, bytes);
+    return v->init->type->size == v->type->size && analysis_value(s, v->init, bytes);
 }
 
 /* The variable becomes the parameter, and keeps its name. */
-static bool propose_variable(const struct scene *s, struct edits *out, const struct node *kernel,
+static bool propose_variable(const struct analysis *s, struct edits *out, const struct node *kernel,
                              const struct node *v)
 {
     uint8_t bytes[128] = { 0 };
@@ -58,21 +58,21 @@ static bool propose_variable(const struct scene *s, struct edits *out, const str
     return true;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     const struct node *kernel =
         s->c->n_launches == 1 ? tree_function(s->tree, s->c->launches[0].kernel) : NULL;
-    if (!kernel || kernel->in_macro || scene_count_uses(s, kernel) > 0 ||
+    if (!kernel || kernel->in_macro || analysis_count_uses(s, kernel) > 0 ||
         !token_is(s->tokens, kernel->at + 1, "("))
         return;
-    AUTO_FREE char *name = scene_fresh_name(s, "value");
+    AUTO_FREE char *name = analysis_fresh_name(s, "value");
     uint8_t bytes[128];
     const struct node *taken = NULL;
     FOR_SUBTREE (n, kernel->body) {
         if (n->kind == NODE_VARIABLE && !n->in_macro && propose_variable(s, out, kernel, n))
             taken = n->init;
         if (n == taken || !node_is_number_value(n) || n->kind == NODE_PAREN ||
-            node_size(n) < WORTH_AN_ARGUMENT || !scene_value(s, n, bytes))
+            node_size(n) < WORTH_AN_ARGUMENT || !analysis_value(s, n, bytes))
             continue;
         struct edit *e = edit_new(out, n->at != NO_TOKEN ? n->at : n->last, 1);
         edit_splice(e, n->first, n->last, "%s", name);

@@ -4,11 +4,11 @@
  */
 #include "reduce/passes/list.h"
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     if (s->spot.in_argument)
         return;
-    AUTO_FREE char *name = scene_fresh_name(s, "kept");
+    AUTO_FREE char *name = analysis_fresh_name(s, "kept");
     FOR_NODES (n, s->tree) {
         const struct node *statement = node_statement(n);
         if (!statement || statement->in_macro || !node_is_number_value(n) || !n->child ||

@@ -8,7 +8,8 @@ static void keep_range(struct kernel_case *c, const struct edit *e)
             case_remove_launch(c, i);
 }
 
-static void offer(const struct scene *s, struct edits *out, size_t first, size_t end, double risk)
+static void offer(const struct analysis *s, struct edits *out, size_t first, size_t end,
+                  double risk)
 {
     const size_t dropped = s->c->n_launches - (end - first);
     struct edit *e = edit_new(out, NO_TOKEN, (s->c->n_launches << 40) + (first << 20) + end);
@@ -20,7 +21,7 @@ static void offer(const struct scene *s, struct edits *out, size_t first, size_t
     e->risk = risk;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     const size_t count = s->c->n_launches, failing = s->spot.launch;
     if (count > 0 && s->spot.in_build)

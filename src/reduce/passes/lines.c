@@ -1,7 +1,7 @@
 /* Deletes a line, or a run of lines that ends at the outermost level, such as a function. */
 #include "reduce/passes/list.h"
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     const struct tokens *t = s->tokens;
     for (uint32_t first = 0, end; first < t->count; first = end) {

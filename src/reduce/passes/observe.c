@@ -14,7 +14,7 @@ static bool is_through(const struct node *target, const struct node *parameter)
 }
 
 /* What the kernel's last store to the wrong buffer stores to. */
-static const struct node *output_target(const struct scene *s, const struct node *kernel)
+static const struct node *output_target(const struct analysis *s, const struct node *kernel)
 {
     const struct node *parameter = node_child(kernel, s->spot.argument), *found = NULL;
     FOR_SUBTREE (n, kernel->body) {
@@ -25,7 +25,7 @@ static const struct node *output_target(const struct scene *s, const struct node
     return found && found->type->kind == TYPE_NUMBER ? found : NULL;
 }
 
-static void offer(const struct scene *s, struct edits *out, const struct node *kernel,
+static void offer(const struct analysis *s, struct edits *out, const struct node *kernel,
                   const struct node *target, const struct node *value, uint32_t lane)
 {
     const struct node *statement = node_statement(value), *outermost = statement;
@@ -42,7 +42,7 @@ static void offer(const struct scene *s, struct edits *out, const struct node *k
     e->risk = value->kind == NODE_BINARY || value->kind == NODE_CAST || vector ? 1.5 : 1;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     if (!s->spot.in_argument || s->c->n_launches != 1)
         return;

@@ -18,7 +18,7 @@ static bool fits(const struct node *n, const struct node *operand)
                                                         node_user(n, NULL)->kind == NODE_SWIZZLE));
 }
 
-static void offer(const struct scene *s, struct edits *out, const struct node *n,
+static void offer(const struct analysis *s, struct edits *out, const struct node *n,
                   const struct node *operand, double risk)
 {
     /* The pass for constants does that. */
@@ -33,7 +33,7 @@ static void offer(const struct scene *s, struct edits *out, const struct node *n
 }
 
 /* The larger an operand's share, the likelier it holds what matters. */
-static void propose_operands(const struct scene *s, struct edits *out, const struct node *n)
+static void propose_operands(const struct analysis *s, struct edits *out, const struct node *n)
 {
     if (node_is_written(n) && n->kind != NODE_SWIZZLE)
         return;
@@ -46,7 +46,7 @@ static void propose_operands(const struct scene *s, struct edits *out, const str
 }
 
 /* `a = a + b` is `a += b`, and `a += b` may do as `a = b`. */
-static void propose_assignment(const struct scene *s, struct edits *out, const struct node *n)
+static void propose_assignment(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const struct node *right = n->child->next;
     if (!str_eq(n->op, "=")) {
@@ -61,7 +61,7 @@ static void propose_assignment(const struct scene *s, struct edits *out, const s
     }
 }
 
-static void propose_shorter_list(const struct scene *s, struct edits *out, const struct node *n)
+static void propose_shorter_list(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const size_t count = node_count_children(n);
     if (count < 2)
@@ -82,7 +82,7 @@ static void propose_shorter_list(const struct scene *s, struct edits *out, const
             }
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (n, s->tree) {
         if (!node_is_expression(n) || n->in_macro || !n->child || n->kind == NODE_PAREN)

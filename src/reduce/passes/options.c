@@ -1,5 +1,5 @@
 /* Drops build options. */
-#include "case/options.h"
+#include "lang/options.h"
 #include "reduce/passes/list.h"
 
 static void set_options(struct kernel_case *c, const struct edit *e)
@@ -26,7 +26,7 @@ static void offer(struct edits *out, const struct strings *options, size_t dropp
     e->bonus = 5.0 * (double)(all ? options->count : 1);
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     AUTO_STRINGS options = { 0 };
     options_split(s->c->options, &options);

@@ -11,7 +11,7 @@ static void keep_one(struct kernel_case *c, const struct edit *e)
         l->printed = OUTPUT_NONE;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     if (s->c->n_launches != 1)
         return;

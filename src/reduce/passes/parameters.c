@@ -25,7 +25,7 @@ static void delete_children(struct edit *e, const struct node *parent, uint32_t 
     }
 }
 
-static struct edit *offer(const struct scene *s, struct edits *out, const struct node *parameter,
+static struct edit *offer(const struct analysis *s, struct edits *out, const struct node *parameter,
                           uint64_t mask, uint64_t variant)
 {
     const struct node *function = parameter->parent;
@@ -47,13 +47,13 @@ static struct edit *offer(const struct scene *s, struct edits *out, const struct
 }
 
 /* Its value at the first call or launch, if that is a constant. The caller frees it. */
-static char *first_value(const struct scene *s, const struct node *parameter)
+static char *first_value(const struct analysis *s, const struct node *parameter)
 {
     const uint32_t position = node_position(parameter);
     uint8_t bytes[128];
     FOR_USES (call, s, parameter->parent) {
         const struct node *argument = node_child(call, position);
-        if (argument && scene_value(s, argument, bytes))
+        if (argument && analysis_value(s, argument, bytes))
             return literal_of(argument->type, bytes, 0);
         if (argument && argument->kind == NODE_LITERAL)
             return node_text(s->tree, argument);
@@ -65,7 +65,7 @@ static char *first_value(const struct scene *s, const struct node *parameter)
     return literal_of(parameter->type, known ? arg->in.bytes : NULL, 0);
 }
 
-static void make_local(const struct scene *s, struct edits *out, const struct node *parameter)
+static void make_local(const struct analysis *s, struct edits *out, const struct node *parameter)
 {
     const struct node *body = parameter->parent->body;
     AUTO_FREE char *value = first_value(s, parameter);
@@ -74,14 +74,14 @@ static void make_local(const struct scene *s, struct edits *out, const struct no
                 parameter->name, value);
 }
 
-static void propose_for(const struct scene *s, struct edits *out, const struct node *function)
+static void propose_for(const struct analysis *s, struct edits *out, const struct node *function)
 {
     const struct node *first_unused = NULL;
     uint64_t unused = 0;
     FOR_CHILDREN (p, function) {
         if (p->kind != NODE_PARAMETER || p->in_macro)
             continue;
-        if (scene_count_uses(s, p) > 0 || scene_is_pinned(s, p->last))
+        if (analysis_count_uses(s, p) > 0 || analysis_is_pinned(s, p->last))
             continue;
         first_unused = first_unused ? first_unused : p;
         const uint32_t distance = node_position(p) - node_position(first_unused);
@@ -92,18 +92,18 @@ static void propose_for(const struct scene *s, struct edits *out, const struct n
         offer(s, out, first_unused, unused, 1 + unused);
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_CHILDREN (function, s->tree->nodes)
         if (function->kind == NODE_FUNCTION && function->body && !function->in_macro)
             propose_for(s, out, function);
 }
 
-static void propose_locals(const struct scene *s, struct edits *out)
+static void propose_locals(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (p, s->tree)
         if (p->kind == NODE_PARAMETER && p->parent->body && !p->in_macro &&
-            p->type->kind == TYPE_NUMBER && scene_count_uses(s, p) > 0)
+            p->type->kind == TYPE_NUMBER && analysis_count_uses(s, p) > 0)
             make_local(s, out, p);
 }
 

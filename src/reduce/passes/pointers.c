@@ -2,7 +2,7 @@
 #include "reduce/passes/list.h"
 
 /* From `&x` to `x`, and from any other pointer to what it points at. */
-static void dereference(const struct scene *s, struct edit *e, const struct node *pointer)
+static void dereference(const struct analysis *s, struct edit *e, const struct node *pointer)
 {
     const struct node *bare = node_bare(pointer);
     AUTO_FREE char *text = node_text(s->tree, pointer);
@@ -13,7 +13,7 @@ static void dereference(const struct scene *s, struct edit *e, const struct node
                     text);
 }
 
-static bool repair_use(const struct scene *s, struct edit *e, const struct node *use)
+static bool repair_use(const struct analysis *s, struct edit *e, const struct node *use)
 {
     const struct node *operand, *user = node_user(use, &operand);
     if (user->child != operand)
@@ -29,7 +29,7 @@ static bool repair_use(const struct scene *s, struct edit *e, const struct node 
     return true;
 }
 
-static void drop_level(const struct scene *s, struct edits *out, const struct node *v)
+static void drop_level(const struct analysis *s, struct edits *out, const struct node *v)
 {
     struct edit *e = edit_new(out, v->at, 0);
     edit_splice(e, v->first, v->at - 1, "%s", v->type->element->spelling);
@@ -44,13 +44,13 @@ static void drop_level(const struct scene *s, struct edits *out, const struct no
             e->bonus = -1e9;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (v, s->tree) {
         const bool own = (v->kind == NODE_VARIABLE && v->parent->child == v && !v->next) ||
                          (v->kind == NODE_PARAMETER && !v->parent->is_kernel);
         if (own && v->type->kind == TYPE_POINTER && !v->in_macro && v->at != NO_TOKEN &&
-            v->at > v->first && scene_count_uses(s, v) > 0)
+            v->at > v->first && analysis_count_uses(s, v) > 0)
             drop_level(s, out, v);
     }
 }

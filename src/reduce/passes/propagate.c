@@ -1,7 +1,7 @@
 /* Moves a value to where it is used, and drops the variable or the assignment that carried it. */
 #include "reduce/passes/list.h"
 
-static void substitute(const struct scene *s, struct edit *e, const struct node *use,
+static void substitute(const struct analysis *s, struct edit *e, const struct node *use,
                        const struct node *value, bool cast)
 {
     AUTO_FREE char *text = node_text(s->tree, value);
@@ -17,7 +17,7 @@ static bool converts(const struct node *value, const struct type *to)
 }
 
 /* T v = value; ... v ... v */
-static void propagate_initialiser(const struct scene *s, struct edits *out, const struct node *v)
+static void propagate_initialiser(const struct analysis *s, struct edits *out, const struct node *v)
 {
     FOR_USES (use, s, v)
         if (node_is_written(use) || use->in_macro)
@@ -32,7 +32,7 @@ static void propagate_initialiser(const struct scene *s, struct edits *out, cons
 }
 
 /* T v = first; ... v = f(v);   becomes   ... T v = f(first); */
-static void merge_first_store(const struct scene *s, struct edits *out, const struct node *v)
+static void merge_first_store(const struct analysis *s, struct edits *out, const struct node *v)
 {
     const struct node *use = s->first_use[v - s->tree->nodes], *store = use->parent;
     if (store->kind != NODE_ASSIGN || store->child != use ||
@@ -55,7 +55,7 @@ static void merge_first_store(const struct scene *s, struct edits *out, const st
 }
 
 /* v = value; ... v ...   up to the next store */
-static void forward_store(const struct scene *s, struct edits *out, const struct node *store)
+static void forward_store(const struct analysis *s, struct edits *out, const struct node *store)
 {
     const struct node *target = store->child, *value = target->next, *statement = store->parent;
     if (target->kind != NODE_NAME || !target->declaration || !*store->op || !value)
@@ -80,12 +80,12 @@ static void forward_store(const struct scene *s, struct edits *out, const struct
     e->risk = 2;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (n, s->tree) {
         if (n->in_macro)
             continue;
-        if (n->kind == NODE_VARIABLE && n->at != NO_TOKEN && scene_count_uses(s, n) > 0) {
+        if (n->kind == NODE_VARIABLE && n->at != NO_TOKEN && analysis_count_uses(s, n) > 0) {
             if (n->init && n->init->kind != NODE_LIST)
                 propagate_initialiser(s, out, n);
             if (n->type->kind != TYPE_ARRAY)

@@ -21,7 +21,8 @@ static uint32_t field_position(const struct node *field)
 }
 
 /* What the part starts as; NULL if the variable has no initialiser. The caller frees it. */
-static char *initial_text(const struct scene *s, const struct node *v, const struct node *selection)
+static char *initial_text(const struct analysis *s, const struct node *v,
+                          const struct node *selection)
 {
     if (!v->init)
         return NULL;
@@ -41,7 +42,7 @@ static char *initial_text(const struct scene *s, const struct node *v, const str
 }
 
 /* Fields and constant indices get a variable each. Other selections all share one. */
-static char *part_name(const struct scene *s, const struct node *v, const struct node *selection,
+static char *part_name(const struct analysis *s, const struct node *v, const struct node *selection,
                        bool shared)
 {
     if (shared)
@@ -52,7 +53,7 @@ static char *part_name(const struct scene *s, const struct node *v, const struct
     return xasprintf("%s_%s", v->name, selector);
 }
 
-static void split(const struct scene *s, struct edits *out, const struct node *v, bool shared)
+static void split(const struct analysis *s, struct edits *out, const struct node *v, bool shared)
 {
     AUTO_STRINGS parts = { 0 };
     AUTO_BUF declarations = { 0 };
@@ -76,7 +77,7 @@ static void split(const struct scene *s, struct edits *out, const struct node *v
     e->bonus = !shared && parts.count == 1 ? -1e9 : v->type->record ? 3 : 0;
 }
 
-static void propose_for(const struct scene *s, struct edits *out, const struct node *v)
+static void propose_for(const struct analysis *s, struct edits *out, const struct node *v)
 {
     bool distinct = true;
     FOR_USES (use, s, v) {
@@ -90,11 +91,11 @@ static void propose_for(const struct scene *s, struct edits *out, const struct n
         split(s, out, v, false);
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (v, s->tree)
         if (v->kind == NODE_VARIABLE && v->type->kind != TYPE_POINTER && !v->in_macro &&
-            v->at != NO_TOKEN && declarator_is_alone(v) && scene_count_uses(s, v) > 0)
+            v->at != NO_TOKEN && declarator_is_alone(v) && analysis_count_uses(s, v) > 0)
             propose_for(s, out, v);
 }
 

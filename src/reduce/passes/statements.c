@@ -9,7 +9,7 @@ static bool is_statement(const struct node *n)
             (parent->body == n && parent->kind != NODE_FUNCTION));
 }
 
-static void propose_statement(const struct scene *s, struct edits *out, const struct node *n)
+static void propose_statement(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const struct node *parent = n->parent;
     /* Deleting the statement around it does more. */
@@ -30,13 +30,14 @@ static void propose_statement(const struct scene *s, struct edits *out, const st
         e->risk = 30;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (n, s->tree) {
         if (is_statement(n))
             propose_statement(s, out, n);
-        else if (n->kind == NODE_FUNCTION && scene_count_uses(s, n) == 0 &&
-                 (s->c->n_launches > 0 ? !scene_is_entry(s, n) : n->next || n->parent->child != n))
+        else if (n->kind == NODE_FUNCTION && analysis_count_uses(s, n) == 0 &&
+                 (s->c->n_launches > 0 ? !analysis_is_entry(s, n)
+                                       : n->next || n->parent->child != n))
             edit_delete(edit_new(out, n->last, n->kind), n->first, n->last);
     }
     for (uint32_t i = 0; i < s->tokens->count; i++)

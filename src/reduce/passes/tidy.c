@@ -65,7 +65,7 @@ static bool braces_are_spare(const struct node *block)
 }
 
 /* It also takes up the end of a body's one statement, so that no other edit deletes that. */
-static void unbrace(const struct scene *s, struct edit *e, const struct node *block)
+static void unbrace(const struct analysis *s, struct edit *e, const struct node *block)
 {
     const bool body = block->parent->kind != NODE_BLOCK;
     AUTO_FREE char *end = body ? token_text(s->tokens, block->last - 1) : xstrdup("");
@@ -79,22 +79,23 @@ static bool takes_address_and_back(const struct node *n)
            str_eq(node_bare(n->child)->op, "&");
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (n, s->tree) {
-        if (n->in_macro || !n->parent || scene_is_pinned(s, n->first))
+        if (n->in_macro || !n->parent || analysis_is_pinned(s, n->first))
             continue;
         if (takes_address_and_back(n)) {
             edit_keep(edit_new(out, n->first, 1), n, node_bare(n->child)->child);
         } else if (n->kind == NODE_INDEX && node_size(n->child->next) == 1 &&
                    token_in(s->tokens, n->last - 1, "0 0U 0L 0UL") && n->child->kind == NODE_NAME &&
-                   node_slot_precedence(n) <= PRECEDENCE_PREFIX && !scene_is_pinned(s, n->last)) {
+                   node_slot_precedence(n) <= PRECEDENCE_PREFIX &&
+                   !analysis_is_pinned(s, n->last)) {
             edit_splice(edit_new(out, n->last, 2), n->first, n->last, "*%s", n->child->name);
         } else if (node_is_expression(n)) {
             tidy_expression(n, out);
         } else if (n->kind == NODE_BLOCK && braces_are_spare(n)) {
             unbrace(s, edit_new(out, n->first, 3), n);
-        } else if (n->kind == NODE_LABEL && n->body && scene_count_uses(s, n) == 0) {
+        } else if (n->kind == NODE_LABEL && n->body && analysis_count_uses(s, n) == 0) {
             edit_keep(edit_new(out, n->first, 4), n, n->body);
         }
     }

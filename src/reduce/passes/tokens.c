@@ -3,7 +3,7 @@
 
 #define RUN_MAX 4
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     const struct tokens *t = s->tokens;
     for (uint32_t first = 0; first < t->count; first++)

@@ -1,7 +1,7 @@
 /* Makes declarations plain: drops qualifiers, attributes and typedefs, and joins neighbours. */
 #include "reduce/passes/list.h"
 
-static void propose_words(const struct scene *s, struct edits *out)
+static void propose_words(const struct analysis *s, struct edits *out)
 {
     const struct tokens *t = s->tokens;
     for (uint32_t i = 0; i < t->count; i++) {
@@ -27,7 +27,7 @@ static void propose_words(const struct scene *s, struct edits *out)
     }
 }
 
-static void resolve_typedef(const struct scene *s, struct edits *out, const struct node *n)
+static void resolve_typedef(const struct analysis *s, struct edits *out, const struct node *n)
 {
     if (n->child || n->at != n->last || n->type->kind == TYPE_ARRAY || n->parent->child != n ||
         n->next)
@@ -41,7 +41,7 @@ static void resolve_typedef(const struct scene *s, struct edits *out, const stru
 }
 
 /* T a; T b;   becomes   T a, b; */
-static void join_declarations(const struct scene *s, struct edits *out, const struct node *n)
+static void join_declarations(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const struct node *next = n->next;
     if (!next || next->kind != NODE_DECLARATION || n->parent->kind == NODE_FOR || !n->child ||
@@ -58,7 +58,7 @@ static void join_declarations(const struct scene *s, struct edits *out, const st
 }
 
 /* T a[4] = { ... }   becomes   T a[] = { ... } */
-static void drop_length(const struct scene *s, struct edits *out, const struct node *v)
+static void drop_length(const struct analysis *s, struct edits *out, const struct node *v)
 {
     if (v->type->kind != TYPE_ARRAY || !v->init || !token_is(s->tokens, v->at + 1, "["))
         return;
@@ -67,7 +67,7 @@ static void drop_length(const struct scene *s, struct edits *out, const struct n
     e->risk = node_count_children(v->init) == v->type->length ? 1 : 20;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     propose_words(s, out);
     FOR_NODES (n, s->tree) {

@@ -16,23 +16,23 @@ static bool is_removable(const struct node *statement)
     return acts && statement->kind != NODE_DECLARATION && !statement->in_macro;
 }
 
-static void visit(const struct scene *s, struct edit *e, const struct node *parent)
+static void visit(const struct analysis *s, struct edit *e, const struct node *parent)
 {
     FOR_CHILDREN (n, parent) {
         if (node_is_expression(n) || n->kind == NODE_DECLARATION)
             continue;
-        if (parent->kind != NODE_FUNCTION && scene_never_ran(s, n) && is_removable(n))
+        if (parent->kind != NODE_FUNCTION && analysis_never_ran(s, n) && is_removable(n))
             edit_delete_statement(e, s->tokens, n);
         else
             visit(s, e, n);
     }
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     struct edit *e = edit_new(out, NO_TOKEN, 0);
     FOR_CHILDREN (function, s->tree->nodes)
-        if (function->kind == NODE_FUNCTION && !scene_never_ran(s, function))
+        if (function->kind == NODE_FUNCTION && !analysis_never_ran(s, function))
             visit(s, e, function);
 }
 

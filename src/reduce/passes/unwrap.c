@@ -1,7 +1,7 @@
 /* Replaces a branch, a loop or a switch by what is inside it. A loop's body then runs once. */
 #include "reduce/passes/list.h"
 
-static void delete_jumps(const struct scene *s, struct edit *e, const struct node *construct)
+static void delete_jumps(const struct analysis *s, struct edit *e, const struct node *construct)
 {
     FOR_SUBTREE (n, construct) {
         if (n->kind == NODE_CASE && n->body && jump_target(n) == construct)
@@ -11,13 +11,13 @@ static void delete_jumps(const struct scene *s, struct edit *e, const struct nod
     }
 }
 
-static void unwrap_if(const struct scene *s, struct edits *out, const struct node *n)
+static void unwrap_if(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const struct node *branches[] = { n->body, n->otherwise };
     for (uint32_t i = 0; i < 2 && branches[i]; i++) {
         struct edit *e = edit_new(out, n->first, i);
         edit_keep(e, n, branches[i]);
-        e->risk = scene_never_ran(s, branches[i]) ? 4 : 1;
+        e->risk = analysis_never_ran(s, branches[i]) ? 4 : 1;
     }
     /* `if (c) ; else S` */
     if (n->otherwise && node_size(n->body) < 3) {
@@ -26,7 +26,7 @@ static void unwrap_if(const struct scene *s, struct edits *out, const struct nod
     }
 }
 
-static void unwrap_loop(const struct scene *s, struct edits *out, const struct node *n)
+static void unwrap_loop(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const bool braces = n->init && n->parent->kind != NODE_BLOCK;
     AUTO_FREE char *init = n->init ? node_text(s->tree, n->init) : xstrdup("");
@@ -46,7 +46,7 @@ static void unwrap_loop(const struct scene *s, struct edits *out, const struct n
     }
 }
 
-static void unwrap_switch(const struct scene *s, struct edits *out, const struct node *n)
+static void unwrap_switch(const struct analysis *s, struct edits *out, const struct node *n)
 {
     struct edit *e = edit_new(out, n->first, 0);
     edit_keep(e, n, n->body);
@@ -62,7 +62,7 @@ static void keep_condition(struct edits *out, const struct node *n)
     e->risk = 3;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (n, s->tree) {
         if (n->in_macro || node_is_expression(n))

@@ -3,7 +3,8 @@
 
 #define STAND_INS 2
 
-static bool repair_use(const struct scene *s, struct edit *e, const struct node *use, bool observed)
+static bool repair_use(const struct analysis *s, struct edit *e, const struct node *use,
+                       bool observed)
 {
     const struct node *access = node_access(use);
     if (node_is_number_value(access)) {
@@ -17,17 +18,17 @@ static bool repair_use(const struct scene *s, struct edit *e, const struct node 
     return true;
 }
 
-static void propose_constants(const struct scene *s, struct edits *out, const struct node *v)
+static void propose_constants(const struct analysis *s, struct edits *out, const struct node *v)
 {
     struct edit *e = edit_new(out, v->at, 0);
     if (v->kind == NODE_VARIABLE)
         edit_delete_declarator(e, s->tokens, v);
     else
         e->bonus = node_size(v);
-    bool repaired = v->kind == NODE_VARIABLE || scene_count_uses(s, v) > 0;
+    bool repaired = v->kind == NODE_VARIABLE || analysis_count_uses(s, v) > 0;
     FOR_USES (use, s, v)
         repaired = repaired && repair_use(s, e, use, true);
-    e->risk = 1 + (double)scene_count_uses(s, v);
+    e->risk = 1 + (double)analysis_count_uses(s, v);
     if (!repaired)
         e->bonus = -1e9;
 }
@@ -49,7 +50,7 @@ static bool can_stand_in(const struct type *a, const struct type *b)
 }
 
 /* The next variable before `from` that may take the place of `n`; NULL if there is none. */
-static const struct node *stand_in_before(const struct scene *s, const struct node *n,
+static const struct node *stand_in_before(const struct analysis *s, const struct node *n,
                                           const struct node *from)
 {
     for (const struct node *other = from; other-- > s->tree->nodes;)
@@ -61,7 +62,7 @@ static const struct node *stand_in_before(const struct scene *s, const struct no
 
 /* A load or a work-item's id is often there only to be unknown to the compiler, as a variable is.
  */
-static void propose_for_unknown(const struct scene *s, struct edits *out, const struct node *n)
+static void propose_for_unknown(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const bool unknown =
         n->kind == NODE_INDEX || (n->kind == NODE_CALL && str_starts(n->name, "get_"));
@@ -73,9 +74,9 @@ static void propose_for_unknown(const struct scene *s, struct edits *out, const 
     e->risk = 10;
 }
 
-static void propose_stand_ins(const struct scene *s, struct edits *out, const struct node *v)
+static void propose_stand_ins(const struct analysis *s, struct edits *out, const struct node *v)
 {
-    if (scene_count_uses(s, v) == 0)
+    if (analysis_count_uses(s, v) == 0)
         return;
     const struct node *other = v;
     for (uint32_t i = 0; i < STAND_INS && (other = stand_in_before(s, v, other)); i++) {
@@ -91,14 +92,14 @@ static void propose_stand_ins(const struct scene *s, struct edits *out, const st
 }
 
 /* What is left of an unused variable is its initialiser, or the variable without one. */
-static void propose_halves(const struct scene *s, struct edits *out, const struct node *v)
+static void propose_halves(const struct analysis *s, struct edits *out, const struct node *v)
 {
     if (!v->init || !token_is(s->tokens, v->init->first - 1, "="))
         return;
     struct edit *e = edit_new(out, v->at, UINT32_MAX);
     edit_delete(e, v->init->first - 1, v->last);
     e->risk = 15;
-    if (scene_count_uses(s, v) == 0 && v->parent->child == v && !v->next &&
+    if (analysis_count_uses(s, v) == 0 && v->parent->child == v && !v->next &&
         v->init->kind != NODE_LIST) {
         e = edit_new(out, v->at, UINT32_MAX - 1);
         edit_keep(e, v, v->init);
@@ -106,7 +107,7 @@ static void propose_halves(const struct scene *s, struct edits *out, const struc
     }
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_NODES (v, s->tree) {
         if (s->finishing)

@@ -23,7 +23,8 @@ static void narrow_literal(struct edit *e, const struct node *n, uint32_t to)
     edit_delete(e, (pair ? second : n->child)->last + 1, node_child(n, count - 1)->last);
 }
 
-static void narrow_swizzle(const struct scene *s, struct edit *e, const struct node *n, uint32_t to)
+static void narrow_swizzle(const struct analysis *s, struct edit *e, const struct node *n,
+                           uint32_t to)
 {
     if (n->type->number.width == 2 && to == 2)
         edit_splice(e, n->at, n->at, "yx");
@@ -33,7 +34,7 @@ static void narrow_swizzle(const struct scene *s, struct edit *e, const struct n
         edit_splice(e, n->at, n->at, "y");
 }
 
-static void narrow(const struct scene *s, struct edits *out, uint32_t from, uint32_t to)
+static void narrow(const struct analysis *s, struct edits *out, uint32_t from, uint32_t to)
 {
     struct edit *e = edit_new(out, NO_TOKEN, from << 8 | to);
     for (uint32_t i = 0; i < s->tokens->count; i++) {
@@ -54,7 +55,7 @@ static void narrow(const struct scene *s, struct edits *out, uint32_t from, uint
     e->bonus = 1;
 }
 
-static void propose(const struct scene *s, struct edits *out)
+static void propose(const struct analysis *s, struct edits *out)
 {
     static const uint32_t widths[] = { 16, 8, 4, 3, 2 };
     for (size_t i = 0; i < ARRAY_SIZE(widths); i++)

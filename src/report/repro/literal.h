@@ -1,7 +1,7 @@
 /* Text and values as C source that no compiler warns about. */
 #pragma once
 
-#include "case/value.h"
+#include "lang/value.h"
 
 /* Adjacent string literals, a line of the text each. Those after the first get `indent`. */
 void literal_string(struct buf *out, const char *text, const char *indent);

@@ -1,0 +1,88 @@
+/*
+ * Whether a case is free of undefined and unspecified behaviour. The source is checked first, by
+ * clang and our own reading of its tree; then the launches are run on the checker.
+ */
+#pragma once
+
+#include "check/findings.h"
+
+enum check_answer {
+    CHECK_UNSUPPORTED, /* the checker cannot run it, which says nothing against the kernel */
+    CHECK_TOO_LARGE,   /* a launch did not end within the steps that it was given */
+    CHECK_VALID,
+    CHECK_INVALID,
+};
+
+enum severity {
+    SEVERITY_UNDEFINED, /* the kernel is at fault */
+    SEVERITY_DOUBTFUL,  /* correct drivers may differ or refuse it, so none is blamed */
+    SEVERITY_NOTE,      /* it needs something that not every device has */
+};
+
+struct problem {
+    enum severity severity;
+    char *kind;
+    uint32_t line; /* in the source; 0 if there is none */
+    char *message;
+};
+
+struct check {
+    enum check_answer answer;
+    char *why; /* with what would settle it */
+    struct problem *problems;
+    size_t n_problems;
+    struct tree *tree; /* of the source as the checker gets it; NULL if clang gave no answer */
+    bool compiles;
+    bool asks_the_device; /* the source tests macros that differ between devices */
+    /* The rest is set once the checker has run. */
+    struct kernel_case *checked; /* the case as it ran it */
+    char *request;
+    struct execution *execution;
+    struct findings findings;
+
+    uint64_t steps; /* of the longest launch */
+};
+
+void check_free(struct check *v);
+DEFINE_CLEANUP(struct check, check_free)
+#define AUTO_CHECK AUTO(check_freep) struct check
+
+/* Instructions in one launch. The checker does a million or two in a second. */
+#define STEPS_QUICK 2000000
+#define STEPS_THOROUGH 20000000
+
+struct check_options {
+    uint64_t steps;
+    bool trace; /* record what runs, and the values of one work-item */
+    uint64_t traced_item;
+};
+
+/* Whether the answer is valid or invalid. */
+bool check_is_settled(const struct check *v);
+
+/* Leaves the answer invalid or unsupported. Fails only on a stop request, as all of these do. */
+int check_source(struct checker *checker, const struct kernel_case *c, struct check **ret,
+                 struct error *error);
+/* Finishes the check. May be called again with more steps. */
+int check_launches(struct checker *checker, const struct kernel_case *c,
+                   const struct check_options *options, struct check *v, struct error *error);
+/* Runs the checker once more, with more lines in the request. */
+int check_rerun(struct checker *checker, const struct check *v, const char *more,
+                struct execution **ret, struct error *error);
+
+void check_add(struct check *v, enum severity severity, const char *kind, uint32_t line,
+               const char *format, ...) PRINTF(5, 6);
+/* The first problem of that severity, or NULL. */
+const struct problem *check_find(const struct check *v, enum severity severity);
+/* "line 12: data-race: ...", with the line and file as the user knows them. */
+char *problem_describe(const struct problem *p, const struct kernel_case *c);
+
+/* The first few doubtful problems, likewise; NULL if there are none. */
+char *check_describe_doubts(const struct check *v, const struct kernel_case *c);
+
+/* How the driver's compiler sees the case. It borrows from both. */
+struct dialect dialect_of_driver(const struct driver *d, const struct kernel_case *c);
+/* How a device with every feature sees it, at the version that most have. */
+struct dialect dialect_of_case(const struct kernel_case *c);
+/* The first error, or NULL. */
+const struct diagnostic *first_error(const struct tree *tree);

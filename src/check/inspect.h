@@ -1,0 +1,15 @@
+/* The faults and the portability of a source, as far as they show without running it. */
+#pragma once
+
+#include "check/check.h"
+
+#define KIND_NOT_PORTABLE "not-portable"
+
+/* Adds the problems of v->tree, which has no errors and no macros. */
+void inspect_tree(const struct kernel_case *c, struct check *v);
+/* The part of that which works on a tree with errors too. */
+void inspect_tokens(struct check *v);
+
+/* Whether the source tests macros that differ between devices. */
+bool source_asks_the_device(const struct tokens *t);
+bool builtin_needs_12(const char *name);

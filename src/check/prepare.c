@@ -1,0 +1,114 @@
+#include "check/prepare.h"
+
+#include "driver/outcome.h"
+#include "lang/options.h"
+
+#define PADDED_TYPE_MAX (1 << 20)
+
+static void mark_contents(const struct type *type, uint64_t at, char *mask, uint64_t size)
+{
+    if (at + type->size > size)
+        return;
+    if (type->kind == TYPE_RECORD && type->record) {
+        FOR_CHILDREN (member, type->record)
+            FOR_SUBTREE (field, member)
+                if (field->kind == NODE_FIELD && node_enclosing(field, NODE_RECORD) == type->record)
+                    mark_contents(field->type, at + field->offset, mask, size);
+    } else if (type->kind == TYPE_ARRAY) {
+        for (uint64_t i = 0; i < type->length; i++)
+            mark_contents(type->element, at + i * type->element->size, mask, size);
+    } else {
+        const bool three = type->kind == TYPE_NUMBER && type->number.width == 3;
+        memset(mask + at, '.', three ? type->size / 4 * 3 : type->size);
+    }
+}
+
+/* NULL if the type has no padding. */
+static char *padding_of(const struct type *type)
+{
+    if (type->size == 0 || type->size > PADDED_TYPE_MAX)
+        return NULL;
+    AUTO_FREE char *mask = xcalloc(type->size + 1, 1);
+    memset(mask, 'x', type->size);
+    mark_contents(type, 0, mask, type->size);
+    return strchr(mask, 'x') ? MOVE(mask) : NULL;
+}
+
+static void mark_padding(struct launch *l, const struct node *kernel)
+{
+    uint32_t index = 0;
+    FOR_CHILDREN (parameter, kernel) {
+        struct arg *arg = parameter->kind == NODE_PARAMETER ? launch_arg(l, index++) : NULL;
+        if (arg && arg->output != OUTPUT_NONE && !arg->padding && arg->out.type.width != 3 &&
+            parameter->type->kind == TYPE_POINTER)
+            arg->padding = padding_of(parameter->type->element);
+    }
+}
+
+struct kernel_case *prepare_padding(const struct kernel_case *c, const struct tree *tree)
+{
+    struct kernel_case *copy = case_copy(c);
+    for (size_t i = 0; tree && i < copy->n_launches; i++) {
+        const struct node *kernel = tree_function(tree, copy->launches[i].kernel);
+        if (kernel)
+            mark_padding(&copy->launches[i], kernel);
+    }
+    return copy;
+}
+
+struct kernel_case *prepare_for_checker(const struct kernel_case *c, const struct tree *tree)
+{
+    struct kernel_case *copy = prepare_padding(c, tree);
+    case_set_source(copy, xstrdup(tree->tokens.text));
+    free(copy->options);
+    /* Macros are expanded already, and the checker knows no vendor's options. */
+    copy->options = options_select(c->options, OPTION_STANDARD);
+    free(MOVE(copy->platform_regex));
+    free(MOVE(copy->device_regex));
+    free(MOVE(copy->platform_extensions));
+    return copy;
+}
+
+bool case_fill_unwritten(struct kernel_case *c)
+{
+    bool any = false;
+    for (size_t i = 0; i < c->n_launches; i++) {
+        for (size_t a = 0; a < c->launches[i].n_args; a++) {
+            struct arg *arg = &c->launches[i].args[a];
+            if (arg->kind != ARG_BUFFER || arg->in.bytes || arg->output == OUTPUT_NONE)
+                continue;
+            arg->in = (struct data){ arg->out.type, arg->out.count, xcalloc(arg->size, 1) };
+            memset(arg->in.bytes, UNWRITTEN_BYTE, arg->size);
+            any = true;
+        }
+    }
+    return any;
+}
+
+void case_forget_expectations(struct kernel_case *c)
+{
+    for (struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++) {
+        for (size_t a = 0; a < l->n_args; a++) {
+            free(MOVE(l->args[a].out.bytes));
+            if (l->args[a].output == OUTPUT_EXPECTED)
+                l->args[a].output = OUTPUT_COMPARED;
+        }
+        free(MOVE(l->expected_stdout));
+        if (l->printed == OUTPUT_EXPECTED)
+            l->printed = OUTPUT_COMPARED;
+        l->expect_fail = false;
+    }
+}
+
+void launch_expect(struct launch *l, struct arg *arg, const uint8_t *contents)
+{
+    if (arg) {
+        free(arg->out.bytes);
+        arg->out.bytes = xmemdup(contents, data_size(&arg->out));
+        arg->output = OUTPUT_EXPECTED;
+    } else {
+        free(l->expected_stdout);
+        l->expected_stdout = xstrdup((const char *)contents);
+        l->printed = OUTPUT_EXPECTED;
+    }
+}

@@ -1,0 +1,16 @@
+/* The helpers, for the commands that run cases. */
+#include "base/log.h"
+#include "cli/cli.h"
+
+int cli_open_helpers(const struct cli *cli, struct helpers **ret, struct error *error)
+{
+    struct helpers *helpers;
+    const int r = helpers_open(cli->config->drivers, cli->config->n_drivers, &helpers, error);
+    if (r < 0)
+        return r;
+    const struct strings *failures = pool_failures(helpers->pool);
+    for (size_t i = 0; i < failures->count; i++)
+        log_warning("%s", failures->items[i]);
+    *ret = helpers;
+    return 0;
+}

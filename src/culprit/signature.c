@@ -1,0 +1,312 @@
+#include "culprit/signature.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "base/buf.h"
+
+#define SIGNATURE_FRAMES 3
+/* A message names the place, so its frames need only tell that function's callers apart. */
+#define FRAMES_WITH_MESSAGE 2
+#define MESSAGE_MAX 160
+
+/* The name without template arguments and parameters, which differ between builds. */
+static char *plain_function(const char *name)
+{
+    struct buf out = { 0 };
+    uint32_t depth = 0;
+    for (const char *s = name; *s && (depth > 0 || *s != '(' || s == name); s++) {
+        if (*s == '<' || *s == '(')
+            depth++;
+        else if (depth > 0)
+            depth -= *s == '>' || *s == ')';
+        else if (*s == ' ')
+            buf_truncate(&out, 0); /* that was the return type */
+        else
+            buf_addc(&out, *s);
+    }
+    return buf_take(&out);
+}
+
+static bool is_word_char(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+/* Paths lose their folders, and numbers become N. A type's width, as in i33, is a number too. */
+static void add_normalised(struct buf *out, const char *s, size_t length)
+{
+    size_t word_start = out->length;
+    for (const char *end = s + length; s < end && out->length < MESSAGE_MAX;) {
+        const bool in_word = out->length > 0 && is_word_char(out->data[out->length - 1]);
+        const bool width =
+            in_word && strchr("iv", s[-1]) && (out->length < 2 || !isalpha((unsigned char)s[-2]));
+        if (isdigit((unsigned char)*s) && (!in_word || width)) {
+            s += str_starts(s, "0x") ? 2 + strspn(s + 2, "0123456789abcdefABCDEF")
+                                     : strspn(s, "0123456789");
+            buf_addc(out, 'N');
+        } else if (*s == '/' && s[1] != ' ') {
+            buf_truncate(out, word_start);
+            s++;
+        } else {
+            buf_addc(out, *s);
+            if (strchr(" '\"(`", *s++))
+                word_start = out->length;
+        }
+    }
+}
+
+/* program: file:line: function: Assertion `condition' failed. */
+static char *assertion_message(const char *line)
+{
+    const char *condition = strstr(line, ": Assertion `");
+    const char *end = condition ? strrchr(condition, '\'') : NULL;
+    if (!end)
+        return NULL;
+    const char *function = line;
+    for (const char *s = line + 1; s < condition; s++)
+        if (isdigit((unsigned char)s[-1]) && str_starts(s, ": ") && function == line)
+            function = s + 2;
+    AUTO_FREE char *prototype = xmemdup(function, (size_t)(condition - function));
+    AUTO_FREE char *name = plain_function(prototype);
+    condition += strlen(": Assertion `");
+    return xasprintf("assertion `%.*s' failed in %s", (int)MIN(end - condition, MESSAGE_MAX),
+                     condition, name);
+}
+
+/* Some put the cause on the line after their heading. */
+static char *marked_message(const struct strings *lines, size_t i)
+{
+    static const struct {
+        const char *marker;
+        bool continues;
+    } markers[] = {
+        { "OCLGRIND FATAL ERROR", true },
+        { "SPIR-V parsing FAILED", true },
+        { "terminate called", true },
+        { "LLVM ERROR", false },
+        { "panicked at", false },
+        { "UNREACHABLE", false },
+        { "ssertion", false },
+        { "atal error", false },
+        { "InvalidModule", false },
+        { "Invalid", false },
+        { "nternal", false },
+        { "corrupt", false },
+    };
+    for (size_t m = 0; m < ARRAY_SIZE(markers); m++) {
+        if (!strstr(lines->items[i], markers[m].marker) || strstr(lines->items[i], "warning"))
+            continue;
+        const bool next = markers[m].continues && i + 1 < lines->count;
+        const char *text = lines->items[i + next];
+        text += strspn(text, " \t");
+        struct buf out = { 0 };
+        add_normalised(&out, text, strlen(text));
+        return buf_take(&out);
+    }
+    return NULL;
+}
+
+char *signature_message(const char *log)
+{
+    const char *symbol = strstr(log, "undefined symbol: ");
+    if (symbol)
+        return xmemdup(symbol, MIN(strcspn(symbol, "'\r\n"), MESSAGE_MAX));
+    AUTO_STRINGS lines = { 0 };
+    strings_split(&lines, log, "\r\n");
+    char *message = NULL;
+    for (size_t i = 0; !message && i < lines.count; i++)
+        message = assertion_message(lines.items[i]);
+    for (size_t i = 0; !message && i < lines.count; i++)
+        message = marked_message(&lines, i);
+    return message;
+}
+
+/* The first line of a build log that is an error, without its place and the names that it quotes.
+ */
+static char *build_message(const char *log)
+{
+    AUTO_STRINGS lines = { 0 };
+    strings_split(&lines, log, "\r\n");
+    const char *line = NULL;
+    for (size_t i = 0; !line && i < lines.count; i++) {
+        line = strcasestr(lines.items[i], "error");
+        line -= line && line > lines.items[i] && line[-1] == '[';
+    }
+    if (!line && lines.count == 0)
+        return NULL;
+    AUTO_FREE char *marked = line ? NULL : signature_message(log);
+    if (marked)
+        return MOVE(marked);
+    line = line ? line : lines.items[lines.count - 1];
+    struct buf out = { 0 };
+    add_normalised(&out, line, strlen(line));
+    return buf_take(&out);
+}
+
+/* The run-time libraries only pass a failure on. */
+static bool is_bystander(const struct stack_frame *f)
+{
+    static const char *const modules[] = { "libc.so",  "libc-",       "libstdc++",  "libgcc_s",
+                                           "ld-linux", "libm.so",     "libpthread", "linux-vdso",
+                                           "clbugd-",  "libOpenCL.so" };
+    for (size_t i = 0; f->module && i < ARRAY_SIZE(modules); i++)
+        if (str_starts(f->module, modules[i]))
+            return true;
+    return f->function &&
+           (strstr(f->function, "report_fatal_error") || strstr(f->function, "llvm_unreachable"));
+}
+
+/* CPU drivers load the compiled kernel as anonymous memory, or as a library of a random name. */
+static bool is_kernel_code(const struct stack_frame *f)
+{
+    return !f->module || !str_starts(f->module, "lib") ||
+           (f->function && str_starts(f->function, "_pocl_kernel_"));
+}
+
+static const struct stack_frame *top_frame(const struct stack_frame *frames, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!is_bystander(&frames[i]))
+            return &frames[i];
+    return NULL;
+}
+
+static char *frame_name(const struct stack_frame *f)
+{
+    if (f->function)
+        return plain_function(f->function);
+    return xasprintf("%.*s+%#" PRIx64, (int)strcspn(f->module, "."), f->module, f->offset);
+}
+
+char *frame_describe(const struct stack_frame *f)
+{
+    if (!f->module)
+        return xstrdup("(generated code)");
+    return xasprintf("%s (%s+%#" PRIx64 ")", f->function ? f->function : "??", f->module,
+                     f->offset);
+}
+
+static void add_frames(struct buf *out, const struct stack_frame *frames, size_t count, size_t most)
+{
+    size_t added = 0;
+    for (size_t i = 0; i < count && added < most; i++) {
+        if (is_bystander(&frames[i]) || !frames[i].module)
+            continue;
+        AUTO_FREE char *name = frame_name(&frames[i]);
+        buf_join(out, " < ", name);
+        added++;
+    }
+}
+
+static bool same_frame(const struct stack_frame *a, const struct stack_frame *b)
+{
+    return str_eq(a->module, b->module) &&
+           (a->offset == b->offset || (a->function && str_eq(a->function, b->function)));
+}
+
+/* Samples of one endless loop share the frames from the loop outwards, and differ further in. */
+static size_t loop_frame(const struct execution *e, const struct execution *again)
+{
+    for (size_t i = 0; i < e->n_frames; i++)
+        if (e->frames[i].function && strstr(e->frames[i].function, "::run"))
+            return i;
+    for (size_t i = 0; again && i < e->n_frames; i++)
+        for (size_t k = 0; k < again->n_frames; k++)
+            if (!is_bystander(&e->frames[i]) && same_frame(&e->frames[i], &again->frames[k]))
+                return i;
+    return 0;
+}
+
+/* A runaway recursion stops at any of its functions, so name it by the one that sorts first. */
+static void add_cycle(struct buf *out, const struct execution *e)
+{
+    AUTO_STRINGS names = { 0 };
+    for (size_t i = e->n_frames / 2; i < e->n_frames; i++)
+        if (!is_bystander(&e->frames[i]) && e->frames[i].module)
+            strings_take(&names, frame_name(&e->frames[i]));
+    strings_sort(&names);
+    buf_join(out, " in ", names.count > 0 ? names.items[0] : "an unknown function");
+}
+
+static char *message_of(const struct execution *e)
+{
+    if (e->outcome == OUTCOME_BUILD_ERROR)
+        return build_message(*e->build_log ? e->build_log : e->log);
+    if (e->outcome == OUTCOME_PASS || e->outcome == OUTCOME_WRONG)
+        return strstr(e->log, "FATAL ERROR") ? signature_message(e->log) : NULL;
+    return e->outcome == OUTCOME_HANG ? NULL : signature_message(e->log);
+}
+
+char *signature_of(const struct execution *e, const struct execution *again)
+{
+    AUTO_FREE char *message = message_of(e);
+    const struct stack_frame *top = top_frame(e->frames, e->n_frames);
+    const bool located = top && !is_kernel_code(top);
+    if (!message && !located)
+        return NULL;
+
+    struct buf out = { 0 };
+    if (e->outcome == OUTCOME_HANG) {
+        const size_t at = loop_frame(e, again);
+        buf_addf(&out, "hang in %s", phase_name(e->phase));
+        add_frames(&out, e->frames + at, e->n_frames - at, SIGNATURE_FRAMES);
+    } else if (e->stack_overflow && !message) {
+        buf_adds(&out, "stack overflow");
+        add_cycle(&out, e);
+    } else {
+        buf_adds(&out, message ? message : e->detail);
+        if (located)
+            add_frames(&out, e->frames, e->n_frames,
+                       message ? FRAMES_WITH_MESSAGE : SIGNATURE_FRAMES);
+    }
+    return buf_take(&out);
+}
+
+char *signature_library(const struct execution *e)
+{
+    AUTO_FREE char *message = message_of(e);
+    const struct stack_frame *top = top_frame(e->frames, e->n_frames);
+    if (e->outcome != OUTCOME_CRASH || message || !top || is_kernel_code(top))
+        return NULL;
+    return xmemdup(top->module, strcspn(top->module, "."));
+}
+
+/* " in FUNCTION", from the innermost frame that has a name, or " in LIBRARY". */
+static char *location(const struct execution *e)
+{
+    const size_t from = e->outcome == OUTCOME_HANG ? loop_frame(e, NULL) : 0;
+    const struct stack_frame *top = top_frame(e->frames + from, e->n_frames - from);
+    if (!top || is_kernel_code(top))
+        return xstrdup(top && e->outcome == OUTCOME_CRASH ? " in the compiled kernel" : "");
+    const struct stack_frame *end = MIN(top + SIGNATURE_FRAMES, e->frames + e->n_frames);
+    for (const struct stack_frame *f = top; f < end && !top->function; f++)
+        if (f->function && !is_bystander(f))
+            top = f;
+    AUTO_FREE char *name = top->function ? plain_function(top->function)
+                                         : xmemdup(top->module, strcspn(top->module, "."));
+    return xasprintf(" in %s", name);
+}
+
+char *signature_summary(const struct execution *e)
+{
+    AUTO_FREE char *message = message_of(e);
+    AUTO_FREE char *where = location(e);
+    switch (e->outcome) {
+    case OUTCOME_HANG:
+        return xasprintf("%s hangs%s", e->phase == PHASE_BUILD ? "build" : "launch", where);
+    case OUTCOME_CRASH:
+        if (message)
+            return MOVE(message);
+        if (e->signal == 0)
+            return xasprintf("exit(%d)%s", e->exit_status, where);
+        return e->stack_overflow ? xasprintf("stack overflow%s", where)
+                                 : xasprintf("SIG%s%s", sigabbrev_np(e->signal) ?: "NAL", where);
+    case OUTCOME_BUILD_ERROR:
+        return xasprintf("build fails%s%s", message ? ": " : "", message ? message : "");
+    case OUTCOME_API_ERROR:
+        return xasprintf("%s%s%s", e->detail, message ? ": " : "", message ? message : "");
+    default:
+        return message ? xasprintf("wrong result after \"%s\"", message) : xstrdup("wrong result");
+    }
+}

@@ -1,0 +1,28 @@
+#include "driver/worker/call.h"
+
+static const char *_Atomic current = "";
+static struct call_failure failure;
+
+void call_begin(const char *name)
+{
+    current = name;
+}
+
+bool call_end(cl_int status)
+{
+    if (status != CL_SUCCESS && !failure.call)
+        failure = (struct call_failure){ current, status };
+    return status == CL_SUCCESS;
+}
+
+const char *call_current(void)
+{
+    return current;
+}
+
+struct call_failure call_take_failure(void)
+{
+    const struct call_failure first = failure;
+    failure = (struct call_failure){ 0 };
+    return first;
+}

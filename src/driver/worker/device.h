@@ -1,0 +1,23 @@
+/* The worker's one device, with the context and queue that all its jobs share. */
+#pragma once
+
+#include "base/buf.h"
+#include "driver/wire.h"
+#include "driver/worker/call.h"
+
+struct device {
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    struct wire_device limits;
+    uint64_t alignment; /* of a sub-buffer's origin, in bytes */
+    uint64_t max_parameter_bytes, max_image_width, max_image_height;
+    bool before_1_2;
+};
+
+/*
+ * Opens the device with that index or with that in its name, and adds the devices' part of HELLO to
+ * `description`. On failure, *ret_refusal says of which sort.
+ */
+int device_open(const char *selector, struct device *d, struct buf *description,
+                enum wire_refusal *ret_refusal, struct error *error);

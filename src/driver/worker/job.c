@@ -1,0 +1,78 @@
+/* One job: a program, and its launches in turn. Each result is sent as soon as it is known. */
+#include "driver/worker/job.h"
+
+#include "driver/worker/headroom.h"
+#include "driver/worker/launch.h"
+
+static char *build_log(const struct program *p)
+{
+    size_t size = 0;
+    if (p->built)
+        (void)TRY(clGetProgramBuildInfo, p->built, p->device->id, CL_PROGRAM_BUILD_LOG, 0, NULL,
+                  &size);
+    char *log = xcalloc(size + 1, 1);
+    if (size > 0)
+        (void)TRY(clGetProgramBuildInfo, p->built, p->device->id, CL_PROGRAM_BUILD_LOG, size, log,
+                  NULL);
+    log[MIN(size, WIRE_MAX_BUILD_LOG)] = '\0';
+    return log;
+}
+
+static bool build(struct program *p)
+{
+    p->built = MAKE(clCreateProgramWithSource, p->device->context, 1, &p->source, NULL);
+    return p->built && CALL(clBuildProgram, p->built, 1, &p->device->id, p->options, NULL, NULL);
+}
+
+static void release(struct program *p)
+{
+    if (p->described)
+        (void)TRY(clReleaseProgram, p->described);
+    if (p->built)
+        (void)TRY(clReleaseProgram, p->built);
+}
+
+static int send_text(enum wire_type type, const char *text)
+{
+    AUTO_BUF reply = { 0 };
+    frame_put_text(&reply, text);
+    return frame_write(type, reply.data, reply.length);
+}
+
+static int send_failure(struct call_failure failure, const char *log)
+{
+    headroom_check();
+    AUTO_BUF reply = { 0 };
+    frame_put_u32(&reply, (uint32_t)failure.status);
+    frame_put_text(&reply, failure.call);
+    frame_put_text(&reply, log);
+    return frame_write(WIRE_FAILED, reply.data, reply.length);
+}
+
+int job_run(const struct device *device, struct frame *request)
+{
+    struct program p = { .device = device };
+    frame_get(request, &p.job, sizeof p.job);
+    p.source = frame_get_text(request);
+    p.options = frame_get_text(request);
+    if (request->type != WIRE_JOB || request->bad)
+        return -EBADMSG;
+
+    bool going = build(&p);
+    AUTO_FREE char *log = build_log(&p);
+    int r = going ? send_text(WIRE_BUILT, log) : 0;
+    for (uint32_t i = 0; going && r == 0 && i < p.job.n_launches; i++) {
+        AUTO_BUF reply = { 0 };
+        going = launch_run(&p, request, &reply);
+        if (going)
+            r = frame_write(WIRE_LAUNCH, reply.data, reply.length);
+    }
+    if (r < 0)
+        return r;
+
+    /* After a failure the answer goes first, in case the driver is past releasing anything. */
+    if (!going)
+        r = send_failure(call_take_failure(), log);
+    release(&p);
+    return going ? frame_write(WIRE_DONE, NULL, 0) : r;
+}

@@ -1,0 +1,11 @@
+/*
+ * A launch that exceeds a limit is skipped, not tried: drivers fail on it in every way, and
+ * rightly. Each function returns the reason, which the caller frees, or NULL.
+ */
+#pragma once
+
+#include "driver/worker/launch.h"
+
+char *limits_of_device(const struct device *device, const struct launch_state *l);
+/* Once the kernel object exists, and before its arguments are set. */
+char *limits_of_kernel(struct program *p, const struct launch_state *l);

@@ -1,0 +1,65 @@
+/* What a pass may look at: the case as it stands, its tree, and what one reference run showed. */
+#pragma once
+
+#include "check/findings.h"
+#include "lang/expression.h"
+#include "lang/kinds.h"
+
+/* Where the failure showed. */
+struct spot {
+    bool in_build;
+    size_t launch;
+    bool in_argument; /* a wrong value; otherwise printed text, or no output at all */
+    uint32_t argument;
+    uint64_t item; /* the work-item that probably wrote it, as a flat index */
+};
+
+struct analysis {
+    const struct kernel_case *c;
+    const struct tokens *tokens;
+    const struct tree *tree; /* NULL if clang refuses the source */
+    const uint32_t *ids;     /* for each token, a number that it keeps through edits */
+    struct spot spot;
+
+    uint64_t steps; /* that the checker took */
+    bool finishing; /* nothing else is left to try, so edits may now hinder others */
+    /* By token: dead or redundant before the edits that made this case, so not theirs to sweep. */
+    const bool *pinned;
+    /* Private. */
+    const struct node **first_use, **next_use;
+    bool *ran; /* by token; NULL without a trace */
+    const char **values;
+};
+
+/* Fills in the private part. `trace` may be NULL, and must outlive the analysis. */
+void analysis_index(struct analysis *s, const struct findings *trace);
+void analysis_clear(struct analysis *s);
+
+/* The names, calls, members and gotos that refer to a declaration, in source order. */
+#define FOR_USES(use, analysis, declared)                                                      \
+    for (const struct node *use = (analysis)->first_use[(declared) - (analysis)->tree->nodes]; \
+         use; use = (analysis)->next_use[use - (analysis)->tree->nodes])
+
+size_t analysis_count_uses(const struct analysis *s, const struct node *declared);
+/* Whether a trace shows that no part of it was executed. */
+bool analysis_never_ran(const struct analysis *s, const struct node *n);
+/* The first value that the failing work-item computed for an expression. */
+bool analysis_value(const struct analysis *s, const struct node *n, uint8_t ret_bytes[static 128]);
+/* Whether a launch runs the function. Without launches, whether it is a kernel. */
+bool analysis_is_entry(const struct analysis *s, const struct node *function);
+bool analysis_is_pinned(const struct analysis *s, uint32_t token);
+/* A name that the source does not use yet: `stem`, or it with a number. The caller frees it. */
+char *analysis_fresh_name(const struct analysis *s, const char *stem);
+
+/* Whether it is a number whose value is all that its user wants. */
+bool node_is_number_value(const struct node *n);
+/* The whole of `v`, `v[i].f` or `*v` that the name starts. */
+const struct node *node_access(const struct node *use);
+/* The statement or declarator that it is part of. */
+const struct node *node_holder(const struct node *expression);
+/* The loop or switch that a break or continue leaves. */
+const struct node *jump_target(const struct node *jump);
+/* The statement that holds it and stands in a block, or NULL. */
+const struct node *node_statement(const struct node *n);
+/* Its position among its parent's children. */
+uint32_t node_position(const struct node *n);
