@@ -1,4 +1,4 @@
-/* The checker's answer: see check/plugin/protocol.h. */
+/* The checker's answer: see driver/checker_protocol.h. */
 #pragma once
 
 #include "check/checker.h"

@@ -1,4 +1,4 @@
-/* What the checker must be told of a source: see check/plugin/protocol.h. */
+/* What the checker must be told of a source: see driver/checker_protocol.h. */
 #pragma once
 
 #include "base/buf.h"

@@ -8,8 +8,8 @@
 
 #include "base/log.h"
 #include "base/paths.h"
-#include "check/plugin/protocol.h"
 #include "driver/attempt.h"
+#include "driver/checker_protocol.h"
 #include "driver/family.h"
 #include "driver/icd.h"
 

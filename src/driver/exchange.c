@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "check/plugin/protocol.h"
+#include "driver/checker_protocol.h"
 #include "driver/replies.h"
 #include "driver/shortage.h"
 #include "driver/stack.h"

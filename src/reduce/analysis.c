@@ -68,7 +68,7 @@ static size_t decode_hex(const char *hex, uint8_t bytes[static 128])
     return size;
 }
 
-/* The token at which the checker reports its value; see check/plugin/protocol.h. */
+/* The token at which the checker reports its value; see driver/checker_protocol.h. */
 static uint32_t place_of(const struct node *n)
 {
     if (n->kind == NODE_CONDITIONAL || n->kind == NODE_SWIZZLE || n->kind == NODE_LITERAL ||

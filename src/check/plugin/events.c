@@ -15,9 +15,9 @@
 #include "check/plugin/order.h"
 #include "check/plugin/outputs.h"
 #include "check/plugin/propagate.h"
-#include "check/plugin/protocol.h"
 #include "check/plugin/rounding.h"
 #include "check/plugin/trace.h"
+#include "driver/checker_protocol.h"
 
 /* Oclgrind passes no context of ours along, and runs one launch at a time. */
 static struct objects buffers;
