@@ -4,9 +4,9 @@
 #include <CL/cl.h>
 
 #include "capture/wire.h"
+#include "case/formats/read_launch.h"
 #include "case/image.h"
 #include "case/limits.h"
-#include "case/read_launch.h"
 #include "guess/parameter.h"
 
 #define CUT_SHORT "the application ended while it was being sent"

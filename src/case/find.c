@@ -7,9 +7,9 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "case/format.h"
+#include "case/formats/reader.h"
+#include "case/formats/sim.h"
 #include "case/limits.h"
-#include "case/reader.h"
-#include "case/sim.h"
 
 struct walk {
     struct strings folders; /* seen so far, by real path, as links may form a loop */

@@ -9,8 +9,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "case/directive.h"
+#include "case/formats/reader.h"
 #include "case/limits.h"
-#include "case/reader.h"
 #include "case/source.h"
 #include "lang/options.h"
 

@@ -4,13 +4,13 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "case/clsmith.h"
 #include "case/dialect.h"
 #include "case/format.h"
+#include "case/formats/clsmith.h"
+#include "case/formats/piglit.h"
+#include "case/formats/sim.h"
 #include "case/include.h"
 #include "case/limits.h"
-#include "case/piglit.h"
-#include "case/sim.h"
 #include "case/source.h"
 
 /* A reader for messages about that place in `text`, which has the lines of the case's source. */

@@ -5,8 +5,8 @@
 #include "case/parameters.h"
 
 #include "case/directive.h"
+#include "case/formats/reader.h"
 #include "case/limits.h"
-#include "case/reader.h"
 #include "case/source.h"
 
 #define ALIAS_DEPTH_MAX 4

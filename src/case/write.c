@@ -4,8 +4,8 @@
  */
 #include <inttypes.h>
 
-#include "case/piglit.h"
-#include "case/quote.h"
+#include "case/formats/piglit.h"
+#include "case/formats/quote.h"
 #include "case/source.h"
 #include "case/write_arg.h"
 

@@ -9,8 +9,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "case/formats/read_arg.h"
 #include "case/limits.h"
-#include "case/read_arg.h"
 #include "case/source.h"
 #include "guess/parameter.h"
 

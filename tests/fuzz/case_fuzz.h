@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "case/reader.h"
+#include "case/formats/reader.h"
 
 /* Returns 0 if `c` now holds a case. */
 int fuzz_read(struct reader *r, const char *text, struct kernel_case *c);

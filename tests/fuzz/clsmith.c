@@ -1,5 +1,5 @@
 /* The input is a kernel from CLsmith. */
-#include "case/clsmith.h"
+#include "case/formats/clsmith.h"
 
 #include "case_fuzz.h"
 

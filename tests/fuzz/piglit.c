@@ -1,5 +1,5 @@
 /* Input that starts with a section is a .program_test file; any other is a .cl file. */
-#include "case/piglit.h"
+#include "case/formats/piglit.h"
 
 #include "case/dialect.h"
 #include "case/directive.h"

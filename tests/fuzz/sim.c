@@ -1,5 +1,5 @@
 /* The input is a .sim file, an at sign, and the kernel's source. */
-#include "case/sim.h"
+#include "case/formats/sim.h"
 
 #include "case_fuzz.h"
 

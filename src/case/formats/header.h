@@ -1,7 +1,7 @@
 /* The lines of a piglit header, sorted into sections but not yet understood. */
 #pragma once
 
-#include "case/reader.h"
+#include "case/formats/reader.h"
 
 struct entry {
     char *key, *value; /* the key of a `#@` line is in lower case, and may be empty */

@@ -1,5 +1,5 @@
 /* escape = "\" ( letter | octal{1,3} | "x" hex{1,2} ) */
-#include "case/quote.h"
+#include "case/formats/quote.h"
 
 static const char letters[] = "\\\"abfnrtv'?/";
 static const char meanings[] = "\\\"\a\b\f\n\r\t\v'?/";

@@ -1,7 +1,7 @@
 /* Reads piglit's OpenCL program tests, with our `#@` lines. */
 #pragma once
 
-#include "case/header.h"
+#include "case/formats/header.h"
 
 /* No platform has this extension, so piglit skips a case that requires it. We do not. */
 #define PIGLIT_SKIP_GUARD "cl_clbugd_case"

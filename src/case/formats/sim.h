@@ -1,7 +1,7 @@
 /* Oclgrind's .sim files. */
 #pragma once
 
-#include "case/reader.h"
+#include "case/formats/reader.h"
 
 /* The name of the source file, or NULL. The caller frees it. */
 char *sim_source_name(const char *text);

@@ -1,7 +1,7 @@
 /* The `#@` lines that say what piglit cannot about a launch. Each takes the line's value. */
 #pragma once
 
-#include "case/reader.h"
+#include "case/formats/reader.h"
 
 int extension_alias(struct reader *r, const char *value, struct launch *l);
 int extension_compare(struct reader *r, const char *value, struct launch *l);

@@ -1,7 +1,7 @@
 /* The values of arg_in and arg_out. */
 #pragma once
 
-#include "case/reader.h"
+#include "case/formats/reader.h"
 
 int read_arg_in(struct reader *r, const char *value, struct launch *l);
 /* The launch's inputs must have been read. */

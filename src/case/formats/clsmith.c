@@ -4,10 +4,10 @@
  * The kernel is named `entry`. It writes a checksum for each work-item to its first argument, and
  * each feature adds buffers after that one.
  */
-#include "case/clsmith.h"
+#include "case/formats/clsmith.h"
 
+#include "case/formats/read_launch.h"
 #include "case/parameters.h"
-#include "case/read_launch.h"
 #include "case/source.h"
 
 #define EMI_INPUTS 1024

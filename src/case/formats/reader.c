@@ -1,5 +1,5 @@
 /* Small readers, each of which words its own refusal. */
-#include "case/reader.h"
+#include "case/formats/reader.h"
 
 #include <inttypes.h>
 #include <strings.h>

@@ -1,7 +1,7 @@
 /* Text in double quotes with C's escapes, as `#@` lines hold it. */
 #pragma once
 
-#include "case/reader.h"
+#include "case/formats/reader.h"
 
 /* The result is printable ASCII that neither opens nor closes a comment. */
 void quote_write(const char *text, size_t length, struct buf *out);

@@ -1,5 +1,5 @@
 /* Finds the header and the source, and reads the keys that concern the whole case. */
-#include "case/piglit.h"
+#include "case/formats/piglit.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -7,7 +7,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "case/read_launch.h"
+#include "case/formats/read_launch.h"
 #include "case/source.h"
 
 #define UNKNOWN_KEY 1

@@ -2,11 +2,11 @@
  * Nobody else defines these lines, so people will spell them from memory: words that only label
  * the numbers, as in "arg 2 size=64 bytes", are skipped.
  */
-#include "case/read_extension.h"
+#include "case/formats/read_extension.h"
 
+#include "case/formats/quote.h"
+#include "case/formats/read_arg.h"
 #include "case/limits.h"
-#include "case/quote.h"
-#include "case/read_arg.h"
 
 #define LABELS \
     "arg args argument arguments index buffer size bytes of to is as at and offset abs absolute"

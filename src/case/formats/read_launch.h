@@ -1,7 +1,7 @@
 /* The keys that describe a launch. Those in [config] hold for every [test]. */
 #pragma once
 
-#include "case/header.h"
+#include "case/formats/header.h"
 
 bool is_launch_key(const struct entry *e, bool in_config);
 /* Adds a launch for each [test]. */

@@ -2,10 +2,10 @@
  * Lines may come in any order, yet some speak of what others define. So each key belongs to a
  * stage, and a section is read once for each stage.
  */
-#include "case/read_launch.h"
+#include "case/formats/read_launch.h"
 
-#include "case/read_arg.h"
-#include "case/read_extension.h"
+#include "case/formats/read_arg.h"
+#include "case/formats/read_extension.h"
 
 enum stage {
     STAGE_SETTINGS,

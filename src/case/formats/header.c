@@ -3,12 +3,12 @@
  *
  * A value that ends in a backslash goes on in the next line.
  */
-#include "case/header.h"
+#include "case/formats/header.h"
 
 #include <ctype.h>
 
+#include "case/formats/quote.h"
 #include "case/limits.h"
-#include "case/quote.h"
 
 #define KEY_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 

@@ -4,7 +4,7 @@
  *
  * Each line is read into an argument of its own, contents in `in`, and then joined to the launch.
  */
-#include "case/read_arg.h"
+#include "case/formats/read_arg.h"
 
 #include <math.h>
 

@@ -4,15 +4,15 @@
  *
  * The kernel's signature says which arguments are buffers, and gives the default types.
  */
-#include "case/sim.h"
+#include "case/formats/sim.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "case/formats/read_launch.h"
 #include "case/parameters.h"
-#include "case/read_launch.h"
 #include "case/source.h"
 
 struct scanner {
