@@ -32,7 +32,7 @@ include src/judge/local.am
 include src/guess/local.am
 include src/capture/local.am
 include src/reduce/local.am
-include src/generate/local.am
+include src/fuzz/sources/generator/local.am
 include src/store/local.am
 include src/report/local.am
 include src/http/local.am
@@ -44,7 +44,7 @@ include tests/fuzz/local.am
 include tests/local.am
 
 # These hold installation paths, which change when configure is run with another prefix.
-src/base/paths.$(OBJEXT) src/daemon/places.$(OBJEXT): config.status
+src/base/paths.$(OBJEXT) src/work/places.$(OBJEXT): config.status
 
 # For .ci/tidy, quoted for the shell.
 TIDY_FLAGS = $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS)

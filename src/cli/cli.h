@@ -3,8 +3,8 @@
 
 #include "base/flags.h"
 #include "base/json.h"
-#include "daemon/config.h"
 #include "judge/helpers.h"
+#include "work/config.h"
 
 enum { EXIT_WELL = 0, EXIT_FOUND = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 

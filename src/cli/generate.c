@@ -1,5 +1,5 @@
 /* bugctl generate: a random case on standard output. */
-#include "generate/generate.h"
+#include "fuzz/sources/generator/generate.h"
 #include "cli/cli.h"
 
 enum { MAX_COUNT = 100 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/flags.h"
-#include "daemon/config.h"
+#include "work/config.h"
 
 /* Returns 1 if the daemon should run; 0 if it has printed the help or the version. */
 int options_parse(struct flags *flags, int argc, char *const *argv, struct error *error);

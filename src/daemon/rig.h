@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "daemon/config.h"
 #include "store/cases.h"
+#include "work/config.h"
 
 /* Whoever runs the rig. The callbacks may be NULL, and are called from any thread. */
 struct rig_owner {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "generate/generate.h"
+#include "fuzz/sources/generator/generate.h"
 #include "judge/judge.h"
 
 enum { SCREEN_BATCH_MAX = 8 };

@@ -7,8 +7,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "daemon/config.h"
 #include "store/store.h"
+#include "work/config.h"
 
 struct service {
     struct store *store;

@@ -9,8 +9,8 @@
 #include "base/confine.h"
 #include "base/file.h"
 #include "base/ini_file.h"
-#include "daemon/config.h"
-#include "daemon/places.h"
+#include "work/config.h"
+#include "work/places.h"
 
 static char *home;
 

@@ -1,5 +1,5 @@
 /* Statements after the patterns of kernels that drivers have got wrong in applications. */
-#include "generate/generator.h"
+#include "fuzz/sources/generator/generator.h"
 
 enum { N_LIMBS = 4 };
 

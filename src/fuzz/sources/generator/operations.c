@@ -1,8 +1,8 @@
 /* Each operation is defined for all values of its holes. A comment says why, where that is not
  * plain. */
-#include "generate/operations.h"
+#include "fuzz/sources/generator/operations.h"
 
-#include "generate/generate.h"
+#include "fuzz/sources/generator/generate.h"
 
 const struct operation operations[] = {
     { 0, INTEGER, INFIX, "$e ^ $e" },

@@ -1,7 +1,7 @@
 /* A kernel as a whole: its records, tables and helpers, its launch, and how its results get out. */
 #include <inttypes.h>
 
-#include "generate/generator.h"
+#include "fuzz/sources/generator/generator.h"
 #include "lang/lexer.h"
 
 /* Bytes of unformatted statements, at size 1. */

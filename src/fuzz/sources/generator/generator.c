@@ -1,5 +1,5 @@
 /* Choices, names and the kernel's parameters. */
-#include "generate/generator.h"
+#include "fuzz/sources/generator/generator.h"
 
 bool has(const struct generator *g, uint64_t features)
 {

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "generate/generate.h"
+#include "fuzz/sources/generator/generate.h"
 
 enum {
     INPUT_LENGTH = 64, /* of the buffer of random words that every kernel has */

@@ -1,6 +1,6 @@
 /* Picks operations, and fills their holes from left to right. */
-#include "generate/generator.h"
-#include "generate/operations.h"
+#include "fuzz/sources/generator/generator.h"
+#include "fuzz/sources/generator/operations.h"
 
 enum { USUAL_DEPTH = 2 };
 

@@ -1,7 +1,7 @@
 /* The leaves of expressions: literals, and the numbers within variables. */
 #include <inttypes.h>
 
-#include "generate/generator.h"
+#include "fuzz/sources/generator/generator.h"
 
 /* `value` is within the type's range; for ulong it holds the bits. */
 static void write_digits(struct generator *g, enum scalar scalar, int64_t value)

@@ -1,12 +1,12 @@
 /* Where the configuration and the state are when the command line does not say. */
-#include "daemon/places.h"
+#include "work/places.h"
 
 #include <pwd.h>
 #include <unistd.h>
 
 #include "base/confine.h"
 #include "base/file.h"
-#include "daemon/config.h"
+#include "work/config.h"
 
 #define CONFIG_NAME "clbugd/clbugd.conf"
 

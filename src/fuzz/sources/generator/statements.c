@@ -2,8 +2,8 @@
  * Statements within one work-item. A loop counts a variable that nothing else may write up to a
  * small bound, and a pointer points into a variable that was declared before it.
  */
-#include "generate/generator.h"
-#include "generate/operations.h"
+#include "fuzz/sources/generator/generator.h"
+#include "fuzz/sources/generator/operations.h"
 
 enum { MAX_DEPTH = 3 };
 

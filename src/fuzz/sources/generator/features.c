@@ -1,5 +1,5 @@
 /* The features' names, and how often a seed has each. */
-#include "generate/generate.h"
+#include "fuzz/sources/generator/generate.h"
 
 #include "base/random.h"
 

@@ -1,12 +1,12 @@
 /* Each kind of section has a table of keys, and each key a reader and a place in the struct. */
-#include "daemon/config.h"
+#include "work/config.h"
 
 #include "base/confine.h"
 #include "base/duration.h"
 #include "base/file.h"
 #include "base/ini_file.h"
 #include "base/suggest.h"
-#include "daemon/places.h"
+#include "work/places.h"
 
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 

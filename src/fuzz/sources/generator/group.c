@@ -2,7 +2,7 @@
  * Statements about the work-group. An item owns one element of the tile, and reads another's only
  * between two barriers. A counter only ever sees one commutative operation, whose result is unused.
  */
-#include "generate/generator.h"
+#include "fuzz/sources/generator/generator.h"
 
 #define BARRIER "barrier(CLK_LOCAL_MEM_FENCE);"
 

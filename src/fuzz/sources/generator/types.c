@@ -1,5 +1,5 @@
 /* A kernel draws its types from a small palette, so that values meet without conversions. */
-#include "generate/generator.h"
+#include "fuzz/sources/generator/generator.h"
 
 bool same_type(struct value_type a, struct value_type b)
 {
