@@ -23,6 +23,9 @@ static const char usual_warnings[] =
     "implicit-int implicit-function-declaration int-conversion incompatible-pointer-types format "
     "literal-conversion";
 
+/* Errors since clang 15 and 16, which drivers on older ones take with a warning. */
+static const char promoted_warnings[] = "implicit-int int-conversion";
+
 /* They change types or macros. */
 static const char passed_options[] =
     "-Werror -cl-single-precision-constant -cl-fast-relaxed-math -cl-finite-math-only";
@@ -130,10 +133,13 @@ void clang_options_make(const struct dialect *dialect, struct clang_options *ret
     uint32_t version = language_version(dialect->version);
     const uint32_t device_version = MAX(version, dialect->version);
     add_for_each(&o, "", fixed_arguments);
+    strings_add(&o.arguments, "-isystem" CLANG_HEADERS);
     add_for_each(&o, "-W", usual_warnings);
     add_for_each(&o, "-W", extra_warnings);
     read_options(&o, dialect, &version);
     add_for_each(&o, "-Wno-error=", extra_warnings);
+    if (!strings_has(&o.arguments, "-Werror"))
+        add_for_each(&o, "-Wno-error=", promoted_warnings);
     add_extensions(&o, dialect, version);
     strings_take(&o.arguments, xasprintf("-cl-std=CL%u.%u", version / 10, version % 10));
     strings_take(&o.arguments, xasprintf("-D__OPENCL_VERSION__=%u0", MAX(version, device_version)));

@@ -223,6 +223,15 @@ static void diagnostics_are_on_the_line_of_use(void **state)
                        "E2 E2 E3");
 }
 
+static void what_older_compilers_accept_is_a_warning(void **state)
+{
+    (void)state;
+    static const char source[] = "f(global int *p) {\n return p; }";
+    expect_diagnostics(source, (struct dialect){ 0 }, "W1-Wimplicit-int W2-Wint-conversion");
+    expect_diagnostics(source, (struct dialect){ .options = "-Werror" },
+                       "E1-Wimplicit-int E2-Wint-conversion");
+}
+
 static void the_dialect_counts(void **state)
 {
     (void)state;
@@ -370,6 +379,7 @@ int main(void)
         cmocka_unit_test(declarations_are_grouped),
         cmocka_unit_test(nodes_have_types_and_declarations),
         cmocka_unit_test(diagnostics_are_on_the_line_of_use),
+        cmocka_unit_test(what_older_compilers_accept_is_a_warning),
         cmocka_unit_test(the_dialect_counts),
         cmocka_unit_test(other_options_never_reach_clang),
         cmocka_unit_test(shipped_kernels_keep_the_promises),

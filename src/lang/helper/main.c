@@ -3,76 +3,22 @@
  * arguments stay the same it reparses, which spares the set-up; a precompiled preamble gains
  * nothing.
  */
-#include <dlfcn.h>
 #include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/frame.h"
 #include "lang/clang_options.h"
 #include "lang/helper/builder.h"
 
 /* It is never opened, and no #include finds anything beside it. */
 #define SOURCE_PATH "/nonexistent/kernel.cl"
-#define DEFAULT_HEADER "opencl-c-base.h"
 
 struct session {
     CXIndex index;
-    char *headers;
     CXTranslationUnit unit;
     struct strings arguments; /* those of `unit` */
 };
-
-static unsigned long clang_major_version(void)
-{
-    const CXString text = clang_getClangVersion();
-    const char *version = strstr(clang_getCString(text), "version ");
-    const unsigned long major = version ? strtoul(version + strlen("version "), NULL, 10) : 0;
-    clang_disposeString(text);
-    return major;
-}
-
-/* LIB/clang/VERSION/include, where VERSION is "14.0.6" or "16". */
-static char *headers_under(const char *lib, unsigned long major)
-{
-    AUTO_FREE char *dir = path_join(lib, "clang");
-    AUTO_STRINGS versions = { 0 };
-    if (dir_list(dir, &versions, NULL) < 0)
-        return NULL;
-    for (size_t i = 0; i < versions.count; i++) {
-        AUTO_FREE char *headers = path_join(versions.items[i], "include");
-        AUTO_FREE char *header = path_join(headers, DEFAULT_HEADER);
-        if (strtoul(path_base(versions.items[i]), NULL, 10) == major && access(header, R_OK) == 0)
-            return MOVE(headers);
-    }
-    return NULL;
-}
-
-/* Clang's headers belong to one version, and lie near the library wherever that was unpacked. */
-static char *find_headers(void)
-{
-    Dl_info library = { 0 };
-    dladdr(dlsym(RTLD_NEXT, "clang_createIndex"), &library);
-    AUTO_FREE char *real = library.dli_fname ? realpath(library.dli_fname, NULL) : NULL;
-    AUTO_FREE char *dir = path_dir(real ? real : "/usr/lib/libclang.so");
-    const unsigned long major = clang_major_version();
-    AUTO_STRINGS places = { 0 };
-    strings_add(&places, dir);
-    strings_take(&places, xasprintf("%s/../llvm-%lu/lib", dir, major));
-    strings_take(&places, path_join(dir, "../lib"));
-    strings_take(&places, xasprintf("/usr/lib/llvm-%lu/lib", major));
-    for (size_t i = 0; i < places.count; i++) {
-        char *headers = headers_under(places.items[i], major);
-        if (headers)
-            return headers;
-    }
-    fprintf(stderr,
-            "no clang/%lu*/include/" DEFAULT_HEADER " near %s: install clang's headers (Debian: "
-            "libclang-common-%lu-dev)\n",
-            major, dir, major);
-    return NULL;
-}
 
 static bool same_strings(const struct strings *a, const struct strings *b)
 {
@@ -86,8 +32,6 @@ static bool same_strings(const struct strings *a, const struct strings *b)
 static bool parse(struct session *s, const char *source, struct strings *arguments)
 {
     struct CXUnsavedFile file = { SOURCE_PATH, source, strlen(source) };
-    strings_add(arguments, "-isystem");
-    strings_add(arguments, s->headers);
     if (s->unit && same_strings(arguments, &s->arguments) &&
         clang_reparseTranslationUnit(s->unit, 1, &file, CXReparse_None) == 0)
         return true;
@@ -136,7 +80,6 @@ static void session_free(struct session *s)
     clang_disposeTranslationUnit(s->unit);
     clang_disposeIndex(s->index);
     strings_free(&s->arguments);
-    free(s->headers);
 }
 
 int main(void)
@@ -145,9 +88,11 @@ int main(void)
     setenv("LIBCLANG_DISABLE_CRASH_RECOVERY", "1", 1);
     setenv("LIBCLANG_NOTHREADS", "1", 1);
     AUTO(session_free)
-    struct session s = { .index = clang_createIndex(0, 0), .headers = find_headers() };
-    if (!s.headers)
+    struct session s = { .index = clang_createIndex(0, 0) };
+    if (access(CLANG_HEADERS "/opencl-c-base.h", R_OK) < 0) {
+        fputs("no " CLANG_HEADERS ": install libclang-common-16-dev\n", stderr);
         return EXIT_FAILURE;
+    }
     warm_up(&s);
     AUTO_FRAME request = { 0 };
     while (frame_read(&request) == 0)
