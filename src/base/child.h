@@ -19,11 +19,11 @@ struct child;
 
 /* All but `helper` may be zero. */
 struct child_spec {
-    const char *helper;             /* its name, for paths_helper */
-    const struct strings *args;     /* after the program's name */
-    const struct strings *env;      /* in order: NAME=VALUE sets, and NAME removes */
-    const struct strings *readable; /* files and folders beyond the system's; see confine.h */
-    bool devices;                   /* it may use the GPUs */
+    const char *helper;                   /* its name, for paths_helper */
+    const struct strings *args;           /* after the program's name */
+    const struct strings *env;            /* in order: NAME=VALUE sets, and NAME removes */
+    const struct strings *readable;       /* files and folders beyond the system's; see confine.h */
+    const struct strings *reads, *writes; /* more, as patterns for glob */
     bool unconfined;
     uint64_t stack_bytes; /* for each thread */
 };

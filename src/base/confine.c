@@ -27,12 +27,10 @@
 
 /* Patterns for glob. A prefix's etc and var are left out: that is where secrets and state live. */
 #define PREFIX_PARTS "{bin,sbin,lib,lib32,lib64,libexec,share,include,etc/OpenCL,*-linux-gnu}"
-#define SYSTEM_PATHS                                                                         \
-    "{{,/usr,/usr/local}/" PREFIX_PARTS ",/usr/local/{nvidia,cuda*},/{nix,gnu}/store,/proc," \
-    "/sys,/etc/{ld.so.*,localtime,drirc,*-release,debian_version,nvidia,amd}}"
+#define SYSTEM_PATHS                                               \
+    "{{,/usr,/usr/local}/" PREFIX_PARTS ",/{nix,gnu}/store,/proc," \
+    "/sys,/etc/{ld.so.*,localtime,*-release,debian_version}}"
 #define PLAIN_DEVICES "/dev/{null,zero,full,random,urandom}"
-/* NVIDIA's driver names its threads by writing to /proc. */
-#define GPU_DEVICES "{/dev/{nvidia*,dri,kfd,dxg,accel,mali*,kgsl*},/proc/self/task}"
 
 struct ruleset {
     int fd;
@@ -215,8 +213,10 @@ static void add_rules(struct ruleset *set, const struct confinement *c)
     add_rule(set, ".", ACCESS_SCRATCH);
     allow_matches(set, "", SYSTEM_PATHS, ACCESS_READ);
     allow_matches(set, "", PLAIN_DEVICES, ACCESS_WRITE);
-    if (c->devices)
-        allow_matches(set, "", GPU_DEVICES, ACCESS_WRITE);
+    for (size_t i = 0; i < c->reads.count; i++)
+        allow_matches(set, "", c->reads.items[i], ACCESS_READ);
+    for (size_t i = 0; i < c->writes.count; i++)
+        allow_matches(set, "", c->writes.items[i], ACCESS_WRITE);
 
     AUTO_STRINGS software = { 0 };
     list_library_folders(&software);

@@ -33,7 +33,7 @@ struct confinement {
     /* A library, or a folder of them, brings the rest of its prefix's bin, lib and share along. */
     struct strings readable;
     struct strings hidden;
-    bool devices;
+    struct strings reads, writes; /* patterns for glob */
 };
 
 /* Confines this process, which must have one thread, with its working directory as scratch. */

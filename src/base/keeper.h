@@ -1,7 +1,7 @@
 /*
  * What child.c and the keeper program agree on.
  *
- *     clbugd-keeper [-d] [-u] [-s STACK] [-r READABLE]... [-x HIDDEN]... -- PROGRAM ARGUMENT...
+ *     clbugd-keeper [-u] [-s STACK] [-r READABLE | -R READS | -W WRITES | -x HIDDEN]... -- COMMAND
  *
  * The keeper sends a note on the lifeline when the helper starts and when it ends. It clears
  * everything away when the other end of the lifeline closes, which even SIGKILL brings about.

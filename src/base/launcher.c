@@ -84,13 +84,13 @@ static int command_line(const struct child_spec *spec, struct strings *argv, str
         return r;
 
     strings_add(argv, keeper);
-    if (spec->devices)
-        strings_add(argv, "-d");
     if (spec->unconfined || !confine_wanted())
         strings_add(argv, "-u");
     if (spec->stack_bytes > 0)
         strings_take(argv, xasprintf("-s%" PRIu64, spec->stack_bytes));
     add_each(argv, "-r", spec->readable);
+    add_each(argv, "-R", spec->reads);
+    add_each(argv, "-W", spec->writes);
     AUTO_STRINGS hidden = { 0 };
     confine_hidden(&hidden);
     add_each(argv, "-x", &hidden);

@@ -1,6 +1,7 @@
 #include "check/inspect.h"
 
 #include "check/sequence.h"
+#include "driver/stacks/list.h"
 #include "lang/expression.h"
 #include "lang/kinds.h"
 #include "lang/options.h"
@@ -15,7 +16,8 @@ static bool is_device_macro(const char *name)
 {
     return (str_starts(name, "__") && !str_has_word("__cplusplus __FILE__ __LINE__", name) &&
             !str_ends(name, "_H__") && !str_ends(name, "_H")) ||
-           str_starts(name, "cl_") || str_starts(name, "CL_VERSION") || str_starts(name, "FP_FAST");
+           str_starts(name, "cl_") || str_starts(name, "CL_VERSION") ||
+           str_starts(name, "FP_FAST") || stacks_define_macro(name);
 }
 
 bool source_asks_the_device(const struct tokens *t)

@@ -13,6 +13,7 @@
 #include "base/stop.h"
 #include "cli/cli.h"
 #include "cli/table.h"
+#include "driver/stacks/list.h"
 #include "store/store.h"
 
 enum { LOW_SPACE_MB = 100 };
@@ -22,7 +23,6 @@ enum health { HEALTH_OK, HEALTH_WARNING, HEALTH_PROBLEM };
 
 static const char *const health_names[] = { "ok", "warning", "problem" };
 
-#define INSTALL_DRIVERS "apt-get install pocl-opencl-icd mesa-opencl-icd oclgrind"
 #define RUN_AS_DAEMON "run `bugctl doctor` as the user that runs the daemon"
 
 struct checkup {
@@ -67,22 +67,23 @@ static void check_drivers(struct checkup *c, struct pool *pool)
              "%s", failures->items[i]);
     for (size_t i = 0; i < pool_count(pool); i++)
         check_driver(c, pool, pool_driver(pool, i));
+    AUTO_FREE char *install = stacks_install_command();
     if (pool_count(pool) == 0)
-        note(c, "driver", HEALTH_PROBLEM, INSTALL_DRIVERS, "no OpenCL driver was found");
+        note(c, "driver", HEALTH_PROBLEM, install, "no OpenCL driver was found");
 }
 
 static void check_votes(struct checkup *c, const struct pool *pool)
 {
-    AUTO_STRINGS stacks = { 0 };
+    AUTO_STRINGS seen = { 0 };
     for (size_t i = 0; i < pool_count(pool); i++)
-        if (!strings_has(&stacks, pool_driver(pool, i)->stack))
-            strings_add(&stacks, pool_driver(pool, i)->stack);
-    AUTO_FREE char *names = strings_join(&stacks, ", ");
-    if (stacks.count >= 2)
-        note(c, "votes", HEALTH_OK, NULL, "%zu independent compiler stacks: %s", stacks.count,
-             names);
+        if (!strings_has(&seen, pool_driver(pool, i)->stack))
+            strings_add(&seen, pool_driver(pool, i)->stack);
+    AUTO_FREE char *names = strings_join(&seen, ", ");
+    AUTO_FREE char *install = stacks_install_command();
+    if (seen.count >= 2)
+        note(c, "votes", HEALTH_OK, NULL, "%zu independent compiler stacks: %s", seen.count, names);
     else
-        note(c, "votes", HEALTH_WARNING, INSTALL_DRIVERS,
+        note(c, "votes", HEALTH_WARNING, install,
              "fewer than two independent compiler stacks, so a wrong result on a case that is not "
              "shipped stays inconclusive");
 }
@@ -160,7 +161,11 @@ static bool has_hardware(const struct pool *pool)
 static void check_devices(struct checkup *c, const struct pool *pool)
 {
     AUTO(globfree) glob_t nodes = { 0 };
-    glob("/dev/{dri/renderD*,kfd,nvidia[0-9]*,nvidiactl,nvidia-uvm}", GLOB_BRACE, NULL, &nodes);
+    AUTO_STRINGS patterns = { 0 };
+    strings_add(&patterns, "/dev/dri/renderD*");
+    STACKS_LIST(&patterns, gpus);
+    for (size_t i = 0; i < patterns.count; i++)
+        glob(patterns.items[i], GLOB_BRACE | (i > 0 ? GLOB_APPEND : 0), NULL, &nodes);
     size_t usable = 0;
     for (size_t i = 0; i < nodes.gl_pathc; i++) {
         const int code = access(nodes.gl_pathv[i], R_OK | W_OK) < 0 ? errno : 0;

@@ -2,6 +2,7 @@
 #include "base/log.h"
 #include "cli/cli.h"
 #include "cli/table.h"
+#include "driver/stacks/list.h"
 
 static void print_json(const struct pool *pool)
 {
@@ -45,7 +46,7 @@ static int run_drivers(const struct cli *cli, struct error *error)
     for (size_t i = 0; i < failures->count; i++)
         log_warning("%s", failures->items[i]);
     if (pool_count(pool) == 0)
-        log_warning("no OpenCL driver was found: install one (Debian: pocl-opencl-icd)");
+        log_warning("no OpenCL driver was found: install one (Debian: %s)", stack_pocl.package);
     const char *why;
     if (!pool_checker(pool, &why))
         log_warning("kernels cannot be checked for validity: %s", why);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/buf.h"
+#include "driver/stacks/list.h"
 
 #define SIGNATURE_FRAMES 3
 /* A message names the place, so its frames need only tell that function's callers apart. */
@@ -77,34 +78,21 @@ static char *assertion_message(const char *line)
 /* Some put the cause on the line after their heading. */
 static char *marked_message(const struct strings *lines, size_t i)
 {
-    static const struct {
-        const char *marker;
-        bool continues;
-    } markers[] = {
-        { "OCLGRIND FATAL ERROR", true },
-        { "SPIR-V parsing FAILED", true },
-        { "terminate called", true },
-        { "LLVM ERROR", false },
-        { "panicked at", false },
-        { "UNREACHABLE", false },
-        { "ssertion", false },
-        { "atal error", false },
-        { "InvalidModule", false },
-        { "Invalid", false },
-        { "nternal", false },
-        { "corrupt", false },
-    };
-    for (size_t m = 0; m < ARRAY_SIZE(markers); m++) {
-        if (!strstr(lines->items[i], markers[m].marker) || strstr(lines->items[i], "warning"))
-            continue;
-        const bool next = markers[m].continues && i + 1 < lines->count;
-        const char *text = lines->items[i + next];
-        text += strspn(text, " \t");
-        struct buf out = { 0 };
-        add_normalised(&out, text, strlen(text));
-        return buf_take(&out);
-    }
-    return NULL;
+    static const char *const markers[] = { "LLVM ERROR", "panicked at", "UNREACHABLE", "ssertion",
+                                           "atal error", "Invalid",     "nternal",     "corrupt" };
+    const char *text = lines->items[i];
+    const bool heading = stacks_have_heading(text) || strstr(text, "terminate called");
+    bool marked = heading;
+    for (size_t m = 0; m < ARRAY_SIZE(markers); m++)
+        marked |= strstr(text, markers[m]) != NULL;
+    if (!marked || strstr(text, "warning"))
+        return NULL;
+    if (heading && i + 1 < lines->count)
+        text = lines->items[i + 1];
+    text += strspn(text, " \t");
+    struct buf out = { 0 };
+    add_normalised(&out, text, strlen(text));
+    return buf_take(&out);
 }
 
 char *signature_message(const char *log)
@@ -122,7 +110,9 @@ char *signature_message(const char *log)
     return message;
 }
 
-/* The first line of a build log that is an error, without its place and the names that it quotes.
+/*
+ * A build log's first error, from the word "error" on. The names that it quotes stay: one missing
+ * builtin is not another.
  */
 static char *build_message(const char *log)
 {
@@ -161,7 +151,7 @@ static bool is_bystander(const struct stack_frame *f)
 static bool is_kernel_code(const struct stack_frame *f)
 {
     return !f->module || !str_starts(f->module, "lib") ||
-           (f->function && str_starts(f->function, "_pocl_kernel_"));
+           (f->function && stacks_name_a_kernel(f->function));
 }
 
 static const struct stack_frame *top_frame(const struct stack_frame *frames, size_t count)
@@ -234,7 +224,7 @@ static char *message_of(const struct execution *e)
     if (e->outcome == OUTCOME_BUILD_ERROR)
         return build_message(*e->build_log ? e->build_log : e->log);
     if (e->outcome == OUTCOME_PASS || e->outcome == OUTCOME_WRONG)
-        return strstr(e->log, "FATAL ERROR") ? signature_message(e->log) : NULL;
+        return stacks_have_heading(e->log) ? signature_message(e->log) : NULL;
     return e->outcome == OUTCOME_HANG ? NULL : signature_message(e->log);
 }
 

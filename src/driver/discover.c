@@ -10,8 +10,8 @@
 #include "base/paths.h"
 #include "driver/attempt.h"
 #include "driver/checker_protocol.h"
-#include "driver/family.h"
 #include "driver/icd.h"
+#include "driver/stacks/list.h"
 
 #define INSTALL_OCLGRIND "install Oclgrind (Debian: oclgrind)"
 
@@ -48,7 +48,7 @@ static void plan_library(struct search *s, const char *library, bool speculative
                          struct attempts *plan)
 {
     const struct family *family = family_of_library(library);
-    if (family && str_eq(family->name, "oclgrind") && !s->oclgrind)
+    if (family == stack_oclgrind.families && !s->oclgrind)
         s->oclgrind = xstrdup(library);
     const struct driver_config *section = family ? section_named(s, family->name) : NULL;
     if (section && strings_has(&s->claimed, section->name))
@@ -116,7 +116,8 @@ static int plan_checker(struct search *s, struct attempts *plan, struct error *e
         if (r < 0)
             return r;
     } else {
-        library = s->oclgrind ? xstrdup(s->oclgrind) : icd_oclgrind(&s->found->watch);
+        library = s->oclgrind ? xstrdup(s->oclgrind)
+                              : icd_hidden(stack_oclgrind.families, &s->found->watch);
     }
     attempts_add(plan, library, section)->route.plugin = MOVE(plugin);
     return 0;
@@ -283,7 +284,10 @@ static void adopt_changes(struct discovery *found, struct attempts *plan)
 static size_t family_rank(const struct driver *d)
 {
     const struct family *family = family_of_platform(d->platform);
-    return family ? (size_t)(family - families) : SIZE_MAX;
+    size_t rank = 0;
+    while (family_at(rank) != family)
+        rank++;
+    return rank;
 }
 
 static int compare_drivers(const void *left, const void *right)

@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <regex.h>
 
+#include "driver/stacks/list.h"
 #include "lang/options.h"
 
 /* piglit's runner asks for no newer language of its own accord. */
@@ -130,6 +131,38 @@ char *driver_refusal(const struct driver *d, const struct kernel_case *c)
     if (!why && c->needs_images && !d->images)
         why = xstrdup("the device has no images");
     return why;
+}
+
+/* clang follows a line that it quotes with one that points into it. */
+static bool points_into_source(const char *line)
+{
+    return line && strchr(line, '^') && line[strspn(line, " \t|~^")] == '\0';
+}
+
+static bool has_diagnostic(const struct strings *lines, const char *start)
+{
+    AUTO_FREE char *pattern = xasprintf("^(%s)", start);
+    regex_t regex;
+    if (regcomp(&regex, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return false;
+    bool found = false;
+    for (size_t i = 0; !found && i < lines->count; i++)
+        found = regexec(&regex, lines->items[i], 0, NULL, 0) == 0 &&
+                !points_into_source(lines->items[i + 1]);
+    regfree(&regex);
+    return found;
+}
+
+bool driver_log_names_a_limit(const struct driver *d, const char *build_log)
+{
+    AUTO_STRINGS lines = { 0 };
+    strings_split(&lines, build_log, "\r\n");
+    /* A stranger may be built on any of the known compilers. */
+    const struct stack *own = stack_of_family(family_of_platform(d->platform));
+    for (const struct stack *const *s = stacks; *s; s++)
+        if ((!own || *s == own) && (*s)->limit && has_diagnostic(&lines, (*s)->limit))
+            return true;
+    return false;
 }
 
 json_t *driver_json(const struct driver *d)

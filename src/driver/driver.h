@@ -4,11 +4,6 @@
 #include "base/json.h"
 #include "case/case.h"
 
-/* With a compile cache, a retest would run stale code. */
-#define CACHES_OFF                                                             \
-    "POCL_KERNEL_CACHE=0 MESA_SHADER_CACHE_DISABLE=true CUDA_CACHE_DISABLE=1 " \
-    "NEO_CACHE_PERSISTENT=0 AMD_COMGR_CACHE=0"
-
 /* A [driver NAME] section. */
 struct driver_config {
     char *name;
@@ -51,6 +46,9 @@ bool drivers_share_stack(const struct driver *a, const struct driver *b);
 
 /* Why the driver cannot take the case, by its header's demands; NULL if it can. Caller frees. */
 char *driver_refusal(const struct driver *d, const struct kernel_case *c);
+/* Whether its compiler says, in words of its own, that the kernel needs more than the device has.
+ */
+bool driver_log_names_a_limit(const struct driver *d, const char *build_log);
 /* The language version: that of -cl-std, else the driver's, lowered to the case's maximum. */
 uint32_t driver_language(const struct driver *d, const struct kernel_case *c);
 /* The case's options with -cl-std added, as piglit's runner adds it. Caller frees. */

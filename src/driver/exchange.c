@@ -6,10 +6,10 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "driver/backtrace.h"
 #include "driver/checker_protocol.h"
 #include "driver/replies.h"
 #include "driver/shortage.h"
-#include "driver/stack.h"
 
 #define MAX_FINDINGS_BYTES (64u << 20)
 
@@ -97,7 +97,7 @@ static void explain_silence(struct worker *w, int r, uint32_t deadline_ms, struc
 {
     struct child_end end;
     if (r == -ETIMEDOUT) {
-        stack_sample(w->child, replies->e);
+        backtrace_sample(w->child, replies->e);
         replies_hung(replies, xasprintf("no answer within %g s", deadline_ms / 1000.0));
     } else if (r == -ENOMEM) {
         replies->e->out_of_memory = true;

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "driver/family.h"
+#include "driver/stacks/list.h"
 #include "driver/text.h"
 #include "driver/wire.h"
 
@@ -82,18 +82,21 @@ static char *name_for_stranger(const char *platform)
 static void apply_family(struct driver *d)
 {
     const struct family *family = family_of_platform(d->platform);
+    const struct stack *stack = stack_of_family(family);
     d->name = family ? xstrdup(family->name) : name_for_stranger(d->platform);
-    d->stack = xstrdup(family ? family->stack : d->name);
+    d->stack = xstrdup(family ? stack->name : d->name);
     if (!family)
         return;
     char *showing = family_showing(family);
     if (showing)
         strings_take(&d->env, showing);
+    if (stack->software_device && str_starts(d->device, stack->software_device))
+        d->hardware = false;
     if (d->hardware)
         return;
-    strings_split(&d->switches, family->switches, " ");
-    if (strtoul(d->version, NULL, 10) >= family->later_major)
-        strings_split(&d->switches, family->later_switches, " ");
+    strings_split(&d->switches, stack->switches, " ");
+    if (strtoul(d->version, NULL, 10) >= stack->later_major)
+        strings_split(&d->switches, stack->later_switches, " ");
 }
 
 static void read_texts(struct frame *f, struct driver *d)
@@ -123,6 +126,7 @@ static struct driver *read_driver(struct frame *f, const struct libraries *libra
     struct driver *d = xcalloc(1, sizeof *d);
     *d = (struct driver){
         .library = xstrdup(libraries->icd),
+        .hardware = !limits.is_cpu,
         .images = limits.images,
         .address_bits = limits.address_bits,
         .max_group_size = limits.max_group_size,
@@ -133,8 +137,6 @@ static struct driver *read_driver(struct frame *f, const struct libraries *libra
     };
     memcpy(d->max_item_sizes, limits.max_item_sizes, sizeof d->max_item_sizes);
     read_texts(f, d);
-    /* Mesa can be told to pass its software device off as a GPU. */
-    d->hardware = !limits.is_cpu && !str_starts(d->device, "llvmpipe");
     for (size_t i = 0; i < libraries->lines.count; i++)
         strings_add(&d->libraries, libraries->lines.items[i]);
     d->build = build_digest(d, &libraries->ids);

@@ -3,15 +3,10 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "driver/stacks/list.h"
 
 #define SYSTEM_VENDORS "/etc/OpenCL/vendors"
-#define OCLGRIND_SONAME "liboclgrind-rt-icd.so"
-#define NVIDIA_SONAME "libnvidia-opencl.so.1"
 #define MAX_ICD_FILE_BYTES 4096
-
-static const char *const oclgrind_folders[] = {
-    "/usr/lib/oclgrind", "/usr/lib64/oclgrind", "/usr/local/lib", "/usr/lib64", "/usr/lib",
-};
 
 static const char *variable(const char *name)
 {
@@ -59,15 +54,14 @@ int icd_resolve(const char *name, struct watch *watch, char **ret, struct error 
     return 0;
 }
 
-char *icd_oclgrind(struct watch *watch)
+char *icd_hidden(const struct family *f, struct watch *watch)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(oclgrind_folders); i++) {
-        AUTO_FREE char *path = path_join(oclgrind_folders[i], OCLGRIND_SONAME);
-        watch_path(watch, path);
-        if (access(path, F_OK) == 0)
-            return MOVE(path);
-    }
-    return absolute_library(OCLGRIND_SONAME, watch);
+    AUTO_STRINGS places = { 0 };
+    strings_split(&places, f->hides_at, " ");
+    size_t i = 0;
+    for (; i + 1 < places.count && access(places.items[i], F_OK) < 0; i++)
+        watch_path(watch, places.items[i]);
+    return absolute_library(places.items[i], watch);
 }
 
 static void add_registered(struct icds *icds, const char *name, struct watch *watch)
@@ -108,8 +102,9 @@ void icds_find(struct icds *icds, struct watch *watch)
         add_folder(icds, vendors, watch);
     } else {
         add_folder(icds, vendors_folder(), watch);
-        strings_take(&icds->unregistered, absolute_library(NVIDIA_SONAME, watch));
-        strings_take(&icds->unregistered, icd_oclgrind(watch));
+        for (size_t i = 0; family_at(i); i++)
+            if (family_at(i)->hides_at)
+                strings_take(&icds->unregistered, icd_hidden(family_at(i), watch));
     }
 }
 

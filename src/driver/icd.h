@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "driver/stacks/stack.h"
 #include "driver/watch.h"
 
 struct icds {
@@ -15,5 +16,5 @@ void icds_find(struct icds *icds, struct watch *watch);
 void icds_clear(struct icds *icds);
 /* The library that a path, a soname or an .icd file names. The caller frees *ret. */
 int icd_resolve(const char *name, struct watch *watch, char **ret, struct error *error);
-/* Oclgrind's ICD: a path if it is in a usual place, or else the soname. The caller frees it. */
-char *icd_oclgrind(struct watch *watch);
+/* The first of the family's `hides_at` that exists, or else the last. The caller frees it. */
+char *icd_hidden(const struct family *f, struct watch *watch);

@@ -2,7 +2,7 @@
 
 #include <CL/cl.h>
 
-#include "driver/stack.h"
+#include "driver/backtrace.h"
 #include "driver/text.h"
 
 /* Faults that the driver's own handler mends are reported too, but not without end. */
@@ -12,9 +12,6 @@
 /* Signs that the machine or the device ran out, whatever else then went wrong. */
 static const char *const memory_signs[] = { "std::bad_alloc", "out of memory",
                                             "memory allocation of ", "Cannot allocate memory" };
-/* NVIDIA's assembler enforces the limits on local and constant memory. */
-static const char *const limit_signs[] = { "uses too much shared data", "too much constant data",
-                                           "too much global constant data" };
 
 bool replies_reads_back(const struct arg *a)
 {
@@ -156,14 +153,6 @@ static int accept_done(struct replies *r, struct frame *f)
     return 0;
 }
 
-static const char *find_sign(const char *text, const char *const *signs, size_t n_signs)
-{
-    for (size_t i = 0; i < n_signs; i++)
-        if (strstr(text, signs[i]))
-            return signs[i];
-    return NULL;
-}
-
 static bool is_refused_build(const struct execution *e)
 {
     return str_eq(e->api_call, "clBuildProgram") &&
@@ -182,11 +171,8 @@ static void fail_by_status(struct replies *r)
         fail(r, OUTCOME_API_ERROR, MOVE(detail));
         return;
     }
-    const char *limit = find_sign(e->build_log, limit_signs, ARRAY_SIZE(limit_signs));
-    AUTO_FREE char *line = text_telling_line(e->build_log, limit ? limit : "error");
-    fail(r, limit ? OUTCOME_SKIP : OUTCOME_BUILD_ERROR, line[0] ? MOVE(line) : MOVE(detail));
-    if (limit)
-        e->phase = PHASE_NONE;
+    AUTO_FREE char *line = text_telling_line(e->build_log, "error");
+    fail(r, OUTCOME_BUILD_ERROR, line[0] ? MOVE(line) : MOVE(detail));
 }
 
 static int accept_failed(struct replies *r, struct frame *f)
@@ -209,7 +195,7 @@ static int accept_stack(struct replies *r, struct frame *f)
 {
     if (r->stacks++ > 0)
         return r->stacks > MAX_STACKS ? -EBADMSG : 0;
-    return stack_read(f, r->e);
+    return backtrace_read(f, r->e);
 }
 
 static int accept_ending(struct replies *r, struct frame *f)
@@ -232,7 +218,7 @@ int replies_accept(struct replies *r, struct frame *f)
     if (r->over || f->type >= ARRAY_SIZE(acceptors) || !acceptors[f->type])
         return -EBADMSG;
     if (f->type != WIRE_STACK && f->type != WIRE_ENDING) {
-        stack_forget(r->e);
+        backtrace_forget(r->e);
         r->stacks = 0;
     }
     return acceptors[f->type](r, f);
@@ -246,6 +232,6 @@ void replies_finish(struct replies *r, char *log)
         e->detail = xstrdup("");
     if (!e->build_log)
         e->build_log = xstrdup("");
-    if (e->outcome == OUTCOME_CRASH && find_sign(log, memory_signs, ARRAY_SIZE(memory_signs)))
-        e->out_of_memory = true;
+    for (size_t i = 0; e->outcome == OUTCOME_CRASH && i < ARRAY_SIZE(memory_signs); i++)
+        e->out_of_memory |= strstr(log, memory_signs[i]) != NULL;
 }

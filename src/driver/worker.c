@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/usage.h"
-#include "driver/family.h"
+#include "driver/stacks/list.h"
 #include "driver/text.h"
 #include "driver/wire.h"
 
@@ -14,12 +14,10 @@
 #define JOBS_IN_A_LIFE 2000
 #define MAX_GROWTH_BYTES (UINT64_C(256) << 20)
 
-/* The folders of the caches that insist go to scratch. */
-#define NO_CACHES                                                                     \
-    CACHES_OFF " POCL_CACHE_DIR MESA_SHADER_CACHE_DIR CUDA_CACHE_PATH NEO_CACHE_DIR " \
-               "cl_cache_dir AMD_COMGR_CACHE_DIR"
-/* A layer is not the driver, and Rust's own backtrace would take a second. */
-#define PLAIN_DRIVER "OPENCL_LAYERS OCL_ICD_DEFAULT_PLATFORM RUST_BACKTRACE=0"
+/* The nodes that stacks share, and those of vendors that have no file in stacks/. */
+#define OTHER_GPUS "/dev/{dri,dxg,accel,mali*,kgsl*}"
+/* A layer is not the driver. */
+#define PLAIN_DRIVER "OPENCL_LAYERS OCL_ICD_DEFAULT_PLATFORM"
 /* Its limits are raised so that it can check whatever another driver takes. */
 #define CHECKER_SETTINGS                                                              \
     "OCLGRIND_NUM_THREADS=1 OCLGRIND_MAX_ERRORS=2000000000 OCLGRIND_MAX_WGSIZE=8192 " \
@@ -56,22 +54,24 @@ static void list_settings(const struct route *route, struct variant variant, str
 {
     remove_oclgrind_settings(env);
     strings_split(env, PLAIN_DRIVER, " ");
-    for (const struct family *f = families; f->name; f++)
-        if (f->shows)
-            strings_take(env, family_showing(f));
+    STACKS_LIST(env, settings);
+    for (size_t i = 0; family_at(i); i++)
+        if (family_at(i)->shows)
+            strings_take(env, family_showing(family_at(i)));
     for (size_t i = 0; i < route->env.count; i++)
         strings_add(env, route->env.items[i]);
     if (variant.env)
         strings_add(env, variant.env);
 
-    strings_split(env, NO_CACHES, " ");
+    STACKS_LIST(env, caches_off);
+    STACKS_LIST(env, cache_folders);
     /* ocl-icd loads what the first names. Khronos's loader finds no folder there, and so loads only
      * what the second names. */
     strings_take(env, xasprintf("OCL_ICD_VENDORS=%s", route->library));
     strings_take(env, xasprintf("OCL_ICD_FILENAMES=%s", route->library));
-    /* Rust's threads do not follow the process's limit. */
-    if (variant.big_stack)
-        strings_take(env, xasprintf("RUST_MIN_STACK=%llu", (unsigned long long)BIG_STACK_BYTES));
+    for (const struct stack *const *s = stacks; variant.big_stack && *s; s++)
+        if ((*s)->stack_size)
+            strings_take(env, xasprintf("%s=%ju", (*s)->stack_size, (uintmax_t)BIG_STACK_BYTES));
     if (route->plugin) {
         strings_split(env, CHECKER_SETTINGS, " ");
         strings_take(env, xasprintf("OCLGRIND_PLUGINS=%s", route->plugin));
@@ -97,16 +97,22 @@ int worker_start(const struct route *route, struct variant variant, struct worke
     AUTO_STRINGS args = { 0 };
     AUTO_STRINGS env = { 0 };
     AUTO_STRINGS readable = { 0 };
+    AUTO_STRINGS reads = { 0 };
+    AUTO_STRINGS writes = { 0 };
     strings_add(&args, route->library);
     strings_add(&args, route->device ? route->device : "0");
     list_settings(route, variant, &env);
     list_readable(route, &readable);
+    STACKS_LIST(&reads, reads);
+    strings_add(&writes, OTHER_GPUS);
+    STACKS_LIST(&writes, writes);
     const struct child_spec spec = {
         .helper = WORKER_PROGRAM,
         .args = &args,
         .env = &env,
         .readable = &readable,
-        .devices = !route->plugin,
+        .reads = &reads,
+        .writes = route->plugin ? NULL : &writes,
         .unconfined = variant.unconfined,
         .stack_bytes = variant.big_stack ? BIG_STACK_BYTES : 0,
     };

@@ -13,6 +13,7 @@
 #include "base/confine.h"
 #include "base/file.h"
 #include "child_helper.h"
+#include "driver/stacks/list.h"
 
 #define LONG_MS 60000
 #define RIVALS 5
@@ -277,7 +278,9 @@ static void reads_and_writes_only_what_it_needs(void **state)
     if (!confine_available())
         skip();
     put("secret", "");
-    AUTO_CHILD *c = start((struct child_spec){ .devices = true });
+    AUTO_STRINGS writes = { 0 };
+    STACKS_LIST(&writes, writes);
+    AUTO_CHILD *c = start((struct child_spec){ .writes = &writes });
     assert_access(c, ORDER_READ, "secret", "denied");
     assert_access(c, ORDER_WRITE, "secret", "denied");
     assert_access(c, ORDER_WRITE, "new", "denied");

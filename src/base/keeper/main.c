@@ -41,9 +41,9 @@ static _Noreturn void give_up(const char *what, const char *why)
 
 static void parse_options(int argc, char **argv, struct options *o)
 {
-    for (int letter; (letter = getopt(argc, argv, "+dus:r:x:")) != -1;) {
-        if (letter == 'd')
-            o->confinement.devices = true;
+    for (int letter; (letter = getopt(argc, argv, "+us:r:R:W:x:")) != -1;) {
+        if (letter == 'R' || letter == 'W')
+            strings_add(letter == 'R' ? &o->confinement.reads : &o->confinement.writes, optarg);
         else if (letter == 'u')
             o->unconfined = true;
         else if (letter == 'r')
@@ -59,7 +59,7 @@ static void parse_options(int argc, char **argv, struct options *o)
     strings_add(&o->confinement.readable, o->command[0]);
 }
 
-/* PoCL loads what it compiles from the scratch folder, so that must allow execution. */
+/* A driver may load what it compiles from the scratch folder, so that must allow execution. */
 static bool make_scratch(struct keeper_note *note)
 {
     const char *const places[] = { getenv("TMPDIR"), getenv("CACHE_DIRECTORY"), "/tmp", "/var/tmp",

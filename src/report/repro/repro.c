@@ -2,13 +2,11 @@
 #include "report/repro/repro.h"
 
 #include "driver/driver.h"
-#include "driver/family.h"
 #include "driver/pool.h"
+#include "driver/stacks/list.h"
 #include "report/repro/helpers.h"
 #include "report/repro/launch.h"
 #include "report/repro/literal.h"
-
-#define OCLGRIND_ICD "/usr/lib/oclgrind/liboclgrind-rt-icd.so"
 
 /* An intermittent bug gets enough runs to show this often: one set in a thousand then misses it. */
 enum { EXPECTED_FAILURES = 7 };
@@ -77,11 +75,11 @@ static void add_environment(struct buf *out, const struct repro *r)
         if (json_is_string(json_array_get(env, i)))
             add_setting(out, json_string_value(json_array_get(env, i)), &names);
     /* The rest is for whichever platform is named. */
-    for (const struct family *f = families; f->name; f++)
-        if (f->shows)
-            add_setting(out, f->shows, &names);
+    for (size_t i = 0; family_at(i); i++)
+        if (family_at(i)->shows)
+            add_setting(out, family_at(i)->shows, &names);
     AUTO_STRINGS common = { 0 };
-    strings_split(&common, CACHES_OFF, " ");
+    STACKS_LIST(&common, caches_off);
     for (size_t i = 0; i < common.count; i++)
         add_setting(out, common.items[i], &names);
 
@@ -91,7 +89,12 @@ static void add_environment(struct buf *out, const struct repro *r)
         "    /* The library need not be registered with the loader. Oclgrind's never is. */\n");
     add_string(out, "    const char *library = strcasestr(PLATFORM, platform) ? ",
                text_of(r->build, "library"), "\n");
-    buf_adds(out, "        : strcasestr(\"Oclgrind\", platform) ? \"" OCLGRIND_ICD "\" : \"\";\n"
+    const struct family *f;
+    for (size_t i = 0; (f = family_at(i)); i++)
+        if (f->hides_at && f->hides_at[0] == '/')
+            buf_addf(out, "        : strcasestr(\"%s\", platform) ? \"%.*s\"\n", f->platform,
+                     (int)strcspn(f->hides_at, " "), f->hides_at);
+    buf_adds(out, "        : \"\";\n"
                   "    if (access(library, R_OK) == 0) {\n"
                   "        setenv(\"OCL_ICD_VENDORS\", library, 0);\n"
                   "        setenv(\"OCL_ICD_FILENAMES\", library, 0);\n"

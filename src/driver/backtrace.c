@@ -1,4 +1,4 @@
-#include "driver/stack.h"
+#include "driver/backtrace.h"
 
 #include <unistd.h>
 
@@ -17,7 +17,7 @@ static char *get_name(char *field, size_t size, char *(*convert)(const char *))
     return field[0] ? convert(field) : NULL;
 }
 
-int stack_read(struct frame *f, struct execution *e)
+int backtrace_read(struct frame *f, struct execution *e)
 {
     const size_t head = offsetof(struct wire_stack, frames);
     const size_t length = f->payload.length;
@@ -49,7 +49,7 @@ static void drop_innermost(struct execution *e, size_t count)
         memmove(e->frames, e->frames + count, e->n_frames * sizeof *e->frames);
 }
 
-void stack_forget(struct execution *e)
+void backtrace_forget(struct execution *e)
 {
     drop_innermost(e, e->n_frames);
     free(MOVE(e->frames));
@@ -81,12 +81,12 @@ static bool take_sample(struct child *worker, pid_t thread, struct execution *e)
     const struct patience patience = { .ms = SAMPLE_PATIENCE_MS };
     return tgkill(child_pid(worker), thread, WIRE_SAMPLE_SIGNAL) == 0 &&
            child_receive(worker, sizeof(struct wire_stack), patience, &f) == 0 &&
-           stack_read(&f, e) == 0;
+           backtrace_read(&f, e) == 0;
 }
 
-void stack_sample(struct child *worker, struct execution *e)
+void backtrace_sample(struct child *worker, struct execution *e)
 {
-    stack_forget(e);
+    backtrace_forget(e);
     const pid_t thread = usage_busy_thread(child_pid(worker));
     bool answers = take_sample(worker, thread, e);
     for (int i = 1; answers && i < SAMPLES; i++) {

@@ -5,10 +5,10 @@
 #include "driver/outcome.h"
 
 /* Reads a STACK frame into an execution that has none. -EBADMSG if it is malformed. */
-int stack_read(struct frame *f, struct execution *e);
-void stack_forget(struct execution *e);
+int backtrace_read(struct frame *f, struct execution *e);
+void backtrace_forget(struct execution *e);
 /*
  * Samples a hung worker's busy thread a few times, and keeps the frames that the samples share: the
  * innermost of them holds the loop. Leaves no frames if the worker does not answer.
  */
-void stack_sample(struct child *worker, struct execution *e);
+void backtrace_sample(struct child *worker, struct execution *e);

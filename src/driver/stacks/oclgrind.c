@@ -1,0 +1,16 @@
+#include "driver/stacks/stack.h"
+
+#define ICD "liboclgrind-rt-icd.so"
+
+const struct stack stack_oclgrind = {
+    .name = "oclgrind",
+    .families = { { .name = "oclgrind",
+                    .platform = "Oclgrind",
+                    .libraries = "liboclgrind",
+                    .hides_at =
+                        "/usr/lib/oclgrind/" ICD " /usr/lib64/oclgrind/" ICD " /usr/local/lib/" ICD
+                        " /usr/lib64/" ICD " /usr/lib/" ICD " " ICD } },
+    .package = "oclgrind",
+    /* It carries on after this, with wrong values. */
+    .heading = "OCLGRIND FATAL ERROR",
+};

@@ -1,0 +1,52 @@
+/*
+ * What is known of a compiler stack. Each has a file in this folder and a row in list.c.
+ * Lists are separated by blanks. Whatever a stack has none of is NULL.
+ */
+#pragma once
+
+/* An OpenCL implementation. */
+struct family {
+    const char *name;
+    const char *platform;  /* how its platform's name starts */
+    const char *libraries; /* how its libraries' names start */
+    const char *hides_at;  /* paths, then a soname, to try if it is not registered */
+    const char *shows;     /* NAME=VALUE without which it hides its CPU device */
+};
+
+struct stack {
+    const char *name;
+    struct family families[2]; /* those with a name */
+    const char *package;       /* Debian's, if it needs no GPU */
+
+    /* With a compile cache, a retest would run stale code. */
+    const char *caches_off;     /* NAME=VALUE */
+    const char *cache_folders;  /* variables to unset, so that a cache that insists is in scratch */
+    const char *settings;       /* NAME=VALUE for its workers, unless the configuration differs */
+    const char *stack_size;     /* a variable for threads that ignore the process's limit */
+    const char *switches;       /* NAME=VALUE settings that change how it compiles for a CPU */
+    const char *later_switches; /* more of them, from this major version on */
+    unsigned long later_major;
+
+    /* Patterns for glob, of what a confined worker needs beyond the system's files. */
+    const char *reads, *writes;
+    const char *gpus; /* device nodes that a user must be able to open */
+
+    const char *software_device; /* how the name starts of a CPU device that may pose as a GPU */
+    const char *macros;          /* how the names start that its compiler defines unasked */
+    const char *kernel_symbol;   /* how a compiled kernel's functions start, in a backtrace */
+    const char *heading;         /* in its log, on the line before the cause of a failure */
+    /*
+     * An extended regular expression for how a line of the build log starts if the kernel needs
+     * more than the device has. It must leave no room for a place in the source: an error that has
+     * one may be the source's own #error.
+     */
+    const char *limit;
+};
+
+/* LLVM's back end for AMD's GPUs, in whichever stack. */
+#define AMDGPU_LIMIT                                                                        \
+    "(lld: )?(error: )?(<unknown>:0:0: )?(local memory|stack frame size|[a-z ]*registers) " \
+    "(\\([0-9]+\\) exceeds limit|limit exceeded) \\([0-9]+\\) in "
+
+extern const struct stack stack_amd, stack_intel, stack_mesa, stack_nvidia, stack_oclgrind,
+    stack_pocl;
