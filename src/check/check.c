@@ -226,6 +226,21 @@ int check_rerun(struct checker *checker, const struct check *v, const char *more
     return run_checker(checker, v->checked, request, ret, error);
 }
 
+int check_results(struct checker *checker, struct check *v, struct execution **ret,
+                  struct error *error)
+{
+    case_fill_unwritten(v->checked);
+    return check_rerun(checker, v, "", ret, error);
+}
+
+bool check_agrees(const struct check *v, const struct execution *e)
+{
+    for (size_t i = 0; i < e->n_launches; i++)
+        if (e->launches[i].guard_hit)
+            return false;
+    return e->outcome == OUTCOME_PASS && v->execution && places_equal(v->checked, v->execution, e);
+}
+
 static uint32_t kernel_line(const struct check *v, size_t launch)
 {
     if (launch >= v->checked->n_launches)

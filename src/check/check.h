@@ -70,6 +70,12 @@ int check_launches(struct checker *checker, const struct kernel_case *c,
 int check_rerun(struct checker *checker, const struct check *v, const char *more,
                 struct execution **ret, struct error *error);
 
+/* The results of a valid case, with a worker's bytes where the case leaves memory unwritten. */
+int check_results(struct checker *checker, struct check *v, struct execution **ret,
+                  struct error *error);
+/* Whether a driver ran a valid case to its end, with the checker's results. */
+bool check_agrees(const struct check *v, const struct execution *e);
+
 void check_add(struct check *v, enum severity severity, const char *kind, uint32_t line,
                const char *format, ...) PRINTF(5, 6);
 /* The first problem of that severity, or NULL. */

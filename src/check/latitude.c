@@ -115,6 +115,18 @@ bool latitude_allows(const struct latitude *l, const struct place *p, const uint
     return true;
 }
 
+bool latitude_hides(const struct latitude *l, const struct place *p, const uint8_t *want,
+                    const uint8_t *got)
+{
+    if (!p->arg)
+        return !place_equal(p, want, got) && latitude_allows(l, p, want, got);
+    const size_t count = data_components(&p->arg->out);
+    for (size_t i = 0; i < count; i++)
+        if (!component_equal(p->arg, i, want, got) && (l->unknown || isinf(reach(l, p, i))))
+            return true;
+    return false;
+}
+
 uint64_t latitude_ulp(const struct latitude *l, const struct place *p)
 {
     const uint8_t *base = place_actual(p, l->base);

@@ -31,3 +31,6 @@ bool latitude_allows_component(const struct latitude *l, const struct place *p, 
                                const uint8_t *want, const uint8_t *got);
 /* A tolerance in ULP that covers the latitude of a float output; 0 if it has none. */
 uint64_t latitude_ulp(const struct latitude *l, const struct place *p);
+/* Whether they differ where it allows anything, so that the difference says nothing. */
+bool latitude_hides(const struct latitude *l, const struct place *p, const uint8_t *want,
+                    const uint8_t *got);

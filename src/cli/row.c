@@ -2,7 +2,7 @@
 
 bool result_is_bad(const struct result *r)
 {
-    return outcome_is_failure(r->outcome) || r->verdict == VERDICT_INVALID_KERNEL;
+    return outcome_is_failure(r->outcome) || r->disagrees || r->verdict == VERDICT_INVALID_KERNEL;
 }
 
 bool row_fails(const struct row *row)

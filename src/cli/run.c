@@ -81,9 +81,15 @@ static void collect_rows(const struct cli *cli, struct run *run)
 static const char *first_disagreement(const struct run *run)
 {
     for (const struct row *row = run->rows; row < run->rows + run->n_rows; row++)
-        if (outcome_is_failure(row->result->outcome))
+        if (outcome_is_failure(row->result->outcome) || row->result->disagrees)
             return row->path;
     return NULL;
+}
+
+/* Nothing was judged, so no verdict is shown. */
+static bool is_plain_skip(const struct result *r)
+{
+    return r->outcome == OUTCOME_SKIP && r->verdict == VERDICT_OK;
 }
 
 static void print_summary(const struct run *run)
@@ -92,7 +98,7 @@ static void print_summary(const struct run *run)
                                            changed[CHANGE_FIXED + 1] = { 0 };
     for (size_t i = 0; i < run->n_rows; i++) {
         const struct result *r = run->rows[i].result;
-        const bool skip = r->outcome == OUTCOME_SKIP && r->verdict == VERDICT_OK;
+        const bool skip = is_plain_skip(r);
         skipped += skip;
         verdicts[r->verdict] += !skip;
         changed[run->rows[i].change]++;
@@ -117,7 +123,8 @@ static void print_table(const struct run *run)
         table_add_text(&table, row->path);
         table_add_text(&table, row->result->driver->name);
         table_add_text(&table, outcome_name(row->result->outcome));
-        table_add_text(&table, verdict_name(row->result->verdict));
+        table_add_text(&table,
+                       is_plain_skip(row->result) ? "-" : verdict_name(row->result->verdict));
         const char *change = row->known ? "known" : changes[row->change];
         const char *detail = row->result->detail;
         table_add(&table, "%s%s%s", change, *change && *detail ? ": " : "", detail);

@@ -51,7 +51,7 @@ static void weigh_answer(struct retest *t, const struct retest_case *c,
                   *result->detail ? ": " : "", result->detail);
     if (answer->bugs.items[0] == t->plan.bug)
         settle(t, RETEST_FAILS, c, why);
-    else if (c->must_pass && (result->outcome != OUTCOME_PASS || result->verdict != VERDICT_OK))
+    else if (c->must_pass && !result->met)
         settle(t, RETEST_UNSETTLED, c, why);
 }
 

@@ -117,7 +117,6 @@ static int run_reducer(struct shrink *s, uint32_t budget_ms, struct reduction **
         .runs = s->p->runs,
         .failures = s->p->failures,
         .explain = true,
-        .for_filing = true,
         .context = s,
         .on_progress = on_progress,
         .on_best = on_best,

@@ -185,7 +185,7 @@ static json_t *checks_json(const struct runs *h, const struct witness *w)
                                 "conversions, builtin arguments and dead pointers: nothing found"));
     if (h->options->provenance == CASE_VERIFIED)
         json_array_append_new(checks, json_string("a shipped case, verified in advance"));
-    if (w->failures > 1)
+    if (w->rate.failures > 1)
         json_array_append_new(checks, json_string("repeated in a fresh process"));
     return checks;
 }

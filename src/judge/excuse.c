@@ -26,18 +26,6 @@ static char *missing_feature(struct runs *h, const struct driver *d)
     return xasprintf("needs a feature that the device lacks: %s", first_error(tree)->message);
 }
 
-static bool log_names_a_limit(const char *log)
-{
-    static const char *const phrases[] = {
-        "too much",      "too many registers",  "out of resources",
-        "exceeds limit", "exceeds the maximum", "exceeds available"
-    };
-    for (size_t i = 0; i < ARRAY_SIZE(phrases); i++)
-        if (strcasestr(log, phrases[i]))
-            return true;
-    return false;
-}
-
 /* CPU drivers keep a whole work-group's private memory on one stack. */
 static uint64_t private_bytes(const struct runs *h, const struct launch *l)
 {
@@ -54,8 +42,9 @@ static char *exhausted_stack(struct runs *h, const struct witness *w, const stru
     const bool suspect = e->signal == SIGSEGV && l && private_bytes(h, l) > LARGE_PRIVATE_BYTES;
     if (!e->stack_overflow && !suspect)
         return NULL;
-    AUTO_EXECUTION *roomy = runs_run(h, w, (struct job){ .big_stack = true });
-    if (!roomy || roomy->outcome != OUTCOME_PASS)
+    AUTO_EXECUTION *roomy = NULL;
+    if (runs_run(h, w, (struct job){ .big_stack = true }, &roomy, NULL) < 0 ||
+        roomy->outcome != OUTCOME_PASS)
         return NULL;
     return xstrdup("exceeds the stack that the driver has; it runs with a larger one (ulimit -s)");
 }
@@ -79,7 +68,7 @@ char *excuse_limit(struct runs *h, const struct witness *w)
     const bool ran_out = e->out_of_memory || (e->api_error <= -4 && e->api_error >= -6);
     if (ran_out && l && is_large(h, l))
         return xasprintf("exceeds the device's memory: %s", e->detail);
-    if (e->outcome == OUTCOME_BUILD_ERROR && log_names_a_limit(e->build_log))
+    if (e->outcome == OUTCOME_BUILD_ERROR && driver_log_names_a_limit(w->driver, e->build_log))
         return xstrdup("exceeds a limit of the device, by its build log");
     char *feature = e->phase == PHASE_BUILD ? missing_feature(h, w->driver) : NULL;
     return feature || e->outcome != OUTCOME_CRASH ? feature : exhausted_stack(h, w, l);
@@ -114,8 +103,10 @@ static bool single_precision_explains(struct runs *h, const struct witness *w,
     return !want || latitude_allows(&latitude, m->place, want, m->got);
 }
 
-static char *doubt_votes(const struct runs *h, const struct mismatch *m)
+char *excuse_votes(const struct runs *h, const struct mismatch *m)
 {
+    if (m->kind == MISMATCH_NONE)
+        return NULL;
     const bool written = !m->place || place_kind(m->place) == OUTPUT_EXPECTED;
     if (h->options->provenance == CASE_VERIFIED && written && m->backing < 2)
         return NULL;
@@ -144,11 +135,10 @@ static char *doubt_result(struct runs *h, const struct witness *w, const struct 
     if (h->check->asks_the_device && m->place && place_kind(m->place) == OUTPUT_COMPARED)
         return xstrdup("the source tests macros that differ between devices; preprocess it, or "
                        "write the expectation");
-    char *why = doubt_votes(h, m);
-    if (!why && single_precision_explains(h, w, m))
+    if (single_precision_explains(h, w, m))
         return xstrdup(
             "the device has no doubles and reads the constants as floats; end them in f");
-    return why;
+    return NULL;
 }
 
 /* What our clang lets pass, and newer ones refuse by choice. NULL if the source has none of it. */

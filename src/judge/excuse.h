@@ -8,3 +8,5 @@
 char *excuse_limit(struct runs *h, const struct witness *w);
 /* Why the failure of a valid case cannot be settled, and what would settle it. */
 char *excuse_doubt(struct runs *h, const struct witness *w, const struct mismatch *m);
+/* The same, for a wrong result that too few opinions oppose. */
+char *excuse_votes(const struct runs *h, const struct mismatch *m);

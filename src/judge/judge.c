@@ -12,24 +12,6 @@ struct deliberation {
     struct judgement *judgement;
 };
 
-const char *verdict_name(enum verdict verdict)
-{
-    static const char *const names[] = { "ok", "driver-bug", "invalid-kernel", "inconclusive" };
-    return names[verdict];
-}
-
-static void result_clear(struct result *r)
-{
-    free(r->detail);
-    strings_free(&r->references);
-    free(r->summary);
-    free(r->title);
-    failure_clear(&r->failure);
-    json_decref(r->evidence);
-    case_free(r->settled);
-    *r = (struct result){ 0 };
-}
-
 void judgement_free(struct judgement *j)
 {
     if (!j)
@@ -114,6 +96,9 @@ static bool judge_smaller(struct runs *h, const struct witness *w, struct result
     struct judge_options options = *h->options;
     options.under_test = &name;
     options.provenance = CASE_DERIVED;
+    options.check = NULL;
+    options.n_first_runs = 0;
+    options.keeps_launches = true;
     AUTO_CASE *smaller = case_copy(h->c);
     case_forget_expectations(smaller);
 
@@ -126,6 +111,9 @@ static bool judge_smaller(struct runs *h, const struct witness *w, struct result
         struct result *found = &j->results[0];
         if (found->verdict != VERDICT_DRIVER_BUG || found->outcome != r->outcome)
             continue;
+        /* The counts and places that the user reads are those of the launch that they gave. */
+        free(found->detail);
+        found->detail = MOVE(r->detail);
         result_clear(r);
         *r = *found;
         *found = (struct result){ 0 };
@@ -139,21 +127,20 @@ static bool judge_smaller(struct runs *h, const struct witness *w, struct result
 static void blame(struct runs *h, struct witness *w, const struct mismatch *m, struct result *r)
 {
     char *doubt = excuse_doubt(h, w, m);
-    if (doubt) {
-        conclude(r, VERDICT_INCONCLUSIVE, doubt);
-        return;
+    if (!doubt) {
+        doubt = excuse_votes(h, m);
+        r->lacks_second_opinion = doubt && m->backing < 2;
     }
-    const bool repeated = repeat_failure(h, w);
-    r->runs = w->runs;
-    r->failures = w->failures;
-    if (!repeated)
-        conclude(r, VERDICT_INCONCLUSIVE,
-                 xasprintf("it did not repeat in %u more runs; more runs (--runs) would settle it",
-                           w->runs - 1));
-    else if (w->runs != w->failures)
+    if (!doubt)
+        doubt = repeat_failure(h, w);
+    r->runs = w->rate.runs;
+    r->failures = w->rate.failures;
+    if (doubt)
+        conclude(r, VERDICT_INCONCLUSIVE, doubt);
+    else if (r->runs != r->failures)
         conclude(r, VERDICT_DRIVER_BUG,
-                 xasprintf("intermittent: %u of %u runs (%u%%)", w->failures, w->runs,
-                           (100 * w->failures + w->runs / 2) / w->runs));
+                 xasprintf("intermittent: %u of %u runs (%u%%)", r->failures, r->runs,
+                           (100 * r->failures + r->runs / 2) / r->runs));
     else
         conclude(r, VERDICT_DRIVER_BUG, NULL);
 }
@@ -181,8 +168,7 @@ static void list_references(const struct runs *h, const struct witness *accused,
     }
 }
 
-static void describe(struct runs *h, const struct witness *w, const struct mismatch *m,
-                     struct result *r)
+static void describe(struct runs *h, struct witness *w, const struct mismatch *m, struct result *r)
 {
     list_references(h, w, m, &r->references);
     AUTO_FREE char *summary = signature_summary(w->execution);
@@ -197,6 +183,8 @@ static void describe(struct runs *h, const struct witness *w, const struct misma
                                     : xasprintf("%s: %s (%s)", w->driver->name, what, h->c->name);
     r->evidence = evidence_json(h, w, m, r);
     r->settled = votes_settle(h);
+    if (h->options->provisional)
+        r->execution = MOVE(w->execution);
 }
 
 static void judge_failure(struct runs *h, struct witness *w, const struct mismatch *m,
@@ -224,7 +212,7 @@ static void judge_failure(struct runs *h, struct witness *w, const struct mismat
     else if (invalid)
         conclude_invalid(h, r);
     else if (h->check->answer == CHECK_TOO_LARGE && !h->options->confirming &&
-             judge_smaller(h, w, r))
+             !h->options->keeps_launches && judge_smaller(h, w, r))
         return;
     else
         conclude(r, VERDICT_INCONCLUSIVE, why_unchecked(h));
@@ -236,15 +224,39 @@ static const char *skip_reason(const struct execution *e)
     return e->outcome == OUTCOME_SKIP || e->n_launches == 0 ? e->detail : e->launches[0].skipped;
 }
 
+static void judge_pass(const struct runs *h, const struct witness *w, struct result *r)
+{
+    struct mismatch m;
+    const struct witness *other = votes_find_dissent(h, w, &m);
+    r->disagrees = other && !m.allowed;
+    r->met = !other && votes_are_enough(h);
+    if (other)
+        conclude(
+            r, VERDICT_INCONCLUSIVE,
+            xasprintf("its results differ from those of %s, and %s; a written expectation "
+                      "would settle it",
+                      witness_name(h, other),
+                      m.allowed ? "rounding may decide them" : "nothing says which are right"));
+    else if (!r->met)
+        conclude(r, VERDICT_INCONCLUSIVE,
+                 xstrdup("no independent driver ran it; a second driver or a written expectation "
+                         "would settle it"));
+    else if (h->check->answer != CHECK_VALID && h->options->provenance != CASE_VERIFIED &&
+             h->c->n_launches > 0)
+        conclude(r, VERDICT_INCONCLUSIVE, why_unchecked(h));
+    else
+        conclude(r, VERDICT_OK, evidence_printed(h, w->execution));
+}
+
 static void judge_witness(struct runs *h, struct witness *w, struct result *r)
 {
     struct mismatch m = { 0 };
     *r = (struct result){ .driver = w->driver,
                           .outcome = w->execution ? vote_on(h, w->execution, &m) : OUTCOME_SKIP,
-                          .runs = w->runs,
+                          .runs = w->rate.runs,
                           .duration_ms = w->execution ? w->execution->total_ms : 0 };
     if (w->execution && outcome_is_failure(r->outcome)) {
-        r->failures = w->failures;
+        r->failures = w->rate.failures;
         judge_failure(h, w, &m, r);
     } else if (h->check->answer == CHECK_INVALID) {
         conclude_invalid(h, r);
@@ -252,12 +264,8 @@ static void judge_witness(struct runs *h, struct witness *w, struct result *r)
         conclude(r, VERDICT_INCONCLUSIVE, xstrdup(w->absent));
     } else if (r->outcome == OUTCOME_SKIP) {
         conclude(r, VERDICT_OK, xstrdup(skip_reason(w->execution)));
-    } else if (!votes_are_enough(h)) {
-        conclude(r, VERDICT_INCONCLUSIVE,
-                 xstrdup("no independent driver ran it; a second driver or a written expectation "
-                         "would settle it"));
     } else {
-        conclude(r, VERDICT_OK, evidence_printed(h, w->execution));
+        judge_pass(h, w, r);
     }
 }
 
@@ -281,19 +289,38 @@ static bool any_failure(const struct runs *h, bool in_a_launch)
     return false;
 }
 
-/* The references are called only if there is something for them to settle. */
+/* Whether the references could change a verdict, or are wanted for a report. */
+static bool needs_references(const struct runs *h)
+{
+    for (const struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++) {
+        struct mismatch m;
+        if (!w->under_test || !w->execution)
+            continue;
+        const enum outcome outcome = vote_on(h, w->execution, &m);
+        if (h->options->provisional ? outcome == OUTCOME_WRONG && !mismatch_is_outvoted(&m)
+                                    : outcome_is_failure(outcome))
+            return true;
+    }
+    return !votes_are_enough(h);
+}
+
 static int gather(struct runs *h, struct error *error)
 {
-    int r = 0;
-    if (!votes_are_enough(h))
-        r = runs_call_references(h, error);
     struct mismatch m;
+    bool differ = !votes_are_enough(h);
+    for (struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
+        differ |= w->execution && votes_find_dissent(h, w, &m);
+    int r = differ ? runs_call_checker(h, error) : 0;
+    if (r == 0 && !votes_are_enough(h))
+        r = runs_call_references(h, error);
     for (struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
         if (w->under_test && w->execution && vote_on(h, w->execution, &m) == OUTCOME_PASS)
             repeat_pass(h, w);
-    if (r == 0 && any_failure(h, true))
+    if (r == 0 && (differ || any_failure(h, true)))
         r = runs_check_thoroughly(h, error);
-    if (r == 0 && h->check->answer != CHECK_INVALID && any_failure(h, false))
+    if (r == 0 && (differ || any_failure(h, false)))
+        r = runs_call_checker(h, error);
+    if (r == 0 && h->check->answer != CHECK_INVALID && needs_references(h))
         r = runs_call_references(h, error);
     return r;
 }

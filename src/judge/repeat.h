@@ -5,6 +5,5 @@
 
 /* Runs a passing witness until it has `min_runs`, or fails; then that run is its execution. */
 void repeat_pass(struct runs *h, struct witness *w);
-/* Counts runs and failures in the witness. Returns whether a fresh worker failed in the same way.
- */
-bool repeat_failure(struct runs *h, struct witness *w);
+/* Counts the runs in the witness. NULL if a fresh worker failed alike; else why not, to free. */
+char *repeat_failure(struct runs *h, struct witness *w);

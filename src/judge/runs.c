@@ -21,13 +21,14 @@ void runs_free(struct runs *h)
     free(h->witnesses);
     free(h->places);
     latitude_free(&h->latitude);
-    check_free(h->check);
+    if (h->check != h->options->check)
+        check_free(h->check);
     case_free(h->c);
     free(h);
 }
 
-static int run(struct runs *h, const struct witness *w, struct job job, struct execution **ret,
-               struct error *error)
+int runs_run(struct runs *h, const struct witness *w, struct job job, struct execution **ret,
+             struct error *error)
 {
     job.c = h->c;
     job.deadline_ms = job.deadline_ms ? job.deadline_ms : w->deadline_ms;
@@ -38,12 +39,6 @@ static int run(struct runs *h, const struct witness *w, struct job job, struct e
     if (r == -ECANCELED)
         h->stopped = true;
     return r;
-}
-
-struct execution *runs_run(struct runs *h, const struct witness *w, struct job job)
-{
-    struct execution *e = NULL;
-    return run(h, w, job, &e, NULL) < 0 ? NULL : e;
 }
 
 static bool is_derived(const struct runs *h)
@@ -68,36 +63,58 @@ static void retry_hang(struct runs *h, struct witness *w)
     const uint32_t longer = deadline_of_retry(w->deadline_ms);
     struct execution *e = NULL;
     struct error error;
-    if (run(h, w, (struct job){ .fresh = true, .deadline_ms = longer }, &e, &error) < 0) {
+    if (runs_run(h, w, (struct job){ .fresh = true, .deadline_ms = longer }, &e, &error) < 0) {
         execution_free(MOVE(w->execution));
         w->absent = xstrdup(error.message);
     } else if (e->outcome == OUTCOME_HANG) {
         w->again = w->execution;
         w->execution = e;
-        w->runs = w->failures = 2;
+        w->rate.runs = w->rate.failures = 2;
     } else if (e->total_ms > w->deadline_ms / 4) {
         execution_free(w->execution);
         w->execution = e;
         w->deadline_ms = longer;
     } else {
         execution_free(e);
-        w->runs = 2;
+        w->rate.runs = 2;
     }
+}
+
+/* Returns whether that spares the driver a run. */
+static bool take_first_run(struct runs *h, struct witness *w)
+{
+    const struct judge_options *o = h->options;
+    AUTO_EXECUTION *e = NULL;
+    for (size_t i = 0; i < o->n_first_runs; i++)
+        if (o->first_runs[i].driver == w->driver)
+            e = MOVE(o->first_runs[i].execution);
+    if (e && e->outcome == OUTCOME_HANG && o->skips_hangs) {
+        w->absent = xstrdup("too slow for the time that was left; `bugctl run` would settle it");
+        return true;
+    }
+    const bool passes = e && (e->outcome == OUTCOME_SKIP || check_agrees(h->check, e));
+    if (!e || !(passes || o->provisional))
+        return false;
+    w->execution = MOVE(e);
+    w->rate = (struct rate){ 1, 1 };
+    return true;
 }
 
 static void ask(struct runs *h, struct witness *w)
 {
     w->asked = true;
+    if (take_first_run(h, w))
+        return;
     w->absent = xstrdup(keep_off_hardware(h, w->driver));
     if (w->absent)
         return;
     struct job job = { .fresh = h->options->confirming && w->under_test };
     struct error error;
-    if (run(h, w, job, &w->execution, &error) < 0) {
+    if (runs_run(h, w, job, &w->execution, &error) < 0) {
         w->absent = xstrdup(error.message);
         return;
     }
-    w->runs = w->failures = 1;
+    w->rate.runs = w->rate.failures = 1;
     if (w->execution->outcome == OUTCOME_HANG && w->under_test &&
         (h->check->answer != CHECK_INVALID || w->execution->phase == PHASE_BUILD))
         retry_hang(h, w);
@@ -139,11 +156,10 @@ static int ask_checker(struct runs *h, struct error *error)
         return 0;
     w->asked = true;
     if (!v->execution) {
-        w->execution = runs_run(h, w, (struct job){ .options = "-cl-opt-disable" });
+        runs_run(h, w, (struct job){ .options = "-cl-opt-disable" }, &w->execution, NULL);
         return 0;
     }
-    case_fill_unwritten(v->checked);
-    const int r = check_rerun(&h->helpers->checker, v, "", &w->execution, error);
+    const int r = check_results(&h->helpers->checker, v, &w->execution, error);
     return r == -ECANCELED ? r : 0;
 }
 
@@ -152,7 +168,7 @@ static int finish_round(struct runs *h, struct error *error)
     return h->stopped || stop_requested() ? FAIL(error, ECANCELED, "stopped") : 0;
 }
 
-int runs_call_references(struct runs *h, struct error *error)
+int runs_call_checker(struct runs *h, struct error *error)
 {
     int r = ask_checker(h, error);
     if (r == 0 && h->check->answer == CHECK_VALID && !h->latitude.base)
@@ -161,6 +177,14 @@ int runs_call_references(struct runs *h, struct error *error)
         return r;
     if (runs_checker(h)->execution)
         h->latitude.base = runs_checker(h)->execution;
+    return 0;
+}
+
+int runs_call_references(struct runs *h, struct error *error)
+{
+    const int r = runs_call_checker(h, error);
+    if (r < 0)
+        return r;
     parallel_for(h->n_witnesses - 1, MAX(h->options->jobs, 1), ask_as_reference, h);
     return finish_round(h, error);
 }
@@ -209,7 +233,8 @@ int runs_open(struct helpers *helpers, const struct kernel_case *c,
     AUTO(runs_freep) struct runs *h = xcalloc(1, sizeof *h);
     h->helpers = helpers;
     h->options = options;
-    int r = check_source(&helpers->checker, c, &h->check, error);
+    h->check = options->check;
+    int r = h->check ? 0 : check_source(&helpers->checker, c, &h->check, error);
     if (r < 0)
         return r;
     h->c = prepare_padding(c, h->check->tree);
@@ -219,7 +244,7 @@ int runs_open(struct helpers *helpers, const struct kernel_case *c,
         return r;
 
     const struct check_options quick = { .steps = STEPS_QUICK };
-    r = check_launches(&helpers->checker, h->c, &quick, h->check, error);
+    r = options->check ? 0 : check_launches(&helpers->checker, h->c, &quick, h->check, error);
     if (r == 0 && is_derived(h) && tests_hardware(h))
         r = runs_check_thoroughly(h, error);
     if (r < 0)

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "check/latitude.h"
-#include "judge/judge.h"
+#include "judge/helpers.h"
+#include "judge/rate.h"
+#include "judge/result.h"
 
 /* A driver, and what it did. */
 struct witness {
@@ -11,7 +13,7 @@ struct witness {
     struct execution *execution; /* NULL if it was not asked, or is absent */
     char *absent;                /* why it could not be asked */
     struct execution *again;     /* a second sample of a hang */
-    uint32_t runs, failures;
+    struct rate rate;
     uint32_t deadline_ms;
 };
 
@@ -36,8 +38,11 @@ DEFINE_CLEANUP(struct runs, runs_free)
 
 /* Gives the checker more steps, if the first were too few. */
 int runs_check_thoroughly(struct runs *h, struct error *error);
-/* Runs the case on the other drivers, and measures the latitude of its results. */
+/* Gets the checker's results, and measures their latitude. */
+int runs_call_checker(struct runs *h, struct error *error);
+/* That, and runs the case on the other drivers. */
 int runs_call_references(struct runs *h, struct error *error);
-/* One more run on the witness's driver. NULL if it could not be made. */
-struct execution *runs_run(struct runs *h, const struct witness *w, struct job job);
+/* One more run on the witness's driver. Fails as pool_run does. */
+int runs_run(struct runs *h, const struct witness *w, struct job job, struct execution **ret,
+             struct error *error);
 const struct witness *runs_checker(const struct runs *h);

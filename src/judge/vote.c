@@ -142,21 +142,17 @@ static const uint8_t *favourite(const struct runs *h, const struct place *p, uin
     return best;
 }
 
-/* What the contents should be. Where the drivers are split, whatever differs from `got`. */
-static const uint8_t *rival_of(const struct runs *h, const struct place *p, const uint8_t *got)
+/* What the contents should be; NULL if nothing says. */
+static const uint8_t *right_contents(const struct runs *h, const struct place *p)
 {
     if (place_kind(p) == OUTPUT_EXPECTED)
         return place_expected(p);
     uint32_t votes, rival;
     const uint8_t *best = favourite(h, p, &votes, &rival);
-    if (!best || votes > rival || !meets(h, p, best, got))
+    if (place_actual(p, runs_checker(h)->execution))
         return best;
-    for (const struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++) {
-        const uint8_t *its = may_vote(h, w) ? place_actual(p, w->execution) : NULL;
-        if (its && !meets(h, p, its, got))
-            return its;
-    }
-    return best;
+    /* Only the checker knows how far floats may differ. */
+    return votes > rival && !(p->arg && scalar_is_float(p->arg->out.type.scalar)) ? best : NULL;
 }
 
 static bool looks_unwritten(const struct mismatch *m, size_t component)
@@ -191,7 +187,7 @@ static struct mismatch compare_place(const struct runs *h, const struct place *p
                                      const struct execution *e)
 {
     struct mismatch m = { .launch = p->launch, .place = p, .got = place_actual(p, e) };
-    m.want = m.got ? rival_of(h, p, m.got) : NULL;
+    m.want = m.got ? right_contents(h, p) : NULL;
     if (!m.want)
         return m;
     const bool met = meets(h, p, m.want, m.got);
@@ -254,7 +250,8 @@ enum outcome vote_on(const struct runs *h, const struct execution *e, struct mis
 
 static bool has_contents(const struct runs *h, const struct witness *w, const struct mismatch *m)
 {
-    return may_vote(h, w) && place_actual(m->place, w->execution);
+    (void)h;
+    return place_actual(m->place, w->execution);
 }
 
 bool votes_are_enough(const struct runs *h)
@@ -265,6 +262,26 @@ bool votes_are_enough(const struct runs *h)
             return false;
     }
     return true;
+}
+
+const struct witness *votes_find_dissent(const struct runs *h, const struct witness *w,
+                                         struct mismatch *ret)
+{
+    for (const struct place *p = h->places; p && p < h->places + h->n_places; p++) {
+        const uint8_t *got =
+            place_kind(p) == OUTPUT_COMPARED ? place_actual(p, w->execution) : NULL;
+        const bool judged = got && right_contents(h, p);
+        for (const struct witness *o = h->witnesses; got && o < h->witnesses + h->n_witnesses;
+             o++) {
+            const uint8_t *its = place_actual(p, o->execution);
+            if (its &&
+                (judged ? latitude_hides(&h->latitude, p, its, got) : !place_equal(p, its, got))) {
+                *ret = (struct mismatch){ .launch = p->launch, .place = p, .allowed = judged };
+                return o;
+            }
+        }
+    }
+    return NULL;
 }
 
 struct kernel_case *votes_settle(const struct runs *h)

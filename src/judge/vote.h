@@ -34,5 +34,8 @@ bool mismatch_at(const struct runs *h, const struct mismatch *m, size_t componen
 
 /* Whether a compared output has been seen on two compiler stacks; true if the case has none. */
 bool votes_are_enough(const struct runs *h);
+/* Another whose contents differ from a passing witness's in a place that could not be judged. */
+const struct witness *votes_find_dissent(const struct runs *h, const struct witness *w,
+                                         struct mismatch *ret);
 /* The case with the agreed results as its expectations; NULL if it has no compared output. */
 struct kernel_case *votes_settle(const struct runs *h);

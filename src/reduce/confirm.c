@@ -54,14 +54,12 @@ static void ask_judge(struct oracle *o, const struct kernel_case *c, const struc
     if (judge_case(o->helpers, c, &options, &ret->judgement, NULL) < 0)
         return;
     const struct result *r = &ret->judgement->results[0];
-    const struct failure *f = &o->failure;
-    ret->fails = r->outcome == f->outcome && r->phase == f->phase &&
-                 (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) &&
-                 (f->outcome == OUTCOME_HANG || str_eq(r->failure.signature, f->signature));
-    /* If the original's second vote was its written expectation, no smaller case can have two. */
-    const bool single = o->n_references < REFERENCES_MAX && r->references.count > 0;
-    ret->stands =
-        ret->fails && (!o->options->for_filing || r->verdict == VERDICT_DRIVER_BUG || single);
+    ret->fails = (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) &&
+                 failure_likeness(&r->failure, &o->failure) == LIKENESS_SAME;
+    /* If the original's second opinion was its written expectation, no smaller case has one. */
+    const bool single =
+        r->lacks_second_opinion && o->n_references < REFERENCES_MAX && r->references.count > 0;
+    ret->stands = ret->fails && (r->verdict == VERDICT_DRIVER_BUG || single || !o->compiles);
     ret->vouched = ret->fails && (!o->compiles || (r->verdict == VERDICT_DRIVER_BUG &&
                                                    r->references.count >= REFERENCES_MAX));
 }

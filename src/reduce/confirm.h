@@ -9,7 +9,7 @@
 struct confirmation {
     struct judgement *judgement; /* with one result; NULL after a stop request */
     bool fails;                  /* in the same way, in a fresh worker */
-    bool stands;                 /* and, if it is for filing, the judge blames the driver */
+    bool stands;                 /* and the judge blames the driver */
     bool vouched;                /* by two independent references as well */
 };
 

@@ -1,19 +1,10 @@
 #include "reduce/origin.h"
 
-#include <math.h>
-
-#include "base/clock.h"
-#include "check/compare.h"
 #include "check/prepare.h"
 #include "lang/options.h"
 
 #define FIRST_FAILURE_RUNS 16
-#define RATE_RUNS 24
-#define STEADY_RUNS 4
 #define STEADY_BUDGET_MS 100
-/* The chance of taking a candidate that still fails for one that does not. */
-#define MISS 0.05
-#define TRIES_MAX 60
 
 /* Macros expanded as the driver would, and a statement to a line. */
 static struct kernel_case *made_plain(struct oracle *o, const struct kernel_case *c)
@@ -30,40 +21,30 @@ static struct kernel_case *made_plain(struct oracle *o, const struct kernel_case
     return plain;
 }
 
-static void set_tries(struct oracle *o, uint32_t runs, uint32_t failures)
+static void set_tries(struct oracle *o, struct rate rate)
 {
-    if (failures > 0 && failures < runs)
-        o->tries =
-            (uint32_t)MIN(MAX(ceil(log(MISS) / log1p(-(double)failures / runs)), 2), TRIES_MAX);
+    o->tries = MAX(o->tries, rate_runs_to_show(rate));
+}
+
+struct repetition {
+    struct oracle *oracle;
+    struct candidate *candidate;
+};
+
+static int fails_again(void *context)
+{
+    const struct repetition *r = context;
+    const struct job job = { .c = r->candidate->c, .build_only = r->candidate->spot.in_build };
+    AUTO_EXECUTION *e = NULL;
+    const int status = oracle_run(r->oracle, job, &e, NULL);
+    return status < 0 ? status : oracle_weigh(r->oracle, r->candidate, e) == TRIAL_SAME;
 }
 
 void origin_measure_rate(struct oracle *o, struct candidate *k, uint32_t budget_ms)
 {
-    const uint64_t start = clock_ms();
-    uint32_t runs = 1, failures = 1;
-    while (runs == failures ? runs < STEADY_RUNS && clock_ms() - start < budget_ms
-                            : runs < RATE_RUNS) {
-        AUTO_EXECUTION *e = NULL;
-        if (oracle_run(o, (struct job){ .c = k->c, .build_only = k->spot.in_build }, &e, NULL) < 0)
-            return;
-        runs++;
-        failures += oracle_weigh(o, k, e) == TRIAL_SAME;
-    }
-    set_tries(o, runs, failures);
-}
-
-/* Whether every output has a written expectation, and the execution meets it. */
-static bool meets_expectations(const struct kernel_case *c, const struct execution *e)
-{
-    size_t count;
-    AUTO_FREE struct place *places = places_list(c, &count);
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *want = place_expected(&places[i]), *got = place_actual(&places[i], e);
-        if (!want || !got || c->launches[places[i].launch].expect_fail ||
-            !place_equal(&places[i], want, got))
-            return false;
-    }
-    return true;
+    struct rate rate = { 1, 1 };
+    rate_measure(&rate, fails_again, &(struct repetition){ o, k }, budget_ms);
+    set_tries(o, rate);
 }
 
 static int explain_refusal(const struct result *result, struct error *error)
@@ -87,25 +68,25 @@ static const struct driver *reference_named(struct oracle *o, const char *name)
     return d;
 }
 
-/* The judge finds the references, and a launch that the checker can afford. */
-static int consult_judge(struct oracle *o, struct kernel_case **c, uint32_t runs,
-                         struct error *error)
+/*
+ * Has the judge say that the driver is at fault. A compiler that dies on source that clang refuses
+ * is nobody's bug to file, but whoever asks may have that reduced too.
+ */
+static int consult_judge(struct oracle *o, const struct kernel_case *c,
+                         struct judge_options options, struct judgement **ret, struct error *error)
 {
     AUTO_STRINGS name = { 0 };
     strings_add(&name, o->options->driver->name);
-    const struct judge_options options = { .provenance = o->options->provenance,
-                                           .under_test = &name,
-                                           .min_runs = runs,
-                                           .jobs = o->options->jobs,
-                                           .skips_rate = true };
-    AUTO_JUDGEMENT *j = NULL;
-    const int r = judge_case(o->helpers, *c, &options, &j, error);
+    options.provenance = o->options->provenance;
+    options.under_test = &name;
+    options.jobs = o->options->jobs;
+    const int r = judge_case(o->helpers, c, &options, ret, error);
     if (r < 0)
         return r;
-    struct result *result = &j->results[0];
-    const bool single = result->outcome == OUTCOME_WRONG && result->references.count > 0 &&
-                        result->verdict == VERDICT_INCONCLUSIVE;
-    if (result->verdict != VERDICT_DRIVER_BUG && !single)
+    const struct result *result = &(*ret)->results[0];
+    const bool dies = result->phase == PHASE_BUILD && options.check && !options.check->compiles &&
+                      (result->outcome == OUTCOME_CRASH || result->outcome == OUTCOME_HANG);
+    if (result->verdict != VERDICT_DRIVER_BUG && !dies)
         return explain_refusal(result, error);
     if (result->outcome == OUTCOME_WRONG &&
         (result->references.count == 0 || result->phase == PHASE_BUILD))
@@ -114,25 +95,43 @@ static int consult_judge(struct oracle *o, struct kernel_case **c, uint32_t runs
                     "smaller case should give");
     if (result->references.count > 0)
         o->references[0] = reference_named(o, result->references.items[0]);
-    set_tries(o, result->runs, result->failures);
-    if (result->settled) {
+    return 0;
+}
+
+/* The judge looks for a failure that comes and goes, and for a launch that the checker can afford.
+ */
+static int judge_in_full(struct oracle *o, struct kernel_case **c, uint32_t runs,
+                         struct error *error)
+{
+    AUTO_JUDGEMENT *j = NULL;
+    const int r = consult_judge(
+        o, *c, (struct judge_options){ .min_runs = runs, .skips_rate = true }, &j, error);
+    if (r < 0)
+        return r;
+    set_tries(o, (struct rate){ j->results[0].runs, j->results[0].failures });
+    if (j->results[0].settled) {
         case_free(*c);
-        *c = MOVE(result->settled);
+        *c = MOVE(j->results[0].settled);
     }
     return 0;
 }
 
-/* Whether the checker alone shows enough to start, which spares running every other driver. */
-static bool is_clear_cut(const struct candidate *k, const struct execution *e)
+/* The judge looks at the run that there is, which mostly spares every other driver. */
+static bool is_blamed(struct oracle *o, struct candidate *k, struct execution **e)
 {
-    const struct check *v = k->check;
-    if (e->outcome == OUTCOME_CRASH || e->outcome == OUTCOME_HANG)
-        return !e->stack_overflow && !e->out_of_memory && !check_find(v, SEVERITY_DOUBTFUL) &&
-               (v->answer == CHECK_VALID || e->phase == PHASE_BUILD) &&
-               (v->compiles || e->phase == PHASE_BUILD);
-    return e->outcome == OUTCOME_PASS && v->answer == CHECK_VALID && v->checked &&
-           !check_find(v, SEVERITY_DOUBTFUL) && meets_expectations(v->checked, v->execution) &&
-           !meets_expectations(v->checked, e);
+    if (k->check->answer != CHECK_VALID && (*e)->phase != PHASE_BUILD)
+        return false;
+    struct first_run run = { o->options->driver, MOVE(*e) };
+    const struct judge_options options = { .check = k->check,
+                                           .first_runs = &run,
+                                           .n_first_runs = 1,
+                                           .provisional = true,
+                                           .keeps_launches = true };
+    AUTO_JUDGEMENT *j = NULL;
+    if (consult_judge(o, k->c, options, &j, NULL) == 0)
+        *e = MOVE(j->results[0].execution);
+    execution_free(run.execution);
+    return *e;
 }
 
 /* Slow is not hung, so it gets the full deadline, unless that is to hang a device for longer. */
@@ -204,13 +203,13 @@ static int establish(struct oracle *o, struct kernel_case **c, uint32_t judged_r
                      struct candidate **ret, struct error *error)
 {
     const bool thorough = judged_runs > 0;
-    int r = thorough ? consult_judge(o, c, judged_runs, error) : 0;
+    int r = thorough ? judge_in_full(o, c, judged_runs, error) : 0;
     for (uint32_t i = 0; r == 0 && i < (thorough ? MAX(o->tries, FIRST_FAILURE_RUNS) : 1); i++) {
         AUTO_CANDIDATE *k = NULL;
         AUTO_EXECUTION *e = NULL;
         o->compiles = false;
         r = look(o, *c, &k, &e, error);
-        if (r != 0 || (!thorough && !is_clear_cut(k, e)) || !take_aim(o, k, e))
+        if (r != 0 || (!thorough && !is_blamed(o, k, &e)) || !take_aim(o, k, e))
             continue;
         if (o->tries == 1 && e->outcome == OUTCOME_PASS && e->total_ms < STEADY_BUDGET_MS)
             origin_measure_rate(o, k, STEADY_BUDGET_MS);
@@ -228,7 +227,7 @@ int origin_establish(struct oracle *o, const struct kernel_case *c, struct candi
 {
     AUTO_CASE *plain = made_plain(o, c);
     AUTO_CASE *given = case_copy(c);
-    set_tries(o, o->options->runs, o->options->failures);
+    set_tries(o, (struct rate){ o->options->runs, o->options->failures });
     int r = establish(o, &plain, 0, ret, error);
     if (r == -EDOM)
         r = establish(o, &plain, MAX(FIRST_FAILURE_RUNS, 3 * o->tries), ret, error);

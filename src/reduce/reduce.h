@@ -21,7 +21,6 @@ struct reduce_options {
     uint32_t runs, failures; /* the failure's rate, if it was measured */
     bool explain; /* also ask every other driver, and try the options and switches that may hide it
                    */
-    bool for_filing; /* a result counts only if the judge blames the driver for it */
     void *context;
     void (*on_progress)(void *context, const struct reduce_progress *progress);
     /* Each smaller case, with its expectations. Reducing one of these resumes the work. */

@@ -55,7 +55,7 @@ test_a_constant_read_as_other_lanes_can_be_checked() {
 
 test_the_image_mean_is_invalid_and_its_corrected_twin_is_not() {
     no_drivers
-    expect_status 1 bugctl check --json "$KERNELS/image-mean-invalid.cl"
+    expect_status 1 bugctl check --json "$SOURCE_DIR/tests/cases/image-mean-invalid.cl"
     expect_json out '.valid == false and .problems[0].line > 0'
     expect_valid "$KERNELS/image-mean.cl"
 }

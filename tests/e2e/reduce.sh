@@ -167,6 +167,17 @@ test_it_stays_on_its_crash_and_saves_the_other() {
     expect_text small.others/1.cl site_2
 }
 
+test_what_run_cannot_settle_is_not_reduced() {
+    only_drivers oclgrind
+    faulty_driver 'wrong if=get_local_id'
+    OUT='0 1 2 3' int_case k.cl '' 'out[g] = get_local_id(0);'
+    sed -i 's/^local_size:.*/local_size: NULL/' k.cl
+    expect_status 1 bugctl run --json --driver faulty k.cl
+    expect_result faulty wrong inconclusive 'give local_size'
+    expect_status 2 bugctl reduce k.cl --driver faulty -o small.cl
+    expect_text err 'cannot tell that faulty is at fault.*give local_size'
+}
+
 test_it_backs_up_from_a_bug_of_its_reference() {
     no_drivers
     cluttered k.cl

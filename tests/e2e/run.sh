@@ -96,11 +96,113 @@ test_float_differences_that_opencl_allows_are_no_bug() {
     float_case ulp.cl 'out[g] = sin(in[g]);'
     float_case fused.cl 'float x = in[g], p = x * x, q = p; out[g] = (x*x - q) * 1e9f;'
     int_case scaled.cl '' 'out[g] = as_int(sin((float)in[g]));'
-    run_faulty 0 ulp.cl fused.cl scaled.cl
+    run_faulty 0 ulp.cl fused.cl
     expect_result faulty pass ok
+    run_faulty 0 scaled.cl
+    expect_result faulty pass inconclusive
     float_case zeros.cl 'out[g] = cos(in[g]);'
     run_faulty 1 zeros.cl
     expect_result faulty wrong driver-bug
+}
+
+test_a_miscompile_beside_a_float_division_is_never_ok() {
+    need_driver rusticl 22.3
+    only_drivers rusticl pocl
+    typed_case k.cl long '0xffffffff 6 0 0' '' \
+        'float f = in[1]; out[g] = (3L < (int)in[0]) * 1000000 + (int)(f / 2.0f);'
+    bugctl run --json --driver rusticl k.cl >out || true
+    expect_json out '.results[0].verdict != "ok"'
+}
+
+test_no_shipped_case_is_invalid() {
+    no_drivers
+    local file
+    for file in "$KERNELS"/*.cl; do
+        bugctl check --json --steps 200000 "$file" >out || true
+        expect_json out '.valid != false'
+    done
+}
+
+test_quoted_source_in_a_build_log_is_no_limit() {
+    no_drivers
+    int_case k.cl '' 'out[g] = in[g] * 3;'
+    faulty_driver 'rewrite=) if=\*3'
+    sed -i 's|in\[g\] \* 3;|in[g] * 3 + sizeof "too much";|' k.cl
+    run_faulty 1 k.cl
+    expect_result faulty build-error driver-bug
+    expect_json out '.results[0].evidence.build_log | test("too much")'
+}
+
+test_a_driver_that_is_replaced_in_mid_run_is_said_to_be() {
+    no_drivers
+    export CLBUGD_UNCONFINED=1
+    faulty_driver "slow=2000 mark=$TEST_DIR/started if=\*3" 'crash if=\*3'
+    OUT='3 6 9 12' int_case k.cl '' 'out[g] = in[g] * 3;'
+    bugctl run --json k.cl >out &
+    wait_for 60 test -e started
+    faulty_install fixed
+    wait $! || true
+    expect_result faulty crash inconclusive 'could not be run again: .*another build'
+}
+
+test_only_the_driver_at_fault_is_shown_as_wrong() {
+    only_drivers oclgrind
+    faulty_driver 'wrong if=\*3'
+    int_case k.cl '' 'out[g] = in[g] * 3;'
+    expect_status 1 bugctl run --json k.cl
+    expect_json out '[.results[] | select(.outcome == "wrong") | .driver] == ["faulty"]'
+}
+
+without_checker() {
+    printf '[driver checker]\ndisabled = yes\n' >>"$CLBUGD_CONFIG"
+}
+
+test_unchecked_floats_that_differ_make_no_driver_wrong() {
+    only_drivers oclgrind
+    without_checker
+    faulty_driver 'rewrite=1.0000002f*sin( if=sin\('
+    faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
+    float_case k.cl 'out[g] = sin(in[g]);'
+    expect_status 1 bugctl run --json k.cl
+    expect_result faulty pass inconclusive 'differ from'
+    expect_result other pass inconclusive 'differ from'
+}
+
+test_a_pass_of_unknown_validity_says_so() {
+    only_drivers oclgrind
+    faulty_driver
+    int_case k.cl '' 'uint x = in[g]; for (int i = 0; i < 4000; i++) x = x * 3 + 1; out[g] = x;'
+    without_checker
+    expect_status 0 bugctl run --json k.cl
+    expect_result faulty pass inconclusive 'could not check'
+    expect_result oclgrind pass inconclusive 'could not check'
+}
+
+test_two_drivers_that_ran_an_unchecked_case_are_not_said_to_be_none() {
+    only_drivers oclgrind
+    faulty_driver
+    int_case k.cl '' 'uint x = in[g]; for (int i = 0; i < 60000; i++) x = x * 3 + 1; out[g] = x;'
+    expect_status 0 bugctl run --json k.cl
+    expect_json out '.results | length == 2 and all(.outcome == "pass")'
+    expect_no_text out 'no independent driver'
+}
+
+test_a_skip_has_no_verdict_in_the_table() {
+    only_drivers oclgrind
+    CONFIG='require_device_extensions: cl_nosuch' int_case k.cl '' 'out[g] = 1;'
+    expect_status 0 bugctl run k.cl
+    expect_text out 'oclgrind +skip +- +.*cl_nosuch'
+}
+
+test_a_large_launch_is_described_by_its_own_differences() {
+    no_drivers
+    faulty_driver 'rewrite=*5 if=\*3'
+    faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
+    faulty_section third FAULTY_PLATFORM=Third >>"$CLBUGD_CONFIG"
+    int_case k.cl '' 'uint x = 1; for (int i = 0; i < 70; i++) x += i; out[g] = x * 3;'
+    sed -i 's/^global_size: 4/global_size: 20000/; s/0 buffer int\[4\]/0 buffer int[20000]/' k.cl
+    run_faulty 1 k.cl
+    expect_result faulty wrong driver-bug '20000 of 20000 differ'
 }
 
 test_a_device_may_lack_denormals() {
