@@ -11,16 +11,13 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/keeper.h"
-#include "base/launcher.h"
 #include "base/stop.h"
 #include "base/usage.h"
 
 #define BLOCK_BYTES 65536 /* what a pipe holds */
 #define LOG_HEAD_BYTES 32768
 #define LOG_TAIL_BYTES 32768
-#define TICK_MS 50       /* how soon a stop request is seen */
-#define CANCEL_TICK_MS 4 /* and a cancel flag */
+#define TICK_MS 50 /* how soon a stop request is seen */
 #define SAMPLE_MS 100
 #define LAST_SAMPLE_MS 20
 #define HANG_UP_MS 2000 /* from closing the socket to being dead */
@@ -36,7 +33,7 @@ struct child {
 
 /* One call's account of the time that it has waited. */
 struct wait {
-    struct patience patience;
+    uint32_t patience_ms;
     uint64_t started, sampled;
     struct usage last, used;
     bool in_queue; /* it has been ready to run since the sample before, and has not run */
@@ -143,7 +140,7 @@ static bool time_is_up(const struct wait *w, uint64_t now)
 {
     const uint64_t passed = now - w->started;
     const uint64_t counted = MAX(growth(w->used.queueing_ms, passed), w->used.running_ms);
-    return MIN(passed, counted) >= w->patience.ms;
+    return MIN(passed, counted) >= w->patience_ms;
 }
 
 /* Most waits are short, so /proc is first read after SAMPLE_MS; until then all time counts. */
@@ -159,23 +156,17 @@ static int check_patience(const struct child *c, struct wait *w)
     return time_is_up(w, now) && !w->in_queue ? -ETIMEDOUT : 0;
 }
 
-static bool cancelled(const struct wait *w)
-{
-    return stop_requested() || (w->patience.cancel && atomic_load(w->patience.cancel));
-}
-
 /* Returns 0 when the socket is ready for `events`. After a hang-up, waits for the child's end. */
 static int await(struct child *c, short events, struct wait *w)
 {
     for (;;) {
-        if (cancelled(w))
+        if (stop_requested())
             return -ECANCELED;
         struct pollfd fds[] = { { c->hung_up ? -1 : c->keeper.channel, events, 0 },
                                 { c->keeper.log, POLLIN, 0 },
                                 { c->keeper.lifeline, POLLIN, 0 } };
         const bool ended = c->note.ended;
-        const int tick = w->patience.cancel ? CANCEL_TICK_MS : TICK_MS;
-        if (poll(fds, ARRAY_SIZE(fds), ended ? 0 : tick) < 0 && errno != EINTR)
+        if (poll(fds, ARRAY_SIZE(fds), ended ? 0 : TICK_MS) < 0 && errno != EINTR)
             return -errno;
         if (fds[1].revents)
             read_log(c);
@@ -190,30 +181,30 @@ static int await(struct child *c, short events, struct wait *w)
 }
 
 /* The socket closes a moment before the keeper can say how the child ended. */
-static int await_end(struct child *c, const atomic_bool *cancel)
+static int await_end(struct child *c)
 {
     c->hung_up = true;
-    struct wait w = { .patience = { HANG_UP_MS, cancel }, .started = clock_ms() };
+    struct wait w = { .patience_ms = HANG_UP_MS, .started = clock_ms() };
     return await(c, 0, &w) == -ECANCELED ? -ECANCELED : -EPIPE;
 }
 
 int child_send(struct child *c, uint32_t type, const void *payload, size_t length,
-               struct patience patience)
+               uint32_t patience_ms)
 {
     const struct frame_header header = { FRAME_MAGIC, type, length };
     AUTO_BUF bytes = { 0 };
     buf_add(&bytes, &header, sizeof header);
     buf_add(&bytes, length > 0 ? payload : "", length);
 
-    struct wait w = { .patience = patience, .started = clock_ms() };
-    int r = cancelled(&w) ? -ECANCELED : 0;
+    struct wait w = { .patience_ms = patience_ms, .started = clock_ms() };
+    int r = stop_requested() ? -ECANCELED : 0;
     for (size_t done = 0; r == 0 && done < bytes.length;) {
         const ssize_t n =
             send(c->keeper.channel, bytes.data + done, bytes.length - done, MSG_NOSIGNAL);
         if (n >= 0)
             done += (size_t)n;
         else
-            r = errno == EAGAIN ? await(c, POLLOUT, &w) : await_end(c, patience.cancel);
+            r = errno == EAGAIN ? await(c, POLLOUT, &w) : await_end(c);
     }
     return r;
 }
@@ -240,10 +231,10 @@ static int cut_frame(struct buf *input, size_t limit, struct frame *f)
     return 1;
 }
 
-int child_receive(struct child *c, size_t limit, struct patience patience, struct frame *f)
+int child_receive(struct child *c, size_t limit, uint32_t patience_ms, struct frame *f)
 {
     frame_free(f);
-    struct wait w = { .patience = patience, .started = clock_ms() };
+    struct wait w = { .patience_ms = patience_ms, .started = clock_ms() };
     for (;;) {
         int r = cut_frame(&c->input, limit, f);
         if (r != 0)
@@ -256,7 +247,7 @@ int child_receive(struct child *c, size_t limit, struct patience patience, struc
         if (n > 0)
             buf_add(&c->input, block, (size_t)n);
         else if (n == 0 || errno != EAGAIN)
-            return await_end(c, patience.cancel);
+            return await_end(c);
     }
 }
 

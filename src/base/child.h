@@ -8,25 +8,15 @@
  */
 #pragma once
 
-#include <stdatomic.h>
 #include <sys/types.h>
 
 #include "base/error.h"
 #include "base/frame.h"
+#include "base/keeper.h"
+#include "base/launcher.h"
 #include "base/str.h"
 
 struct child;
-
-/* All but `helper` may be zero. */
-struct child_spec {
-    const char *helper;                   /* its name, for paths_helper */
-    const struct strings *args;           /* after the program's name */
-    const struct strings *env;            /* in order: NAME=VALUE sets, and NAME removes */
-    const struct strings *readable;       /* files and folders beyond the system's; see confine.h */
-    const struct strings *reads, *writes; /* more, as patterns for glob */
-    bool unconfined;
-    uint64_t stack_bytes; /* for each thread */
-};
 
 /* Returns at once; if the program cannot be run, the child ends with the reason in its log. */
 int child_start(const struct child_spec *spec, struct child **ret, struct error *error);
@@ -35,30 +25,17 @@ void child_free(struct child *c);
 DEFINE_CLEANUP(struct child, child_free)
 #define AUTO_CHILD AUTO(child_freep) struct child
 
-/* Waits, two seconds at most, until the freed children are gone. Also happens at exit. */
-void child_settle(void);
-
-/* How long one call waits. Time that the child spends queueing for a processor is not counted. */
-struct patience {
-    uint32_t ms;
-    const atomic_bool *cancel; /* may be NULL */
-};
-
 /*
- * Both fail with -ETIMEDOUT; -ECANCELED on `cancel` or a stop request; -EPIPE if the child has
+ * Both wait for `patience_ms`, not counting time that the child spends queueing for a processor.
+ * They fail with -ETIMEDOUT; -ECANCELED on a stop request; -EPIPE if the child has
  * ended or hung up; -ENOMEM if it has taken half of the machine's memory. Receiving also fails with
  * -EBADMSG on what is no frame or is longer than `limit`, replaces *f, and may be tried again after
  * -ETIMEDOUT or -ECANCELED. After any other failure, the child is good only for the questions
  * below.
  */
 int child_send(struct child *c, uint32_t type, const void *payload, size_t length,
-               struct patience patience);
-int child_receive(struct child *c, size_t limit, struct patience patience, struct frame *f);
-
-struct child_end {
-    int32_t signal; /* 0: it exited */
-    int32_t status;
-};
+               uint32_t patience_ms);
+int child_receive(struct child *c, size_t limit, uint32_t patience_ms, struct frame *f);
 
 /* Whether it has ended, and how. Does not wait. `ret` may be NULL. */
 bool child_ended(struct child *c, struct child_end *ret);

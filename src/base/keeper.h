@@ -8,10 +8,17 @@
  */
 #pragma once
 
-#include "base/child.h"
+#include <sys/types.h>
+
+#include "base/frame.h"
 
 #define KEEPER_PROGRAM "clbugd-keeper"
 #define KEEPER_LIFELINE_FD (FRAME_FD + 1)
+
+struct child_end {
+    int32_t signal; /* 0: it exited */
+    int32_t status;
+};
 
 struct keeper_note {
     pid_t pid; /* not reused while the lifeline is open */

@@ -1,7 +1,7 @@
 /* The faults and the portability of a source, as far as they show without running it. */
 #pragma once
 
-#include "check/check.h"
+#include "check/answer.h"
 
 #define KIND_NOT_PORTABLE "not-portable"
 

@@ -4,7 +4,7 @@
 
 #include "base/clock.h"
 #include "base/parallel.h"
-#include "daemon/fuzzer.h"
+#include "daemon/fuzz.h"
 #include "daemon/shrink.h"
 #include "store/fuzzing.h"
 #include "store/pending.h"

@@ -4,10 +4,18 @@
 #include <pthread.h>
 
 #include "base/random.h"
-#include "daemon/fuzz.h"
+#include "daemon/rig.h"
 #include "daemon/screen.h"
 #include "daemon/steering.h"
 #include "store/outcomes.h"
+
+struct fuzz_plan {
+    /* These seeds, each on every driver; if not, random ones, steered away from known bugs. */
+    bool has_seeds;
+    uint64_t first_seed, last_seed;
+    /* By clock_ms; 0 is never. Bugs that are not reduced by the end stay new. */
+    uint64_t last_draw_ms, end_ms;
+};
 
 /* A driver under test. */
 struct lane {
@@ -42,6 +50,16 @@ struct fuzzer {
     uint32_t busy;  /* jobs */
     uint64_t turns; /* that have ended */
 };
+
+struct fuzzer *fuzzer_new(void);
+void fuzzer_free(struct fuzzer *f);
+DEFINE_CLEANUP(struct fuzzer, fuzzer_free)
+#define AUTO_FUZZER AUTO(fuzzer_freep) struct fuzzer
+
+/* So far: {"kernels", "invalid", "seconds", "drivers": [{"name", "kernels", "failures"}]} */
+json_t *fuzzer_summary(struct fuzzer *f);
+/* The bugs that were hit so far. Some may have become duplicates since. */
+const struct ids *fuzzer_bugs(const struct fuzzer *f);
 
 /* Makes a lane for each driver under test. */
 int fuzzer_use_rig(struct fuzzer *f, struct rig *rig, struct error *error);

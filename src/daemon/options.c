@@ -3,6 +3,7 @@
 #include "daemon/options.h"
 
 #include "daemon/sweep.h"
+#include "report/section.h"
 
 #define WEBHOOK_TRACKER "webhook"
 

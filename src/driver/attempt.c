@@ -21,12 +21,12 @@ static bool loads_unconfined(const struct route *route)
     AUTO_WORKER *w = NULL;
     AUTO_HELLO hello = { 0 };
     return worker_start(route, (struct variant){ .unconfined = true }, &w, NULL) == 0 &&
-           worker_greet(w, NULL, &hello, NULL) == 0;
+           worker_greet(w, &hello, NULL) == 0;
 }
 
 static void finish(struct attempt *a)
 {
-    a->status = worker_greet(a->worker, NULL, &a->hello, &a->error);
+    a->status = worker_greet(a->worker, &a->hello, &a->error);
     if (a->status == 0)
         return;
     worker_free(MOVE(a->worker));

@@ -78,9 +78,8 @@ static void keep_shared(struct execution *e, const struct execution *sample)
 static bool take_sample(struct child *worker, pid_t thread, struct execution *e)
 {
     AUTO_FRAME f = { 0 };
-    const struct patience patience = { .ms = SAMPLE_PATIENCE_MS };
     return tgkill(child_pid(worker), thread, WIRE_SAMPLE_SIGNAL) == 0 &&
-           child_receive(worker, sizeof(struct wire_stack), patience, &f) == 0 &&
+           child_receive(worker, sizeof(struct wire_stack), SAMPLE_PATIENCE_MS, &f) == 0 &&
            backtrace_read(&f, e) == 0;
 }
 

@@ -53,10 +53,10 @@ static void put_job(struct buf *out, const struct driver *d, const struct job *j
 {
     /* The checker must see true bounds, and what is uninitialised. */
     const struct wire_job wire = { .n_launches = (uint32_t)n_launches,
-                                   .guards = !d->checker && !job->unguarded,
+                                   .guards = !d->checker,
                                    .fill = !d->checker };
     buf_add(out, &wire, sizeof wire);
-    frame_put_text(out, job->source ? job->source : job->c->source);
+    frame_put_text(out, job->c->source);
     AUTO_FREE char *usual = driver_options(d, job->c);
     AUTO_BUF options = { 0 };
     buf_adds(&options, usual);
@@ -109,14 +109,14 @@ static void explain_silence(struct worker *w, int r, uint32_t deadline_ms, struc
     }
 }
 
-static int converse(struct worker *w, const struct buf *request, struct patience patience,
+static int converse(struct worker *w, const struct buf *request, uint32_t patience_ms,
                     struct replies *replies)
 {
     const uint64_t started = clock_ms();
-    int r = child_send(w->child, WIRE_JOB, request->data, request->length, patience);
+    int r = child_send(w->child, WIRE_JOB, request->data, request->length, patience_ms);
     while (r == 0 && !replies->over) {
         AUTO_FRAME f = { 0 };
-        r = child_receive(w->child, replies_limit(replies), patience, &f);
+        r = child_receive(w->child, replies_limit(replies), patience_ms, &f);
         replies->e->total_ms = (uint32_t)(clock_ms() - started);
         if (!replies->built)
             replies->e->build_ms = replies->e->total_ms;
@@ -141,7 +141,7 @@ int exchange_run(struct worker *w, const struct driver *d, const struct job *job
     free(child_take_log(w->child));
 
     const uint32_t deadline_ms = job->deadline_ms ? job->deadline_ms : DEADLINE_DEFAULT_MS;
-    r = converse(w, &request, (struct patience){ deadline_ms, job->cancel }, &replies);
+    r = converse(w, &request, deadline_ms, &replies);
     if (r == -ECANCELED)
         return FAIL(error, ECANCELED, "stopped");
     if (r < 0)

@@ -1,7 +1,8 @@
 /* One job on one worker. */
 #pragma once
 
-#include "driver/pool.h"
+#include "driver/job.h"
+#include "driver/outcome.h"
 #include "driver/worker.h"
 
 /* Fails as pool_run does, and the worker is then of no more use. */

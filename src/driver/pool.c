@@ -96,9 +96,9 @@ static struct workers *workers_of(const struct pool *pool, const struct driver *
     return pool->found.checker;
 }
 
-static int admit(struct workers *workers, const struct job *job, struct error *error)
+static int admit(struct workers *workers, struct error *error)
 {
-    if (stop_requested() || (job->cancel && atomic_load(job->cancel)))
+    if (stop_requested())
         return FAIL(error, ECANCELED, "stopped");
     const enum readiness readiness = workers_readiness(workers, error);
     if (readiness == WORKERS_NEEDS_PROBE)
@@ -118,7 +118,7 @@ int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
     }
     struct workers *workers = workers_of(pool, d);
     AUTO_EXECUTION *e = NULL;
-    int r = admit(workers, job, error);
+    int r = admit(workers, error);
     if (r == 0)
         r = workers_run(workers, job, false, &e, error);
     if (r == 0)

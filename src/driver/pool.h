@@ -7,23 +7,8 @@
 #include <stdatomic.h>
 
 #include "driver/driver.h"
+#include "driver/job.h"
 #include "driver/outcome.h"
-
-#define DEADLINE_DEFAULT_MS 10000
-#define DEADLINE_RETRY_MS 60000
-/* Kernels gain by sharing a program only where a build costs this much whatever the source. */
-#define SHARED_BUILD_MIN_MS 100
-
-static inline uint32_t deadline_of_case(const struct kernel_case *c)
-{
-    return c->time_limit_ms ? c->time_limit_ms : DEADLINE_DEFAULT_MS;
-}
-
-/* A build that ends after seven to nine seconds is slow, not hung. */
-static inline uint32_t deadline_of_retry(uint32_t first_ms)
-{
-    return (uint32_t)MIN((uint64_t)first_ms * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS, UINT32_MAX);
-}
 
 struct pool;
 
@@ -49,23 +34,9 @@ const struct strings *pool_failures(const struct pool *pool);
 /* Whether discovery might now give other drivers or builds. Starts no process. */
 bool pool_outdated(const struct pool *pool);
 
-struct job {
-    const struct kernel_case *c;
-    const char *source;  /* instead of the case's; may be NULL */
-    const char *options; /* after the case's; may be NULL */
-    const char *env;     /* one NAME=VALUE for a worker of this job's own; may be NULL */
-    const char *request; /* for the checker; may be NULL */
-    bool fresh;          /* in a worker that has run nothing yet */
-    bool build_only;
-    bool unguarded;       /* plain buffers with no guard zones, as piglit's runner makes them */
-    bool big_stack;       /* in a worker of its own whose threads have 64 times the usual stack */
-    uint32_t deadline_ms; /* for the build, and again for each launch; 0: DEADLINE_DEFAULT_MS */
-    const atomic_bool *cancel; /* may be NULL */
-};
-
 /*
  * Whatever the driver does with the case is an execution. A negative result is no fault of the
- * case: -ECANCELED on `cancel` or a stop request, -ENODEV if the driver is suspended, will not
+ * case: -ECANCELED on a stop request, -ENODEV if the driver is suspended, will not
  * start, or ran out of something that the machine rations (shortage.h). After a hang or an API
  * error, a hardware device is probed, and is suspended if it has not survived.
  */

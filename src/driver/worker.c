@@ -157,14 +157,13 @@ static int failed_to_load(struct worker *w, int r, struct error *error)
     return FAIL(error, ENODEV, "%s while loading%s%s", how, line[0] ? ": " : "", line);
 }
 
-int worker_greet(struct worker *w, const atomic_bool *cancel, struct hello *hello,
-                 struct error *error)
+int worker_greet(struct worker *w, struct hello *hello, struct error *error)
 {
     AUTO_FRAME f = { 0 };
     int r = 0;
     /* A crash is followed by the worker's end, which says enough here. */
     for (int left = 8; r == 0 && left > 0 && (!f.type || f.type >= WIRE_STACK); left--)
-        r = child_receive(w->child, MAX_HELLO_BYTES, (struct patience){ START_MS, cancel }, &f);
+        r = child_receive(w->child, MAX_HELLO_BYTES, START_MS, &f);
     if (r == 0 && f.type == WIRE_REFUSAL)
         return refused(&f, error);
     if (r == 0)

@@ -39,7 +39,6 @@ DEFINE_CLEANUP(struct worker, worker_free)
  * Waits until the driver is loaded. -ENOENT if there is no such library, -ENXIO if it has no
  * device, -ETIMEDOUT, -ECANCELED, which may be followed by another try, and -ENODEV for all else.
  */
-int worker_greet(struct worker *w, const atomic_bool *cancel, struct hello *hello,
-                 struct error *error);
+int worker_greet(struct worker *w, struct hello *hello, struct error *error);
 /* Counts a finished job. False if the worker has served long enough, or has grown. */
 bool worker_still_fit(struct worker *w);

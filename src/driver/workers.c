@@ -143,10 +143,10 @@ static bool is_usual(struct variant variant)
 
 /* An outcome must never be put down to a build that did not produce it. */
 static int greet(struct workers *workers, struct worker *w, struct variant variant,
-                 const atomic_bool *cancel, struct error *error)
+                 struct error *error)
 {
     AUTO_HELLO hello = { 0 };
-    const int r = worker_greet(w, cancel, &hello, error);
+    const int r = worker_greet(w, &hello, error);
     if (r < 0)
         return r;
     if (variant.env || str_eq(hello.drivers[hello.opened]->build.hex, workers->driver->build.hex))
@@ -161,7 +161,7 @@ static int try_to_get(struct workers *workers, const struct job *job, struct var
     AUTO_WORKER *w = is_usual(variant) ? take_idle(workers, job->fresh) : NULL;
     int r = w ? 0 : worker_start(&workers->route, variant, &w, error);
     if (r == 0 && !w->greeted)
-        r = greet(workers, w, variant, job->cancel, error);
+        r = greet(workers, w, variant, error);
     if (r == -ECANCELED && is_usual(variant))
         put_idle(workers, MOVE(w));
     if (r == 0)

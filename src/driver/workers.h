@@ -5,8 +5,10 @@
 #pragma once
 
 #include <pthread.h>
+#include <stdatomic.h>
 
-#include "driver/pool.h"
+#include "driver/job.h"
+#include "driver/outcome.h"
 #include "driver/worker.h"
 
 struct workers {

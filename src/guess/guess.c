@@ -4,7 +4,6 @@
 #include "check/check.h"
 #include "check/prepare.h"
 #include "guess/parameter.h"
-#include "guess/search.h"
 
 void guess_clear(struct guess *g)
 {

@@ -1,13 +1,7 @@
 /* Gives launches to source that came without any, and applies the command line to a case. */
 #pragma once
 
-#include "check/checker.h"
-#include "guess/override.h"
-
-struct guess {
-    struct strings assumed; /* lines for the user */
-    char *advice; /* set if no guess was valid: that it may be at fault, and which flag to give */
-};
+#include "guess/search.h"
 
 void guess_clear(struct guess *g);
 

@@ -1,7 +1,13 @@
 /* Looks for a launch of one kernel that the checker accepts. */
 #pragma once
 
-#include "guess/guess.h"
+#include "check/checker.h"
+#include "guess/override.h"
+
+struct guess {
+    struct strings assumed; /* lines for the user */
+    char *advice; /* set if no guess was valid: that it may be at fault, and which flag to give */
+};
 
 /* Adds the launch to the case: a valid one, or else the one that got furthest. */
 int search_launch(struct checker *checker, const struct overrides *given, const struct tree *tree,

@@ -1,7 +1,8 @@
 /* From a dialect to clang's arguments. Nothing is passed on that is not known to be harmless. */
 #pragma once
 
-#include "lang/parser.h"
+#include "base/str.h"
+#include "lang/dialect.h"
 
 struct clang_options {
     struct strings arguments;

@@ -128,11 +128,10 @@ static int ask(struct child *helper, const char *source, const struct strings *a
     frame_put_text(&request, source);
     for (size_t i = 0; i < arguments->count; i++)
         frame_put_text(&request, arguments->items[i]);
-    const struct patience patience = { .ms = PARSE_MS };
     AUTO_FRAME reply = { 0 };
-    int r = child_send(helper, WIRE_REQUEST, request.data, request.length, patience);
+    int r = child_send(helper, WIRE_REQUEST, request.data, request.length, PARSE_MS);
     if (r == 0)
-        r = child_receive(helper, WIRE_MAX_REPLY, patience, &reply);
+        r = child_receive(helper, WIRE_MAX_REPLY, PARSE_MS, &reply);
     if (r < 0)
         return explain(helper, r, error);
     return wire_decode(reply.payload.data, reply.payload.length, source, ret, error);

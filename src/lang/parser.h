@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "lang/dialect.h"
 #include "lang/tree.h"
 
 struct parser;
@@ -18,16 +19,6 @@ DEFINE_CLEANUP(struct parser, parser_free)
 void parser_warm(struct parser *p);
 /* Ends the idle helpers, and waits until they are gone. */
 void parser_rest(struct parser *p);
-
-/* How a compiler would see the source. */
-struct dialect {
-    const char *options; /* OpenCL build options; -cl-std, -D, -U and -Werror count, -w does not */
-    uint32_t version;    /* 12 is 1.2; used if the options have no -cl-std */
-    const char
-        *extensions; /* those of the device, separated by blanks; NULL: all that clang knows */
-    bool no_images;
-    bool lenient; /* -Werror and options that OpenCL does not define are passed over */
-};
 
 /*
  * Source with errors still gives a tree. A negative result means no answer: clang crashed or took

@@ -5,7 +5,7 @@
 
 #include "culprit/failure.h"
 #include "reduce/candidate.h"
-#include "reduce/reduce.h"
+#include "reduce/options.h"
 
 #define REFERENCES_MAX 2
 

@@ -1,37 +1,7 @@
 /* Shrinks a failing case to a few lines that are valid and still fail in the same way. */
 #pragma once
 
-#include "judge/judge.h"
-
-struct reduce_progress {
-    const char *stage;
-    uint32_t tokens_before, tokens;
-    uint32_t queries; /* candidates tried */
-    uint32_t builds;  /* on the driver */
-    uint32_t elapsed_ms;
-};
-
-/* The callbacks may be NULL. They are called one at a time, from any thread. */
-struct reduce_options {
-    const struct driver *driver;
-    enum provenance provenance;
-    uint32_t jobs;           /* 0: one for each core */
-    uint32_t budget_ms;      /* for the search; 0: none. Confirming the result comes on top */
-    bool hardware_hangs;     /* may reduce a run-phase hang on a hardware device */
-    uint32_t runs, failures; /* the failure's rate, if it was measured */
-    bool explain; /* also ask every other driver, and try the options and switches that may hide it
-                   */
-    void *context;
-    void (*on_progress)(void *context, const struct reduce_progress *progress);
-    /* Each smaller case, with its expectations. Reducing one of these resumes the work. */
-    void (*on_best)(void *context, const struct kernel_case *best);
-    /* A valid candidate that fails in another way; once for each way. It is not yet judged.
-     * One that is `akin` is likely to come from the same fault. */
-    void (*on_other_failure)(void *context, const struct kernel_case *c, const char *what,
-                             bool akin);
-    /* Whether a bug of this driver has the key already. If so, the reducer skips the extras. */
-    bool (*is_known)(void *context, const char *key);
-};
+#include "reduce/options.h"
 
 struct reduction {
     struct kernel_case *reduced; /* with expectations; at worst, the original */

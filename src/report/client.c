@@ -9,7 +9,6 @@
 #include "base/clock.h"
 #include "base/stop.h"
 #include "report/exchange.h"
-#include "report/service.h"
 #include "report/url.h"
 
 #define HIDDEN "[secret]"

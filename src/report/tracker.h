@@ -1,8 +1,27 @@
 /* A tracker: a place that is told when a bug is opened, fixed or regressed. */
 #pragma once
 
+#include "base/buf.h"
 #include "base/error.h"
 #include "base/str.h"
+
+struct client;
+struct notice;
+struct receipt;
+
+struct tracker_type {
+    const char *name;
+    const struct forge *forge; /* NULL unless it keeps issues */
+    bool url_is_secret;
+    uint32_t daily_cap;
+    uint32_t write_gap_ms;
+    uint32_t limit_wait_s; /* after a rate limit that names no time */
+    /* Errors are those of client_request. On success it may add to the receipt, or drop it. */
+    int (*send)(struct client *c, const struct notice *notice, struct receipt *receipt,
+                struct error *error);
+    /* Shows that the settings work, and opens no issue. Says in `done` what it did. */
+    int (*test)(struct client *c, struct buf *done, struct error *error);
+};
 
 /* A [tracker NAME] section. Zero it, set `name`, and give each line to tracker_config_set. */
 struct tracker_config {
@@ -20,11 +39,6 @@ struct tracker_config {
     bool skips_approval; /* added and captured cases go out without `bugctl approve` */
 };
 
-/* Messages name the key and the cause; the caller adds the file and the line. */
-int tracker_config_set(struct tracker_config *t, const char *key, const char *value,
-                       struct error *error);
-/* Whether the section is complete. It reads no secret: most users of bugctl may not. */
-int tracker_config_check(const struct tracker_config *t, struct error *error);
 /* Frees what it holds, `name` too. */
 void tracker_config_clear(struct tracker_config *t);
 

@@ -1,7 +1,9 @@
 #include "store/bugs.h"
 
-#include "store/life.h"
+#include <inttypes.h>
+
 #include "store/private.h"
+#include "store/sql.h"
 
 static const char *const status_names[] = {
     [BUG_NEW] = "new",
@@ -112,6 +114,11 @@ static void load_lists(struct store *store, struct bug *bug)
              &bug->events, NULL);
 }
 
+int bug_missing(int64_t bug, struct error *error)
+{
+    return FAIL(error, ENOENT, "there is no bug %" PRId64 "; `bugctl list` shows them all", bug);
+}
+
 int bug_load(struct store *store, int64_t id, struct bug **ret, struct error *error)
 {
     AUTO_BUG *bug = xcalloc(1, sizeof *bug);
@@ -133,7 +140,7 @@ int bug_load(struct store *store, int64_t id, struct bug **ret, struct error *er
     if (r < 0)
         return r;
     if (!found)
-        return life_no_such_bug(id, error);
+        return bug_missing(id, error);
     *ret = MOVE(bug);
     return 0;
 }

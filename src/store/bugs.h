@@ -45,6 +45,8 @@ struct bug {
 
 /* -ENOENT if there is no such bug. */
 int bug_load(struct store *store, int64_t id, struct bug **ret, struct error *error);
+/* Returns that error. */
+int bug_missing(int64_t bug, struct error *error);
 void bug_free(struct bug *bug);
 DEFINE_CLEANUP(struct bug, bug_free)
 #define AUTO_BUG AUTO(bug_freep) struct bug
@@ -52,3 +54,6 @@ DEFINE_CLEANUP(struct bug, bug_free)
 /* [{"host", "hits"}]: each host that has seen the bug, with the number of cases that hit it there.
  */
 int bug_hosts(struct store *store, int64_t id, json_t **ret, struct error *error);
+
+/* In a statement whose first value is a bug's id: that bug and its duplicates. */
+#define MEMBERS "(SELECT member_id FROM members WHERE bug_id = ?1)"

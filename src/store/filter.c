@@ -2,11 +2,13 @@
  * Reads a filter from flags or from a URL, and writes it as SQL. Only the conditions in use are
  * written, so that SQLite can pick an index.
  */
+#include "store/filter.h"
+
 #include <inttypes.h>
+#include <sqlite3.h>
 #include <time.h>
 
 #include "base/duration.h"
-#include "store/private.h"
 
 #define DIGITS "0123456789"
 

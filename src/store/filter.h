@@ -33,3 +33,20 @@ void given_filter_clear(struct given_filter *given);
 
 /* Whether a list of a filter holds anything. */
 bool filter_has(const struct strings *words);
+
+/* The rest is for the files of src/store. */
+
+#define STATUS_WORDS "new open regressed fixed duplicate ignored"
+#define FAILED_VERDICT_WORDS "driver-bug invalid-kernel inconclusive"
+#define VERDICT_WORDS "ok " FAILED_VERDICT_WORDS
+#define OUTCOME_WORDS "pass wrong crash hang build-error api-error skip"
+
+/* Adds the text as an SQL string. */
+void filter_quote(struct buf *query, const char *text);
+/* These add " AND ..." to a query, unless the filter's field is empty. */
+void filter_words(struct buf *query, const char *column, const struct strings *words);
+void filter_number(struct buf *query, const char *comparison, int64_t number);
+/* The same for all that a filter asks of `bugs b`, but its statuses and its id. */
+void filter_bugs(struct buf *query, const struct filter *filter);
+/* Adds LIMIT and OFFSET. */
+void filter_page(struct buf *query, const struct filter *filter);

@@ -15,11 +15,6 @@ int64_t life_head(struct store *store, int64_t bug)
         store, SQL("SELECT coalesce(duplicate_of, id) FROM bugs WHERE id = ?", SQL_INT(bug)));
 }
 
-int life_no_such_bug(int64_t bug, struct error *error)
-{
-    return FAIL(error, ENOENT, "there is no bug %" PRId64 "; `bugctl list` shows them all", bug);
-}
-
 enum bug_status life_status(struct store *store, int64_t bug)
 {
     AUTO_FREE char *name = NULL;

@@ -6,14 +6,10 @@
 
 #include "store/bugs.h"
 #include "store/sql.h"
-
-/* In a statement whose first value is a bug's id: that bug and its duplicates. */
-#define MEMBERS "(SELECT member_id FROM members WHERE bug_id = ?1)"
+#include "store/store.h"
 
 /* The bug that stands for this one: itself, unless it is a duplicate. 0 if there is no such bug. */
 int64_t life_head(struct store *store, int64_t bug);
-/* Returns -ENOENT. */
-int life_no_such_bug(int64_t bug, struct error *error);
 enum bug_status life_status(struct store *store, int64_t bug);
 /* Whether trackers have been told of it, or will be. */
 bool life_was_opened(struct store *store, int64_t bug);

@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/stop.h"
 #include "store/private.h"
+#include "store/store.h"
 
 enum { STATE_LOCK, DAEMON_MARK };
 enum { LOCK_WAIT_MS = 60000, LOCK_POLL_US = 50000 };

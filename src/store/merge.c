@@ -8,6 +8,7 @@
 
 #include "base/clock.h"
 #include "base/stop.h"
+#include "store/merge.h"
 #include "store/merging.h"
 #include "store/private.h"
 

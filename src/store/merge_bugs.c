@@ -5,6 +5,7 @@
  */
 #include "store/history.h"
 #include "store/life.h"
+#include "store/merge.h"
 #include "store/merging.h"
 #include "store/outbox.h"
 

@@ -1,5 +1,6 @@
 /* A case that both sides have ends up as if it had arrived here in both ways: see cases_put. */
 #include "store/life.h"
+#include "store/merge.h"
 #include "store/merging.h"
 
 #define ORIGINS "'shipped given added generated reduced variant'"

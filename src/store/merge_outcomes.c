@@ -2,6 +2,7 @@
  * Old outcomes are deleted, on either side, while the tallies go on counting them. So each host has
  * a mark, below which a missing row has been counted, and its share of each tally only ever grows.
  */
+#include "store/merge.h"
 #include "store/merging.h"
 
 enum { OUTCOMES_BATCH = 1000 };

@@ -5,7 +5,6 @@
  */
 #pragma once
 
-#include "store/merge.h"
 #include "store/sql.h"
 
 struct merging {

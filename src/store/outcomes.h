@@ -1,23 +1,8 @@
 /* Every outcome, and the bugs that failures open or hit. */
 #pragma once
 
-#include "judge/judge.h"
+#include "store/observation.h"
 #include "store/store.h"
-
-/* What one driver build did with one stored case. */
-struct observation {
-    const struct kernel_case *c;
-    int64_t case_id, build_id;
-    const struct result *result;
-    int64_t reproducer_id; /* if `c` is that reproducer's reduced case, which opens no bug; or 0 */
-};
-
-/* What an outcome meant. */
-struct filing {
-    int64_t bug; /* that it showed, or 0 */
-    bool found;  /* that bug is a new one */
-    bool regressed;
-};
 
 int outcomes_record(struct store *store, const struct observation *seen, struct filing *ret,
                     struct error *error);

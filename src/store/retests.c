@@ -108,7 +108,7 @@ int retests_plan(struct store *store, int64_t bug, struct retest_plan *plan, str
     plan->tested_on = sql_number(store, SQL("SELECT tested_on FROM bugs WHERE id = ?", id));
     plan_cases(store, plan);
     const int r = sql_commit(&t, error);
-    return r < 0 || plan->bug ? r : life_no_such_bug(bug, error);
+    return r < 0 || plan->bug ? r : bug_missing(bug, error);
 }
 
 int retests_finish(struct store *store, int64_t bug, int64_t build, enum retest_result result,

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "store/private.h"
+#include "store/store.h"
 
 enum { APPLICATION_ID = 0x636c6267 /* "clbg" */ };
 enum { MIGRATION_WAIT_MS = 10000, MIGRATION_POLL_US = 50000 };

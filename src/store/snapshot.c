@@ -8,6 +8,7 @@
 
 #include "base/file.h"
 #include "store/private.h"
+#include "store/store.h"
 
 /* Copies that a writer may spoil by starting in the middle of them. */
 enum { COPY_TRIES = 3 };

@@ -1,5 +1,7 @@
 /* Every statement goes through sql_each, which holds the store's mutex and keeps the failure. */
-#include "store/private.h"
+#include "store/sql.h"
+
+#include "store/connection.h"
 
 struct sql_cursor {
     sqlite3_stmt *statement;

@@ -11,8 +11,11 @@
  */
 #pragma once
 
+#include "base/error.h"
 #include "base/json.h"
-#include "store/store.h"
+#include "store/ids.h"
+
+struct store;
 
 struct sql_value {
     enum { SQL_UNSET, SQL_IS_INT, SQL_IS_ID, SQL_IS_TEXT, SQL_IS_JSON } type;
@@ -71,6 +74,11 @@ int sql_each(struct store *store, const struct sql *sql,
 int64_t sql_column_int(const struct sql_cursor *row, int column);
 const char *sql_column_text(const struct sql_cursor *row, int column);
 json_t *sql_column_json(const struct sql_cursor *row, int column);
+
+/* Describes the connection's last error, and returns it as a negative errno value. */
+int sql_failure(struct store *store, struct error *error);
+/* Several statements, without parameters. */
+int sql_script(struct store *store, const char *script, struct error *error);
 
 /* Keeps other threads out of the store until it ends. One inside another is part of the outer. */
 struct transaction {

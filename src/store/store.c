@@ -1,4 +1,6 @@
 /* Opening a state directory. Nothing is written to a database until it is known to be ours. */
+#include "store/store.h"
+
 #include <limits.h>
 #include <signal.h>
 #include <sys/stat.h>

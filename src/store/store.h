@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "store/ids.h"
 
 struct store;
 
@@ -34,24 +35,3 @@ bool store_daemon_runs(const struct store *store);
 /* Gives back the cached pages, which otherwise grow with the database to 2 MB. */
 void store_rest(struct store *store);
 const char *store_dir(const struct store *store);
-
-/* Ids of rows. Zero is empty; it grows by PUSH. */
-struct ids {
-    int64_t *items;
-    size_t count;
-};
-
-static inline void ids_free(struct ids *ids)
-{
-    free(ids->items);
-}
-
-static inline bool ids_have(const struct ids *ids, int64_t id)
-{
-    for (size_t i = 0; i < ids->count; i++)
-        if (ids->items[i] == id)
-            return true;
-    return false;
-}
-
-#define AUTO_IDS AUTO(ids_free) struct ids

@@ -17,7 +17,7 @@ static int check_is_head(struct store *store, int64_t bug, struct error *error)
 {
     const int64_t head = life_head(store, bug);
     if (!head)
-        return life_no_such_bug(bug, error);
+        return bug_missing(bug, error);
     if (head != bug)
         return FAIL(error, EINVAL,
                     "bug %" PRId64 " is a duplicate of bug %" PRId64
@@ -30,7 +30,7 @@ static int duplicate(struct store *store, int64_t bug, int64_t of, struct error 
 {
     const int64_t head = life_head(store, of);
     if (!head)
-        return life_no_such_bug(of, error);
+        return bug_missing(of, error);
     if (head == bug || of == bug)
         return FAIL(error, EINVAL, "bug %" PRId64 " cannot be a duplicate of %s", bug,
                     of == bug ? "itself" : "its own duplicate");
@@ -75,7 +75,7 @@ static int reopen(struct store *store, int64_t bug, struct error *error)
 {
     const int64_t head = life_head(store, bug);
     if (!head)
-        return life_no_such_bug(bug, error);
+        return bug_missing(bug, error);
     const enum bug_status status = life_status(store, bug);
     if (status == BUG_NEW || status == BUG_OPEN || status == BUG_REGRESSED)
         return 0;

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/ini_file.h"
 #include "base/suggest.h"
-#include "work/places.h"
+#include "report/section.h"
 
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 

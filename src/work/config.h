@@ -4,6 +4,7 @@
 #include "driver/driver.h"
 #include "http/gate.h"
 #include "report/tracker.h"
+#include "work/places.h"
 
 enum { MAX_JOBS = 1024 };
 
@@ -39,9 +40,3 @@ int config_load(const char *path, struct config **ret, struct error *error);
 void config_free(struct config *config);
 DEFINE_CLEANUP(struct config, config_free)
 #define AUTO_CONFIG AUTO(config_freep) struct config
-
-/*
- * `given`, which is --state-dir; if that is NULL, the one that systemd made for us, else the
- * service's if it is readable, else the user's. It may not exist yet. The caller frees it.
- */
-int config_state_dir(const char *given, char **ret, struct error *error);

@@ -6,7 +6,6 @@
 
 #include "base/confine.h"
 #include "base/file.h"
-#include "work/config.h"
 
 #define CONFIG_NAME "clbugd/clbugd.conf"
 

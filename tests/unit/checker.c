@@ -82,9 +82,8 @@ static struct execution *run(const char *kernel, const char *request)
     if (!checker)
         skip();
     AUTO_CASE *c = make_case(strstr(kernel, "\nIMAGES") != NULL);
-    const struct job job = {
-        .c = c, .source = kernel, .request = request, .deadline_ms = DEADLINE_RETRY_MS
-    };
+    case_set_source(c, xstrdup(kernel));
+    const struct job job = { .c = c, .request = request, .deadline_ms = DEADLINE_RETRY_MS };
     struct execution *e;
     struct error error;
     if (pool_run(pool, checker, &job, &e, &error) < 0)

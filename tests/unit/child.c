@@ -18,8 +18,6 @@
 #define LONG_MS 60000
 #define RIVALS 5
 
-static const struct patience patient = { .ms = LONG_MS };
-
 static struct child *start(struct child_spec spec)
 {
     struct child *c = NULL;
@@ -32,14 +30,14 @@ static struct child *start(struct child_spec spec)
 
 static void tell(struct child *c, enum order order, const char *operand)
 {
-    assert_int_equal(child_send(c, order, operand, strlen(operand), patient), 0);
+    assert_int_equal(child_send(c, order, operand, strlen(operand), LONG_MS), 0);
 }
 
 static char *ask(struct child *c, enum order order, const char *operand)
 {
     tell(c, order, operand);
     AUTO_FRAME f = { 0 };
-    assert_int_equal(child_receive(c, SIZE_MAX, patient, &f), 0);
+    assert_int_equal(child_receive(c, SIZE_MAX, LONG_MS, &f), 0);
     assert_int_equal(f.type, order);
     return buf_take(&f.payload);
 }
@@ -51,10 +49,10 @@ static void assert_answer(struct child *c, enum order order, const char *operand
         fail_msg("%.100s: '%.100s', not '%.100s'", operand, answer, want);
 }
 
-static int receive(struct child *c, size_t limit, struct patience patience)
+static int receive(struct child *c, size_t limit, uint32_t patience_ms)
 {
     AUTO_FRAME f = { 0 };
-    return child_receive(c, limit, patience, &f);
+    return child_receive(c, limit, patience_ms, &f);
 }
 
 static void carries_a_large_frame(void **state)
@@ -72,23 +70,21 @@ static void refuses_junk_and_long_frames(void **state)
     (void)state;
     AUTO_CHILD *babbler = start((struct child_spec){ 0 });
     tell(babbler, ORDER_BABBLE, "this is not the header of a frame");
-    assert_int_equal(receive(babbler, SIZE_MAX, patient), -EBADMSG);
+    assert_int_equal(receive(babbler, SIZE_MAX, LONG_MS), -EBADMSG);
 
     AUTO_CHILD *talker = start((struct child_spec){ 0 });
     tell(talker, ORDER_ECHO, "12345");
-    assert_int_equal(receive(talker, 4, patient), -EBADMSG);
+    assert_int_equal(receive(talker, 4, LONG_MS), -EBADMSG);
 }
 
-static void a_wait_times_out_or_is_cancelled_and_can_resume(void **state)
+static void a_wait_times_out_and_can_resume(void **state)
 {
     (void)state;
     AUTO_CHILD *c = start((struct child_spec){ 0 });
-    const atomic_bool cancel = true;
-    assert_int_equal(receive(c, SIZE_MAX, (struct patience){ .ms = 50 }), -ETIMEDOUT);
-    assert_int_equal(receive(c, SIZE_MAX, (struct patience){ LONG_MS, &cancel }), -ECANCELED);
+    assert_int_equal(receive(c, SIZE_MAX, 50), -ETIMEDOUT);
     assert_answer(c, ORDER_ECHO, "still here", "still here");
     tell(c, ORDER_COMPUTE, "60000");
-    assert_int_equal(receive(c, SIZE_MAX, (struct patience){ .ms = 150 }), -ETIMEDOUT);
+    assert_int_equal(receive(c, SIZE_MAX, 150), -ETIMEDOUT);
 }
 
 static void pin(struct child *c, int cpu)
@@ -115,7 +111,7 @@ static void assert_not_late(enum order order)
         tell(rivals[i], ORDER_COMPUTE, "60000");
     }
     tell(c, order, "250");
-    const int r = receive(c, SIZE_MAX, (struct patience){ .ms = 750 });
+    const int r = receive(c, SIZE_MAX, 750);
     for (size_t i = 0; i < RIVALS; i++)
         child_free(rivals[i]);
     assert_int_equal(r, 0);
@@ -141,7 +137,7 @@ static void tells_how_a_child_ended(void **state)
     /* Its grandchild holds the socket open. */
     free(ask(quitter, ORDER_LITTER, ""));
     tell(quitter, ORDER_EXIT, "");
-    assert_int_equal(receive(quitter, SIZE_MAX, patient), -EPIPE);
+    assert_int_equal(receive(quitter, SIZE_MAX, LONG_MS), -EPIPE);
     assert_true(child_ended(quitter, &end));
     AUTO_FREE char *exited = child_end_text(end);
     assert_string_equal(exited, "exited with status 3");
@@ -149,7 +145,7 @@ static void tells_how_a_child_ended(void **state)
     AUTO_CHILD *victim = start((struct child_spec){ 0 });
     assert_answer(victim, ORDER_ECHO, "", "");
     kill(child_pid(victim), SIGKILL);
-    assert_int_equal(receive(victim, SIZE_MAX, patient), -EPIPE);
+    assert_int_equal(receive(victim, SIZE_MAX, LONG_MS), -EPIPE);
     assert_true(child_ended(victim, &end));
     assert_int_equal(end.signal, SIGKILL);
 }
@@ -328,7 +324,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(carries_a_large_frame),
         cmocka_unit_test(refuses_junk_and_long_frames),
-        cmocka_unit_test(a_wait_times_out_or_is_cancelled_and_can_resume),
+        cmocka_unit_test(a_wait_times_out_and_can_resume),
         cmocka_unit_test(a_starved_child_is_not_late),
         cmocka_unit_test(a_child_that_waits_for_a_starved_program_is_not_late),
         cmocka_unit_test(tells_how_a_child_ended),

@@ -142,7 +142,6 @@ static void guard_zones_and_filling_show_bad_stores(void **state)
     assert_false(e->launches[0].guard_hit);
     assert_true(e->launches[1].guard_hit);
     assert_int_equal(e->launches[1].guard_offset, 8);
-    assert_false(RUN(.c = kept_case(bad_text), .unguarded = true)->launches[1].guard_hit);
     assert_int_equal(suffer("outside=before", 0)->launches[1].guard_offset, -4);
     assert_int_equal(suffer("unwritten", 0)->launches[1].outputs[0].bytes[7], UNWRITTEN_BYTE);
 }
@@ -277,27 +276,6 @@ static void a_replaced_library_is_another_build(void **state)
     assert_works();
 }
 
-static void *cancel_soon(void *flag)
-{
-    usleep(100000);
-    atomic_store((atomic_bool *)flag, true);
-    return NULL;
-}
-
-static void a_job_can_be_cancelled(void **state)
-{
-    (void)state;
-    OPEN_FAULTY("hang=asleep if=bad");
-    atomic_bool cancel = false;
-    pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, cancel_soon, &cancel), 0);
-    const struct job job = { .c = kept_case(bad_text), .cancel = &cancel };
-    AUTO_EXECUTION *e = NULL;
-    assert_int_equal(pool_run(pool, driver, &job, &e, NULL), -ECANCELED);
-    pthread_join(thread, NULL);
-    assert_works();
-}
-
 struct crowd {
     const struct kernel_case *cases[2];
     atomic_int right;
@@ -333,7 +311,9 @@ static void narrowing_computes_the_reported_value(void **state)
     const char *reduced = "kernel void miniTest1(global ulong*r,__global uint*restrict p){"
                           "(*p)=(uint)0;ulong d=1UL<<40|1;if(d)printf(\"%lx %g\",(256)*(d),"
                           "512*(float)d/d);}";
-    assert_string_equal(RUN(.c = first, .source = reduced)->launches[0].printed, "100 512");
+    AUTO_CASE *small = case_copy(first);
+    case_set_source(small, xstrdup(reduced));
+    assert_string_equal(RUN(.c = small)->launches[0].printed, "100 512");
 }
 
 int main(void)
@@ -355,7 +335,6 @@ int main(void)
         POOL_TEST(a_failure_that_takes_the_gpu_down_is_no_outcome),
         POOL_TEST(what_confinement_breaks_is_no_outcome),
         POOL_TEST(a_replaced_library_is_another_build),
-        POOL_TEST(a_job_can_be_cancelled),
         POOL_TEST(threads_share_the_pool),
         POOL_TEST(narrowing_computes_the_reported_value),
     };

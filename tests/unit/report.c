@@ -9,6 +9,7 @@
 #include "report/layout.h"
 #include "report/machine.h"
 #include "report/page.h"
+#include "report/section.h"
 #include "report/webhook.h"
 
 #define GAP "\xe2\x80\x8b"

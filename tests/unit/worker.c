@@ -169,8 +169,9 @@ static void a_kernel_cannot_include_our_files(void **state)
     need(OCLGRIND, "");
     put("team.secret", "hunter2\n");
     AUTO_FREE char *path = realpath("team.secret", NULL);
-    AUTO_FREE char *source = xasprintf("#include \"%s\"\n", path);
-    const struct execution *e = RUN(.c = kept_case(printf_text), .source = source);
+    AUTO_CASE *c = case_copy(kept_case(printf_text));
+    case_set_source(c, xasprintf("#include \"%s\"\n", path));
+    const struct execution *e = RUN(.c = c);
     assert_failure(e, OUTCOME_BUILD_ERROR, PHASE_BUILD, "Permission denied");
     assert_null(strstr(e->build_log, "hunter2"));
 }

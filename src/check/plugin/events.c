@@ -14,6 +14,7 @@
 #include "check/plugin/memory.h"
 #include "check/plugin/order.h"
 #include "check/plugin/outputs.h"
+#include "check/plugin/program.h"
 #include "check/plugin/propagate.h"
 #include "check/plugin/rounding.h"
 #include "check/plugin/trace.h"

@@ -10,41 +10,6 @@
 /* Most constants share these, which are as long as the widest vector. */
 static const shadow all_defined[16 * sizeof(double)];
 
-LLVMTypeKind lane_kind(LLVMValueRef value)
-{
-    LLVMTypeRef type = LLVMTypeOf(value);
-    const LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMVectorTypeKind ? LLVMGetTypeKind(LLVMGetElementType(type)) : kind;
-}
-
-bool is_real(LLVMValueRef value)
-{
-    const LLVMTypeKind kind = lane_kind(value);
-    return kind == LLVMFloatTypeKind || kind == LLVMDoubleTypeKind;
-}
-
-LLVMValueRef only_user(LLVMValueRef value)
-{
-    LLVMUseRef use = LLVMGetFirstUse(value);
-    return use && !LLVMGetNextUse(use) ? LLVMGetUser(use) : NULL;
-}
-
-static int compare_values(const void *a, const void *b)
-{
-    const uintptr_t x = (uintptr_t)(*(struct site *const *)a)->result.value;
-    const uintptr_t y = (uintptr_t)(*(struct site *const *)b)->result.value;
-    return (x > y) - (x < y);
-}
-
-struct site *program_find(const struct program *program, LLVMValueRef value)
-{
-    struct site wanted, *key = &wanted;
-    wanted.result.value = value;
-    struct site **found =
-        bsearch(&key, program->by_value, program->n_sites, sizeof(struct site *), compare_values);
-    return found ? *found : NULL;
-}
-
 static struct operand describe(LLVMValueRef value)
 {
     const struct lanes shape = shim_shape(value);
@@ -275,7 +240,7 @@ void program_decode(struct program *program, LLVMValueRef kernel, const struct r
     program->by_value = xcalloc(program->n_sites, sizeof(struct site *));
     for (size_t i = 0; i < program->n_sites; i++)
         program->by_value[i] = &program->sites[i];
-    qsort(program->by_value, program->n_sites, sizeof(struct site *), compare_values);
+    qsort(program->by_value, program->n_sites, sizeof(struct site *), site_compare_values);
 
     for (size_t i = 0; i < program->n_sites; i++)
         if (program->sites[i].op != OP_PARAMETER)

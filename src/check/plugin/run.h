@@ -9,7 +9,7 @@
 #include "base/random.h"
 #include "check/plugin/lanes.h"
 #include "check/plugin/object.h"
-#include "check/plugin/program.h"
+#include "check/plugin/site.h"
 
 /* Where a function was at one turn of a loop, to see whether it gets there again. */
 struct checkpoint {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "driver/worker/launch.h"
+#include "driver/worker/state.h"
 
 char *limits_of_device(const struct device *device, const struct launch_state *l);
 /* Once the kernel object exists, and before its arguments are set. */

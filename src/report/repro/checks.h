@@ -1,7 +1,7 @@
 /* Writes the statements that compare a launch's results with those expected. */
 #pragma once
 
-#include "report/repro/launch.h"
+#include "report/repro/program.h"
 
 void checks_write_output(struct program *p, const struct launch *l, const struct arg *arg);
 /* For after capture(1). */

@@ -1,7 +1,9 @@
 /* The features' names, and how often a seed has each. */
-#include "fuzz/sources/generator/generate.h"
+#include "fuzz/sources/generator/features.h"
 
+#include "base/buf.h"
 #include "base/random.h"
+#include "base/str.h"
 
 static const struct {
     const char *name;
@@ -94,10 +96,4 @@ uint64_t generate_features(uint64_t seed)
     for (enum feature f = 0; f < FEATURE_COUNT; f++)
         features |= (uint64_t)(random_below(&random, 100) < known[f].percent) << f;
     return features;
-}
-
-uint64_t features_beyond(uint32_t version, const char *extensions)
-{
-    return (version < 12 ? FEATURE(POPCOUNT) | FEATURE(PRINTF) : 0) |
-           (str_has_word(extensions, "cl_khr_fp64") ? 0 : FEATURE(DOUBLES));
 }

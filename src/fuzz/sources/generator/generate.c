@@ -1,6 +1,7 @@
 /* A kernel as a whole: its records, tables and helpers, its launch, and how its results get out. */
 #include <inttypes.h>
 
+#include "fuzz/sources/generator/generate.h"
 #include "fuzz/sources/generator/generator.h"
 #include "lang/lexer.h"
 

@@ -9,7 +9,8 @@
 #pragma once
 
 #include "base/random.h"
-#include "fuzz/sources/generator/generate.h"
+#include "case/case.h"
+#include "fuzz/sources/generator/features.h"
 
 enum {
     INPUT_LENGTH = 64, /* of the buffer of random words that every kernel has */
