@@ -65,6 +65,14 @@ function summary(report) {
 function notices(report) {
   const notes = [
     report.duplicate_of && ['A duplicate of ', bugLink(report.duplicate_of), '.'],
+    report.possible_duplicates.length > 0 && [
+      'It may duplicate ',
+      joined(
+        report.possible_duplicates.map((id) => bugLink(id)),
+        ', ',
+      ),
+      ': the same construct, but perhaps another fault.',
+    ],
     report.status === 'fixed' &&
       report.builds.fixed_in &&
       `Fixed in ${report.builds.fixed_in.version}.`,

@@ -124,6 +124,7 @@
  * @property {?string} note
  * @property {number} hits
  * @property {?number} duplicate_of
+ * @property {number[]} possible_duplicates
  * @property {boolean} needs_approval
  * @property {string} first_seen
  * @property {string} last_seen

@@ -97,7 +97,7 @@ static void print_json(const struct cli *cli, const struct input *input, const s
     json_t *json =
         json_pack("{so so so so so so so}", "case", json_text(cli->operands.items[0]), "driver",
                   json_text(cli_value(cli, "driver")), "output", json_text(out->path), "title",
-                  json_text(r->title), "keys", json_texts(&r->keys), "source",
+                  json_text(r->title), "keys", keys_json(&r->keys), "source",
                   json_text(r->reduced->source), "other_failures", json_texts(&out->others));
     json_object_update(json, r->summary);
     json_object_set_new(json, "assumed", json_texts(&input->guess.assumed));

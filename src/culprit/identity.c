@@ -5,7 +5,28 @@
 #include "base/digest.h"
 #include "culprit/canonical.h"
 
-/* The key that only this very kernel has, whatever its names and constants. */
+void identity_signature_key(const struct failure *f, struct keys *out)
+{
+    if (f->signature)
+        keys_take(out, f->outcome == OUTCOME_HANG ? KEY_HANG : KEY_SIGNATURE,
+                  xstrdup(f->signature));
+}
+
+void identity_case_key(const struct failure *f, const struct kernel_case *c, struct keys *out)
+{
+    keys_take(out, KEY_CASE, xasprintf("case:%s:%s", case_digest(c).hex, outcome_name(f->outcome)));
+}
+
+/* On one build, another signature is only a repeat: corrupt memory crashes anywhere. */
+bool identity_recurs(const struct failure *now, const struct failure *before,
+                     const struct keys *keys, bool on_this_build)
+{
+    AUTO_KEYS signature = { 0 };
+    identity_signature_key(now, &signature);
+    return failure_likeness(now, before) != LIKENESS_NONE &&
+           (on_this_build || !keys_part(&signature, keys, KEY_CASE));
+}
+
 static char *kernel_key(const struct reduced_failure *r)
 {
     AUTO_FREE char *canonical = canonical_form(r->tree, true);
@@ -28,15 +49,14 @@ static char *cause_key(const struct failure *f, const struct constructs *cause)
                  : NULL;
 }
 
-void identity_keys(const struct reduced_failure *r, struct strings *out)
+void identity_keys(const struct reduced_failure *r, struct keys *out)
 {
-    if (r->failure->signature)
-        strings_add(out, r->failure->signature);
-    else if (r->tree)
-        strings_take(out, kernel_key(r));
+    identity_signature_key(r->failure, out);
+    if (!r->failure->signature && r->tree)
+        keys_take(out, KEY_KERNEL, kernel_key(r));
     char *cause = cause_key(r->failure, r->cause);
     if (cause)
-        strings_take(out, cause);
+        keys_take(out, KEY_CONSTRUCT, cause);
 }
 
 char *identity_title(const struct reduced_failure *r)

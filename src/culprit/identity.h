@@ -1,9 +1,17 @@
-/* The keys and the title of a bug, from its reduced case. */
+/* The keys and the title of a bug, from its failures and its reduced case. */
 #pragma once
 
-#include "base/json.h"
+#include "case/case.h"
 #include "culprit/constructs.h"
 #include "culprit/failure.h"
+#include "culprit/keys.h"
+
+/* Adds the failure's signature, if it has one. */
+void identity_signature_key(const struct failure *f, struct keys *out);
+void identity_case_key(const struct failure *f, const struct kernel_case *c, struct keys *out);
+/* Whether a case that fails now shows the bug, with these keys, that it showed before. */
+bool identity_recurs(const struct failure *now, const struct failure *before,
+                     const struct keys *keys, bool on_this_build);
 
 /* What a reduction knows of its result. */
 struct reduced_failure {
@@ -15,8 +23,7 @@ struct reduced_failure {
     const struct constructs *cause;
 };
 
-/* The keys of the bug. One that another bug of the driver has makes it that bug. */
-void identity_keys(const struct reduced_failure *r, struct strings *out);
+void identity_keys(const struct reduced_failure *r, struct keys *out);
 /* The caller frees it. */
 char *identity_title(const struct reduced_failure *r);
 /* Adds "constructs" and "cause" to a reduction's summary. */

@@ -54,7 +54,7 @@ void reduction_free(struct reduction *r)
         return;
     case_free(r->reduced);
     free(r->title);
-    strings_free(&r->keys);
+    keys_free(&r->keys);
     json_decref(r->evidence);
     json_decref(r->summary);
     free(r);
@@ -117,18 +117,18 @@ static struct reduced_failure describe(const struct reducer *s, const struct can
                                      .cause = &s->cause };
 }
 
-/* A signature is the bug's own key from the start, so only the other keys count. */
+/* A signature is the bug's own key from the start, and a construct proves nothing. */
 static bool is_known(struct reducer *s, const struct candidate *k)
 {
     const struct reduced_failure reduced = describe(s, k);
-    AUTO_STRINGS keys = { 0 };
+    AUTO_KEYS keys = { 0 };
     if (s->options.is_known)
         identity_keys(&reduced, &keys);
     bool known = false;
     pthread_mutex_lock(&s->oracle.lock);
     for (size_t i = 0; i < keys.count; i++)
-        known |= !str_eq(keys.items[i], s->oracle.failure.signature) &&
-                 s->options.is_known(s->options.context, keys.items[i]);
+        known |= keys.items[i].kind == KEY_KERNEL &&
+                 s->options.is_known(s->options.context, keys.items[i].text);
     pthread_mutex_unlock(&s->oracle.lock);
     return known;
 }
@@ -262,13 +262,6 @@ static bool regrows_further(struct reducer *s)
     return k != NULL;
 }
 
-/* A duplicate needs no twin and no explanation, so this comes before them. */
-static void name_cause(struct reducer *s)
-{
-    cause_find(&s->oracle, search_best(s->search), &s->cause);
-    s->known |= is_known(s, search_best(s->search));
-}
-
 static bool has_slid(struct reducer *s)
 {
     size_t early = 0;
@@ -311,7 +304,7 @@ static int checkpoint(struct reducer *s, bool final, struct error *error)
     const int r = back_up(s, true, error);
     if (r == 0 && !stop_requested()) {
         if (s->progress.tokens <= TELLING_TOKENS)
-            name_cause(s);
+            cause_find(&s->oracle, search_best(s->search), &s->cause);
         parallel_for(2, s->options.jobs, confirm_or_twin, s);
         s->confirmed = s->confirmation.stands;
     }
@@ -340,7 +333,7 @@ static int search_between_checkpoints(struct reducer *s, struct error *error)
         if (stop_requested())
             return 0;
         if (done)
-            name_cause(s);
+            cause_find(&s->oracle, search_best(s->search), &s->cause);
         const int stands = checkpoint(s, final, error);
         if (stands < 0 || (stands && final))
             return stands < 0 ? stands : done && !stop_requested();

@@ -1,14 +1,15 @@
 /* Shrinks a failing case to a few lines that are valid and still fail in the same way. */
 #pragma once
 
+#include "culprit/keys.h"
 #include "reduce/options.h"
 
 struct reduction {
     struct kernel_case *reduced; /* with expectations; at worst, the original */
     bool complete;               /* false if the budget or a stop request cut it short */
     char *title;
-    struct strings keys; /* signatures, without the driver's name; a shared one is the same bug */
-    json_t *evidence;    /* as in struct result, for the reduced case; NULL after a stop request */
+    struct keys keys;
+    json_t *evidence; /* as in struct result, for the reduced case; NULL after a stop request */
     /*
      * {"tokens_before", "tokens", "queries", "builds", "seconds", "complete",
      *  "curve": [[seconds, tokens]], "references": [name], "notes": [text], "constructs": [text],

@@ -68,11 +68,12 @@ static void add_summary(struct page *p, const json_t *report)
         page_paragraph(p, "%s", code(p, report, "detail"));
 }
 
-static void add_sizes(struct buf *line, const char *label, const json_t *sizes)
+static void add_numbers(struct buf *line, const char *label, const char *between,
+                        const json_t *numbers)
 {
-    for (size_t i = 0; i < json_array_size(sizes); i++)
-        buf_addf(line, "%s%" JSON_INTEGER_FORMAT, i == 0 ? label : " x ",
-                 json_integer_value(json_array_get(sizes, i)));
+    for (size_t i = 0; i < json_array_size(numbers); i++)
+        buf_addf(line, "%s%" JSON_INTEGER_FORMAT, i == 0 ? label : between,
+                 json_integer_value(json_array_get(numbers, i)));
 }
 
 static void add_kernel(struct page *p, const json_t *c)
@@ -84,9 +85,9 @@ static void add_kernel(struct page *p, const json_t *c)
     for (size_t i = 0; i < MIN(json_array_size(launches), MAX_ITEMS); i++) {
         const json_t *launch = json_array_get(launches, i);
         AUTO_BUF line = { 0 };
-        add_sizes(&line, ", global size ", json_object_get(launch, "global"));
-        add_sizes(&line, ", local size ", json_object_get(launch, "local"));
-        add_sizes(&line, ", offset ", json_object_get(launch, "offset"));
+        add_numbers(&line, ", global size ", " x ", json_object_get(launch, "global"));
+        add_numbers(&line, ", local size ", " x ", json_object_get(launch, "local"));
+        add_numbers(&line, ", offset ", " x ", json_object_get(launch, "offset"));
         page_item(p, "Launch", "%s%s", code(p, launch, "kernel"), buf_text(&line));
     }
     if (json_array_size(launches) == 0)
@@ -280,6 +281,11 @@ static void add_origin(struct page *p, const json_t *report)
                   json_is_true(json_object_get(reduction, "complete")) ? "" : " (cut short)");
     else
         page_item(p, "Case", "%s, not reduced", code(p, c, "name"));
+    AUTO_BUF bugs = { 0 };
+    add_numbers(&bugs, "bug ", ", bug ", json_object_get(report, "possible_duplicates"));
+    if (bugs.length > 0)
+        page_item(p, "May duplicate", "%s: the same construct, but perhaps another fault",
+                  bugs.data);
     list_item(p, "Notes", json_object_get(reduction, "notes"), page_text);
     if (has_text(report, "note"))
         page_item(p, "Latest", "%s", prose(p, report, "note"));

@@ -90,9 +90,10 @@ static json_t *markers_json(const struct bug *bug)
     json_t *markers = json_array();
     for (int of_case = 0; of_case <= 1; of_case++) {
         for (size_t i = 0; i < bug->keys.count && json_array_size(markers) < MAX_MARKERS; i++) {
-            if (str_starts(bug->keys.items[i], "case:") != of_case)
+            const struct key *k = &bug->keys.items[i];
+            if (!key_joins(k) || (k->kind == KEY_CASE) != of_case)
                 continue;
-            AUTO_FREE char *key = xasprintf("%s\n%s", bug->driver, bug->keys.items[i]);
+            AUTO_FREE char *key = xasprintf("%s\n%s", bug->driver, k->text);
             const struct digest marker = digest_of(key, strlen(key));
             json_array_append_new(markers, json_string(marker.hex));
         }
@@ -166,6 +167,7 @@ static void add_identity(json_t *report, const struct bug *bug)
                   bug->needs_approval, "note", json_text(bug->note), "first_seen",
                   json_time(bug->first_seen), "last_seen", json_time(bug->last_seen), "markers",
                   markers_json(bug)));
+    json_object_set(report, "possible_duplicates", bug->possible_duplicates);
 }
 
 static void add_evidence(json_t *report, const struct bug *bug)

@@ -37,15 +37,16 @@ void bug_free(struct bug *bug)
                       bug->original_name, bug->original, bug->reduced };
     for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
         free(texts[i]);
-    json_t *documents[] = { bug->evidence,  bug->summary,  bug->build,   bug->last_good,
-                            bug->first_bad, bug->fixed_in, bug->machine, bug->events };
+    json_t *documents[] = { bug->evidence,  bug->summary,   bug->build,
+                            bug->last_good, bug->first_bad, bug->fixed_in,
+                            bug->machine,   bug->events,    bug->possible_duplicates };
     for (size_t i = 0; i < ARRAY_SIZE(documents); i++)
         json_decref(documents[i]);
-    strings_free(&bug->keys);
+    keys_free(&bug->keys);
     free(bug);
 }
 
-static enum phase phase_named(const char *name)
+enum phase phase_named(const char *name)
 {
     if (!name)
         return PHASE_NONE;
@@ -101,11 +102,36 @@ static void take_reproducer(void *context, const struct sql_cursor *row)
     bug->machine = sql_column_json(row, column);
 }
 
+void bug_take_key(void *keys, const struct sql_cursor *row)
+{
+    keys_take(keys, key_kind_named(sql_column_text(row, 0)), xstrdup(sql_column_text(row, 1)));
+}
+
+void bug_keys(struct store *store, int64_t bug, struct keys *out)
+{
+    sql_each(
+        store,
+        SQL("SELECT kind, key FROM keys WHERE bug_id IN " MEMBERS " ORDER BY rowid", SQL_INT(bug)),
+        bug_take_key, out, NULL);
+}
+
+static void take_possible_duplicates(void *bug, const struct sql_cursor *row)
+{
+    ((struct bug *)bug)->possible_duplicates = sql_column_json(row, 0);
+}
+
 static void load_lists(struct store *store, struct bug *bug)
 {
     const struct sql_value id = SQL_INT(bug->id);
-    sql_strings(store, SQL("SELECT key FROM keys WHERE bug_id IN " MEMBERS " ORDER BY rowid", id),
-                &bug->keys, NULL);
+    bug_keys(store, bug->id, &bug->keys);
+    sql_each(store,
+             SQL("SELECT json_group_array(other) FROM ("
+                 " SELECT DISTINCT coalesce(o.duplicate_of, o.id) AS other FROM keys"
+                 " JOIN bugs o ON o.id = bug_id WHERE (keys.driver, key) IN"
+                 " (SELECT driver, key FROM keys WHERE bug_id IN " MEMBERS ")"
+                 " AND other NOT IN (?1, ?2) ORDER BY other LIMIT 10)",
+                 id, SQL_INT(bug->duplicate_of)),
+             take_possible_duplicates, bug, NULL);
     sql_rows(store,
              SQL("SELECT e.id, e.kind, e.at AS \"at:time\", b.version, b.digest AS build,"
                  " h.name AS host, e.detail FROM events e JOIN hosts h ON h.id = e.host_id"

@@ -1,7 +1,7 @@
 /* Reading one bug in full. */
 #pragma once
 
-#include "base/json.h"
+#include "culprit/keys.h"
 #include "driver/outcome.h"
 #include "store/store.h"
 
@@ -25,7 +25,8 @@ struct bug {
     bool needs_approval;           /* the reproducer is from an added case, and not yet approved */
     int64_t first_seen, last_seen; /* Unix seconds */
     char *host_uid;                /* names the state directory where it was found */
-    struct strings keys;           /* oldest first; those of original cases start with "case:" */
+    struct keys keys;              /* oldest first */
+    json_t *possible_duplicates;   /* the ids of the oldest few other bugs that share a construct */
 
     /* Cases, as case_write gives them. */
     char *original_name;
@@ -54,6 +55,15 @@ DEFINE_CLEANUP(struct bug, bug_free)
 /* [{"host", "hits"}]: each host that has seen the bug, with the number of cases that hit it there.
  */
 int bug_hosts(struct store *store, int64_t id, json_t **ret, struct error *error);
+
+/* The rest is for the files of src/store. */
+
+struct sql_cursor;
+/* For sql_each, of the columns kind and key, with a struct keys as its context. */
+void bug_take_key(void *keys, const struct sql_cursor *row);
+/* Adds those of the bug and its duplicates, oldest first. */
+void bug_keys(struct store *store, int64_t bug, struct keys *out);
+enum phase phase_named(const char *name);
 
 /* In a statement whose first value is a bug's id: that bug and its duplicates. */
 #define MEMBERS "(SELECT member_id FROM members WHERE bug_id = ?1)"

@@ -1,16 +1,41 @@
-/* A failure has up to two keys: the judge's signature, and its case with its outcome. */
 #include "store/failures.h"
 
+#include "culprit/identity.h"
 #include "store/life.h"
 #include "store/private.h"
 
-static void failure_keys(const struct observation *seen, struct strings *out)
+/* The search for the bug that a case has shown before, and shows again. */
+struct recurrence {
+    struct store *store;
+    const struct failure *now;
+    int64_t bug;  /* may be a duplicate; 0 if there is none */
+    bool reduced; /* the case is that bug's reduced one */
+};
+
+static void take_earlier(void *context, const struct sql_cursor *row)
 {
-    if (seen->result->failure.signature)
-        strings_add(out, seen->result->failure.signature);
-    strings_take(out, xasprintf("case:%s:%s", case_digest(seen->c).hex,
-                                outcome_name(seen->result->outcome)));
+    struct recurrence *r = context;
+    const int64_t bug = sql_column_int(row, 0);
+    struct failure before = { .phase = phase_named(sql_column_text(row, 2)) };
+    outcome_parse(sql_column_text(row, 1), &before.outcome);
+    AUTO_KEYS keys = { 0 };
+    bug_keys(r->store, life_head(r->store, bug), &keys);
+    if (!r->bug && identity_recurs(r->now, &before, &keys, sql_column_int(row, 4))) {
+        r->bug = bug;
+        r->reduced = sql_column_int(row, 3);
+    }
 }
+
+/* A bug's reproducer from this very case says best how the case failed, and else its first. */
+static const char earlier_failures[] =
+    "SELECT b.id, r.outcome, r.phase, r.id = ?3 AS reduced,"
+    " (r.id = ?3 AND r.build_id = ?2) OR EXISTS (SELECT 1 FROM outcomes o JOIN bugs h"
+    "  ON h.id = o.bug_id WHERE o.case_id = ?1 AND +o.build_id = ?2"
+    "  AND coalesce(h.duplicate_of, h.id) = coalesce(b.duplicate_of, b.id)) AS on_this_build"
+    " FROM reproducers r JOIN bugs b ON b.id = r.bug_id WHERE b.driver = ?4 AND r.id IN ("
+    "  SELECT ?3 UNION SELECT (SELECT coalesce(min(iif(original_id = ?1, id, NULL)), min(id))"
+    "  FROM reproducers WHERE bug_id = hits.bug_id) FROM hits WHERE case_id = ?1)"
+    " ORDER BY reduced DESC, on_this_build DESC, b.id";
 
 static int64_t start_bug(struct store *store, const struct observation *seen)
 {
@@ -57,15 +82,18 @@ static void add_reproducer(struct store *store, int64_t bug, const struct observ
         NULL);
 }
 
-static struct filing file_original(struct store *store, const struct observation *seen)
+/* `member` is the bug that the case shows again, or 0. */
+static struct filing file_hit(struct store *store, const struct observation *seen, int64_t member)
 {
     const char *driver = seen->result->driver->name;
-    AUTO_STRINGS keys = { 0 };
-    failure_keys(seen, &keys);
-    int64_t member = life_join(store, 0, driver, &keys);
+    AUTO_KEYS keys = { 0 };
+    identity_signature_key(&seen->result->failure, &keys);
+    member = life_join(store, member, driver, &keys);
     const bool found = !member;
     if (found)
-        member = life_join(store, start_bug(store, seen), driver, &keys);
+        member = start_bug(store, seen);
+    identity_case_key(&seen->result->failure, seen->c, &keys);
+    life_give_keys(store, member, driver, &keys);
 
     const int64_t bug = life_head(store, member);
     sql_do(store,
@@ -78,20 +106,16 @@ static struct filing file_original(struct store *store, const struct observation
     return (struct filing){ .bug = bug, .found = found };
 }
 
-/* A reduced case that fails in some other way says nothing about its bug. */
-static struct filing file_reduced(struct store *store, const struct observation *seen)
-{
-    const int64_t member = sql_number(
-        store, SQL("SELECT bug_id FROM reproducers WHERE id = ? AND outcome = ?",
-                   SQL_INT(seen->reproducer_id), SQL_TEXT(outcome_name(seen->result->outcome))));
-    return (struct filing){ .bug = life_head(store, member) };
-}
-
 struct filing failure_file(struct store *store, const struct observation *seen)
 {
-    struct filing filing =
-        seen->reproducer_id ? file_reduced(store, seen) : file_original(store, seen);
-    if (filing.bug)
-        filing.regressed = life_failed(store, filing.bug, seen->build_id);
+    struct recurrence again = { .store = store, .now = &seen->result->failure };
+    sql_each(store,
+             SQL(earlier_failures, SQL_INT(seen->case_id), SQL_INT(seen->build_id),
+                 SQL_INT(seen->reproducer_id), SQL_TEXT(seen->result->driver->name)),
+             take_earlier, &again, NULL);
+    /* A reduced case is no hit of its own bug. */
+    struct filing filing = again.reduced ? (struct filing){ .bug = life_head(store, again.bug) }
+                                         : file_hit(store, seen, again.bug);
+    filing.regressed = life_failed(store, filing.bug, seen->build_id);
     return filing;
 }

@@ -1,6 +1,7 @@
 #include "store/fuzzing.h"
 
 #include "base/stop.h"
+#include "culprit/keys.h"
 #include "store/private.h"
 
 enum { PRUNE_BATCH = 500 };
@@ -100,15 +101,14 @@ bool fuzzing_knows_key(struct store *store, const char *driver, const char *key)
 
 int fuzzing_reproducers(struct store *store, const char *driver, json_t **ret, struct error *error)
 {
-    return sql_rows(
-        store,
-        SQL("SELECT min(r.id) AS id, r.summary -> 'cause' AS \"cause:json\","
-            " NOT EXISTS (SELECT 1 FROM keys WHERE bug_id = b.id AND key LIKE '% in kernel %')"
-            "  AS \"named:bool\""
-            " FROM reproducers r JOIN bugs m ON m.id = r.bug_id"
-            " JOIN bugs b ON b.id = coalesce(m.duplicate_of, m.id)"
-            " WHERE m.driver = ? AND b.status <> 'fixed' AND r.summary ->> 'complete'"
-            " GROUP BY b.id, 2",
-            SQL_TEXT(driver)),
-        ret, error);
+    return sql_rows(store,
+                    SQL("SELECT min(r.id) AS id, r.summary -> 'cause' AS \"cause:json\","
+                        " NOT EXISTS (SELECT 1 FROM keys WHERE bug_id = b.id AND kind = ?2)"
+                        "  AS \"named:bool\""
+                        " FROM reproducers r JOIN bugs m ON m.id = r.bug_id"
+                        " JOIN bugs b ON b.id = coalesce(m.duplicate_of, m.id)"
+                        " WHERE m.driver = ?1 AND b.status <> 'fixed' AND r.summary ->> 'complete'"
+                        " GROUP BY b.id, 2",
+                        SQL_TEXT(driver), SQL_TEXT(key_kind_name(KEY_KERNEL))),
+                    ret, error);
 }

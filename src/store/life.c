@@ -151,25 +151,50 @@ int64_t life_unite(struct store *store, int64_t a, int64_t b, const char *why)
     return head;
 }
 
-int64_t life_join(struct store *store, int64_t bug, const char *driver, const struct strings *keys)
+void life_give_keys(struct store *store, int64_t bug, const char *driver, const struct keys *keys)
+{
+    for (size_t i = 0; i < keys->count; i++)
+        sql_do(store,
+               SQL("INSERT OR IGNORE INTO keys SELECT ?1, ?2, ?3, ?4"
+                   " WHERE NOT (?5 AND EXISTS (SELECT 1 FROM keys WHERE driver = ?1 AND key = ?2))",
+                   SQL_TEXT(driver), SQL_TEXT(keys->items[i].text), SQL_INT(bug),
+                   SQL_TEXT(key_kind_name(keys->items[i].kind)),
+                   SQL_INT(key_joins(&keys->items[i]))),
+               NULL);
+}
+
+/* `more` are keys of `a` that may not be stored yet. */
+static bool stay_apart(struct store *store, int64_t a, const struct keys *more, int64_t b,
+                       enum key_kind shared)
+{
+    AUTO_KEYS of_a = { 0 };
+    AUTO_KEYS of_b = { 0 };
+    bug_keys(store, a, &of_a);
+    bug_keys(store, b, &of_b);
+    for (size_t i = 0; i < more->count; i++)
+        keys_take(&of_a, more->items[i].kind, xstrdup(more->items[i].text));
+    return life_are_parted(store, a, b) || keys_part(&of_a, &of_b, shared);
+}
+
+int64_t life_join(struct store *store, int64_t bug, const char *driver, const struct keys *keys)
 {
     int64_t head = life_head(store, bug);
     for (size_t i = 0; i < keys->count; i++) {
+        const struct key *key = &keys->items[i];
+        if (!key_joins(key))
+            continue;
         const int64_t owner =
             sql_number(store, SQL("SELECT bug_id FROM keys WHERE driver = ? AND key = ?",
-                                  SQL_TEXT(driver), SQL_TEXT(keys->items[i])));
+                                  SQL_TEXT(driver), SQL_TEXT(key->text)));
         const int64_t other = life_head(store, owner);
         if (!bug) {
             bug = owner;
             head = other;
-        } else if (other && other != head && !life_are_parted(store, head, other))
+        } else if (other && other != head && !stay_apart(store, head, keys, other, key->kind))
             head = life_unite(store, head, other, "they share a key");
     }
-    for (size_t i = 0; bug && i < keys->count; i++)
-        sql_do(store,
-               SQL("INSERT OR IGNORE INTO keys VALUES (?, ?, ?)", SQL_TEXT(driver),
-                   SQL_TEXT(keys->items[i]), SQL_INT(bug)),
-               NULL);
+    if (bug)
+        life_give_keys(store, bug, driver, keys);
     return bug;
 }
 

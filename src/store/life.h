@@ -32,11 +32,13 @@ bool life_are_parted(struct store *store, int64_t a, int64_t b);
 void life_set_parted(struct store *store, int64_t a, int64_t b, bool parted);
 /* The older one stays, unless only the younger has been filed or ignored. Returns that one. */
 int64_t life_unite(struct store *store, int64_t a, int64_t b, const char *why);
+/* A key that joins stays with the first bug that had it. */
+void life_give_keys(struct store *store, int64_t bug, const char *driver, const struct keys *keys);
 /*
- * Joins `bug`, which may be 0, and every bug of the driver that has one of the keys. Returns the
- * one that the keys now belong to, which may be a duplicate; 0 if there is none.
+ * Gives the keys to `bug`, which may be 0, and joins the driver's bugs that they show to be the
+ * same. Returns the one that the keys went to, which may be a duplicate; 0 if there is none.
  */
-int64_t life_join(struct store *store, int64_t bug, const char *driver, const struct strings *keys);
+int64_t life_join(struct store *store, int64_t bug, const char *driver, const struct keys *keys);
 
 /* Leaves the status to the caller. `bad_build` is the one that brought the bug back, or 0. */
 void life_forget_fix(struct store *store, int64_t bug, int64_t bad_build);

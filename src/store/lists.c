@@ -18,16 +18,6 @@ int bugs_each(struct store *store, const struct filter *filter, json_row_fn *tak
     return sql_each_object(store, SQL(buf_text(&query)), take, context, error);
 }
 
-int bugs_list(struct store *store, const struct filter *filter, json_t **ret, struct error *error)
-{
-    json_auto_t *rows = json_array();
-    const int r = bugs_each(store, filter, json_append_row, rows, error);
-    if (r < 0)
-        return r;
-    *ret = json_pack("{s:O}", "bugs", rows);
-    return 0;
-}
-
 static void add_choices(struct buf *query, const char *column, const struct strings *wanted,
                         const char *all)
 {

@@ -20,6 +20,3 @@ list_fn bugs_each;
  *  "failures", "duration_ms", "bug", "host"}, newest first.
  */
 list_fn outcomes_each;
-
-/* {"bugs": the rows of bugs_each} */
-int bugs_list(struct store *store, const struct filter *filter, json_t **ret, struct error *error);

@@ -72,10 +72,11 @@ static void join_by_keys(struct store *store, const struct family *f, size_t i)
 {
     const struct sql_value theirs = SQL_INT(f->theirs.items[i]);
     AUTO_FREE char *driver = NULL;
-    AUTO_STRINGS keys = { 0 };
+    AUTO_KEYS keys = { 0 };
     sql_string(store, SQL("SELECT driver FROM source.bugs WHERE id = ?", theirs), &driver, NULL);
-    sql_strings(store, SQL("SELECT key FROM source.keys WHERE bug_id = ? ORDER BY rowid", theirs),
-                &keys, NULL);
+    sql_each(store,
+             SQL("SELECT kind, key FROM source.keys WHERE bug_id = ? ORDER BY rowid", theirs),
+             bug_take_key, &keys, NULL);
     life_join(store, f->ours.items[i], driver, &keys);
 }
 

@@ -8,7 +8,7 @@ struct observation {
     const struct kernel_case *c;
     int64_t case_id, build_id;
     const struct result *result;
-    int64_t reproducer_id; /* if `c` is that reproducer's reduced case, which opens no bug; or 0 */
+    int64_t reproducer_id; /* if `c` is that reproducer's reduced case; or 0 */
 };
 
 /* What an outcome meant. */

@@ -41,7 +41,7 @@ INSERT INTO reproducers (id, bug_id, build_id, original_id, outcome, phase, titl
     SELECT b.id, b.id, b.first_bad, 1000 + b.id % 5000, b.outcome, b.phase, b.title,
         2, 2, 30, r.evidence, r.summary
     FROM bugs b JOIN real r ON r.n = b.id % (SELECT count(*) FROM real) WHERE b.reproducer_id IS NULL;
-INSERT INTO keys SELECT driver, 'signature ' || id, id FROM bugs WHERE reproducer_id IS NULL;
+INSERT INTO keys SELECT driver, 'signature ' || id, id, 'signature' FROM bugs WHERE reproducer_id IS NULL;
 INSERT INTO bad_builds SELECT id, first_bad FROM bugs WHERE reproducer_id IS NULL
     UNION SELECT id, tested_on FROM bugs WHERE reproducer_id IS NULL AND status <> 'fixed';
 -- A common bug, 4000, is hit by a tenth of the generated cases.

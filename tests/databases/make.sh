@@ -1,9 +1,9 @@
 #!/bin/bash
-# Makes a small database with the programs in BUILD_DIR, for every later release to open. Each
-# release adds one and changes none. It needs Oclgrind and Debian 12's rusticl. The new bug and an
-# open one are rusticl's; the others are the faulty driver's.
+# Makes a small database with the programs in BUILD_DIR, as SQL text, for every later release to
+# open. Each release adds one and changes none. It needs Oclgrind and Debian 12's rusticl. The new
+# bug and an open one are rusticl's; the others are the faulty driver's.
 #
-#     BUILD_DIR=build tests/databases/make.sh tests/databases/VERSION.db
+#     BUILD_DIR=build tests/databases/make.sh tests/databases/VERSION.sql
 out=$(realpath -m "${1:?name the file to write}")
 set --
 # shellcheck source=tests/e2e/lib.sh
@@ -27,7 +27,8 @@ find_faults() {
     write_case k/passes.cl 'x + 1' 8
     write_case k/invalid.cl 'out[x]' 0
     write_case private.cl 'mul24(x, 3)' 21
-    bugctl add private.cl
+    write_random_case random.cl 300
+    bugctl add private.cl random.cl
     once --webhook "$TRACKER_URL/hook"
     bugctl ignore "$(id_of ignored)" --reason 'known to the vendor'
     bugctl dup "$(id_of duplicate)" "$(id_of ignored)"
@@ -61,9 +62,13 @@ scrub() {
             '$BUILD_DIR', '/usr/libexec/clbugd'), '$SOURCE_DIR', '/usr/src/clbugd')
             WHERE $column LIKE '%/%'"
     done <columns
-    query "VACUUM INTO 'scrubbed.db'"
-    sqlite3 scrubbed.db 'PRAGMA page_size = 1024; VACUUM; PRAGMA journal_mode = WAL'
-    ! grep -aoF -e "$SUITE_DIR" -e "$SOURCE_DIR" -e "$BUILD_DIR" scrubbed.db || fail "a path is left"
+    {
+        query .dump
+        query "SELECT printf('PRAGMA application_id = %d; PRAGMA user_version = %d;', application_id,
+            user_version) FROM pragma_application_id, pragma_user_version"
+        echo 'PRAGMA journal_mode = WAL;'
+    } >scrubbed.sql
+    ! grep -oF -e "$SUITE_DIR" -e "$SOURCE_DIR" -e "$BUILD_DIR" scrubbed.sql || fail "a path is left"
 }
 
 test_making_it() {
@@ -74,7 +79,7 @@ test_making_it() {
     find_real_bugs
     expect_bugs 'map(.status) | unique == ["duplicate", "fixed", "ignored", "new", "open", "regressed"]'
     scrub
-    cp scrubbed.db "$out"
+    cp scrubbed.sql "$out"
 }
 
 run_tests | tee /dev/stderr | grep -q '^ok 1 - making_it$'

@@ -50,6 +50,31 @@ test_wrong_results_with_one_cause_are_one_report() {
     expect_outcomes 'length == 5'
 }
 
+test_two_faults_with_one_construct_are_two_reports() {
+    use_faulty 'wrong if=add_sat\(\w+,\w+\)\*' 'wrong if=~add_sat'
+    write_case k/a.cl 'add_sat(x, 1) * x' 56
+    write_case k/b.cl '~add_sat(x, 1)' -9
+    start_tracker
+    once --webhook "$TRACKER_URL/hook"
+    expect_bugs 'map(.status) == ["open", "open"]'
+    expect_received 'length == 2 and (map(.body.markers[]) | length == (unique | length))'
+    expect_status 0 bugctl show 2 --json
+    expect_json out '.possible_duplicates == [1]'
+    expect_status 0 bugctl show 1
+    expect_text out 'May duplicate.* bug 2: '
+}
+
+test_a_reduced_case_that_an_update_makes_crash_is_a_new_bug() {
+    use_faulty 'wrong if=add_sat'
+    write_case k/a.cl 'add_sat(x, 1) + rotate(x, 1)' 22
+    once
+    rm k/a.cl
+    faulty_driver FAULTY_VERSION=2 'crash if=add_sat'
+    once
+    expect_bugs 'map([.outcome, .status]) == [["wrong", "open"], ["crash", "open"]]'
+    expect_outcomes 'all(.bug)' --verdict driver-bug
+}
+
 test_a_known_crash_is_a_hit_and_another_crash_a_bug() {
     use_faulty 'crash site=1 if=add_sat' 'crash site=2 if=rotate'
     write_case k/a.cl 'add_sat(x, 1)' 8

@@ -26,6 +26,12 @@ kernel void k(global int *out, int x)
 CASE
 }
 
+# write_random_case FILE COUNT: its buffer has so many random elements.
+write_random_case() {
+    write_case "$1" 'x + 2' 9
+    sed -i "s/int\[1\] 0$/int[$2] random/; s/^arg_out.*/#@ compare: 0/" "$1"
+}
+
 # use_faulty RULE...: the faulty driver under test, Oclgrind beside it, and an empty folder `k`.
 use_faulty() {
     only_drivers oclgrind

@@ -58,6 +58,8 @@ static int64_t open_bug(struct store *store, const struct driver *d, int64_t bui
         .evidence = json_object_get(given, "evidence"),
     };
     check(outcome_parse(text("outcome", "wrong"), &result.outcome));
+    result.failure.outcome = result.outcome;
+    result.failure.phase = result.phase;
     struct filing filing;
     check(outcomes_record(store, &(struct observation){ c, record.id, build, &result, 0 }, &filing,
                           &error));

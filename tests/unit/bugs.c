@@ -11,9 +11,9 @@ static size_t listed(const char *status)
 {
     AUTO_STRINGS statuses = { 0 };
     strings_split(&statuses, status, " ");
-    json_auto_t *list = NULL;
-    OK(bugs_list(store, &(struct filter){ .statuses = &statuses }, &list, &error));
-    return json_array_size(json_object_get(list, "bugs"));
+    json_auto_t *list = json_array();
+    OK(bugs_each(store, &(struct filter){ .statuses = &statuses }, json_append_row, list, &error));
+    return json_array_size(list);
 }
 
 static size_t due_for_retest(int64_t build)
@@ -196,18 +196,80 @@ static void a_bug_fixed_before_it_was_opened_tells_no_tracker(void **state)
     assert_int_equal(messages(), 0);
 }
 
-static void a_reduced_case_opens_no_bug_and_is_no_hit(void **state)
+static void a_reduced_case_is_no_hit_of_its_own_bug(void **state)
 {
     (void)state;
     const int64_t bug = open_bug("1000", "1", "key");
     const int64_t reproducer = number_of("SELECT reproducer_id FROM bugs");
     assert_true(passes_retest(bug, install("cpu", "2")));
-    assert_int_equal(RECORD(.number = "1", .reproducer_id = reproducer, .outcome = OUTCOME_CRASH),
-                     0);
-    assert_bug(bug, BUG_FIXED, 1);
     assert_int_equal(RECORD(.number = "1", .reproducer_id = reproducer), bug);
     assert_bug(bug, BUG_REGRESSED, 1);
     assert_int_equal(listed(NULL), 1);
+}
+
+static void a_reduced_case_that_fails_in_another_way_is_another_bug(void **state)
+{
+    (void)state;
+    const int64_t bug = open_bug("1000", "1", "key");
+    const int64_t reproducer = number_of("SELECT reproducer_id FROM bugs");
+    assert_true(passes_retest(bug, install("cpu", "2")));
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(
+            RECORD(.number = "1", .reproducer_id = reproducer, .outcome = OUTCOME_CRASH), bug + 1);
+    assert_bug(bug, BUG_FIXED, 1);
+    assert_bug(bug + 1, BUG_NEW, 1);
+}
+
+#define CRASH(...) RECORD(.number = "1000", .outcome = OUTCOME_CRASH, __VA_ARGS__)
+
+static void after_an_update_another_signature_or_phase_parts_what_a_case_joins(void **state)
+{
+    (void)state;
+    const int64_t first = CRASH(.signature = "a < lib+0x1f");
+    assert_int_equal(CRASH(.signature = "anywhere"), first);
+    install("cpu", "2");
+    assert_int_equal(CRASH(.signature = "a < lib+0x2e0"), first);
+    install("cpu", "3");
+    assert_int_equal(CRASH(.signature = "b < lib+0x1"), first + 1);
+    install("cpu", "4");
+    assert_int_equal(CRASH(.signature = "b < lib+0x2"), first + 1);
+    assert_int_equal(CRASH(.in_build = true), first + 2);
+    assert_int_equal(listed(NULL), 3);
+}
+
+static void another_sample_of_a_hang_is_the_same_bug(void **state)
+{
+    (void)state;
+    const int64_t bug = RECORD(.number = "1", .outcome = OUTCOME_HANG, .signature = "here");
+    install("cpu", "2");
+    assert_int_equal(RECORD(.number = "1", .outcome = OUTCOME_HANG, .signature = "there"), bug);
+}
+
+static void assert_possible_duplicates(int64_t id, const char *expected)
+{
+    AUTO_BUG *bug = NULL;
+    OK(bug_load(store, id, &bug, &error));
+    AUTO_FREE char *text = json_dumps(bug->possible_duplicates, JSON_COMPACT);
+    assert_string_equal(text, expected);
+}
+
+static void a_shared_construct_only_suggests_a_duplicate(void **state)
+{
+    (void)state;
+    add_tracker();
+    assert_int_equal(reduce_about(RECORD(.number = "1000"), "1", "a", "copy"), 1);
+    assert_true(passes_retest(1, install("cpu", "2")));
+    assert_int_equal(reduce_about(RECORD(.number = "2000"), "2", "b", "copy"), 2);
+    assert_int_equal(reduce_about(RECORD(.number = "3000"), "3", "c", "loop"), 3);
+    assert_history(1, "found opened fixed");
+    assert_history(2, "found opened");
+    assert_int_equal(messages(), 4);
+    assert_possible_duplicates(1, "[2]");
+    assert_possible_duplicates(2, "[1]");
+    assert_possible_duplicates(3, "[]");
+    assert_int_equal(triage_duplicate(store, 2, 1, &error), 1);
+    assert_possible_duplicates(1, "[]");
+    assert_possible_duplicates(2, "[]");
 }
 
 static void a_reduced_hang_is_swept_only_on_another_build(void **state)
@@ -344,7 +406,11 @@ int main(void)
         STORE_TEST(a_build_that_failed_once_never_fixes),
         STORE_TEST(the_last_good_and_first_bad_builds_are_kept),
         STORE_TEST(a_bug_fixed_before_it_was_opened_tells_no_tracker),
-        STORE_TEST(a_reduced_case_opens_no_bug_and_is_no_hit),
+        STORE_TEST(a_reduced_case_is_no_hit_of_its_own_bug),
+        STORE_TEST(a_reduced_case_that_fails_in_another_way_is_another_bug),
+        STORE_TEST(after_an_update_another_signature_or_phase_parts_what_a_case_joins),
+        STORE_TEST(another_sample_of_a_hang_is_the_same_bug),
+        STORE_TEST(a_shared_construct_only_suggests_a_duplicate),
         STORE_TEST(a_reduced_hang_is_swept_only_on_another_build),
         STORE_TEST(a_retest_has_both_cases_and_the_lowest_rate),
         STORE_TEST(a_short_confirmation_does_not_replace_a_measured_rate),

@@ -9,9 +9,9 @@
 static void assert_written_as_by_jansson(const struct filter *filter, size_t flags)
 {
     AUTO_JSON_LIST list = json_list_begin("bugs", flags);
-    json_auto_t *tree = NULL;
+    json_auto_t *tree = json_pack("{s:[]}", "bugs");
     OK(bugs_each(store, filter, json_list_add, &list, &error));
-    OK(bugs_list(store, filter, &tree, &error));
+    OK(bugs_each(store, filter, json_append_row, json_object_get(tree, "bugs"), &error));
     AUTO_FREE char *text = json_list_end(&list);
     AUTO_FREE char *dump = json_dumps(tree, flags);
     AUTO_FREE char *expected = xasprintf("%s\n", dump);

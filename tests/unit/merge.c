@@ -15,6 +15,21 @@ static int64_t tallied(void)
     return number_of("SELECT sum(count) FROM tallies");
 }
 
+static void neither_a_construct_nor_a_case_with_two_signatures_joins(void **state)
+{
+    (void)state;
+    on('a');
+    reduce_about(RECORD(.number = "1000"), "1", "a", "copy");
+    RECORD(.number = "3000", .outcome = OUTCOME_CRASH, .signature = "one");
+    on('b');
+    reduce_about(RECORD(.number = "2000"), "2", "b", "copy");
+    RECORD(.number = "3000", .outcome = OUTCOME_CRASH, .signature = "another");
+    assert_int_equal(merge("a").new_bugs, 2);
+    assert_query("SELECT status FROM bugs ORDER BY id", "open; new; open; new");
+    assert_query("SELECT bug_id FROM keys WHERE kind = 'construct' ORDER BY 1", "1; 3");
+    assert_no_news("a");
+}
+
 static void a_shared_key_makes_one_bug_that_knows_its_hosts(void **state)
 {
     (void)state;
@@ -370,6 +385,7 @@ static void hosts_that_work_and_merge_at_random_come_to_agree(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        MERGE_TEST(neither_a_construct_nor_a_case_with_two_signatures_joins),
         MERGE_TEST(a_shared_key_makes_one_bug_that_knows_its_hosts),
         MERGE_TEST(a_source_that_has_grown_gives_only_the_rest),
         MERGE_TEST(a_row_that_comes_by_two_routes_or_back_home_counts_once),

@@ -57,10 +57,12 @@ struct kernel_case *case_numbered(const char *number)
 int try_record(const struct run *run, struct filing *ret)
 {
     const struct driver d = { .name = (char *)(run->driver ? run->driver : "cpu") };
-    const struct result result = {
+    struct result result = {
         .driver = &d,
         .outcome = run->outcome || run->passes ? run->outcome : OUTCOME_WRONG,
-        .phase = run->passes ? PHASE_NONE : PHASE_RUN,
+        .phase = run->passes     ? PHASE_NONE
+                 : run->in_build ? PHASE_BUILD
+                                 : PHASE_RUN,
         .verdict = run->verdict || run->passes ? run->verdict : VERDICT_DRIVER_BUG,
         .detail = "some detail",
         .runs = run->runs ? run->runs : 2,
@@ -69,6 +71,8 @@ int try_record(const struct run *run, struct filing *ret)
         .title = "provisional",
         .failure.signature = (char *)run->signature,
     };
+    result.failure.outcome = result.outcome;
+    result.failure.phase = result.phase;
     AUTO_CASE *c = case_numbered(run->number);
     struct case_record stored;
     const int r = cases_put(store, c, run->origin, 0, &stored, &error);
@@ -86,7 +90,7 @@ int64_t record(const struct run *run)
     return filing.bug;
 }
 
-int64_t reduce_to(int64_t bug, const char *number, const char *key)
+int64_t reduce_about(int64_t bug, const char *number, const char *key, const char *construct)
 {
     AUTO_PENDING *p = NULL;
     assert_int_equal(pending_load(store, bug, &p, &error), 1);
@@ -95,10 +99,17 @@ int64_t reduce_to(int64_t bug, const char *number, const char *key)
     struct reduction reduction = {
         .reduced = reduced, .complete = true, .title = "reduced", .evidence = evidence
     };
-    strings_add(&reduction.keys, key);
+    keys_take(&reduction.keys, KEY_KERNEL, xstrdup(key));
+    if (construct)
+        keys_take(&reduction.keys, KEY_CONSTRUCT, xstrdup(construct));
     OK(pending_finish(store, p, present_build(p->driver), &reduction, &bug, &error));
-    strings_free(&reduction.keys);
+    keys_free(&reduction.keys);
     return bug;
+}
+
+int64_t reduce_to(int64_t bug, const char *number, const char *key)
+{
+    return reduce_about(bug, number, key, NULL);
 }
 
 int64_t number_of(const char *query)

@@ -37,7 +37,7 @@ struct run {
     const char *number, *driver, *signature;
     enum outcome outcome; /* 0 is a pass only with `passes` */
     enum verdict verdict; /* 0 is VERDICT_OK only with `passes` */
-    bool passes;
+    bool passes, in_build;
     enum origin origin;
     int64_t reproducer_id;
     uint32_t duration_ms, runs, failures;
@@ -50,6 +50,8 @@ int64_t record(const struct run *run);
 
 /* Ends the bug's reduction with this case and key. Returns the bug that then stands for it. */
 int64_t reduce_to(int64_t bug, const char *number, const char *key);
+/* The same, with the key of a construct too. */
+int64_t reduce_about(int64_t bug, const char *number, const char *key, const char *construct);
 /* Records a failure of the original, and reduces it. */
 int64_t open_bug(const char *original, const char *reduced, const char *key);
 /* Returns whether that fixed the bug. */

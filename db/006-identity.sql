@@ -1,0 +1,36 @@
+-- Keys get a kind. One that joins bugs belongs to one bug; a construct, to every bug that has it.
+ALTER TABLE keys RENAME TO untyped_keys;
+DROP INDEX keys_bug;
+
+CREATE TABLE keys (
+    driver TEXT NOT NULL,
+    key    TEXT NOT NULL,
+    bug_id INTEGER NOT NULL REFERENCES bugs,
+    kind   TEXT NOT NULL, -- signature, hang, kernel, case, construct
+    UNIQUE (driver, key, bug_id)
+);
+CREATE INDEX keys_bug ON keys (bug_id);
+
+-- Until now, only its spelling told what a key was.
+INSERT INTO keys
+    SELECT driver, key, bug_id, CASE
+        WHEN key GLOB 'case:*' THEN 'case'
+        WHEN key GLOB '* in kernel *' AND length(key) - instr(key, ' in kernel ') = 42 THEN 'kernel'
+        WHEN key GLOB 'crash in * from *' OR substr(key, 1, instr(key, ' from '))
+            IN ('wrong code ', 'crash ', 'hang ', 'build-error ', 'api-error ') THEN 'construct'
+        WHEN key GLOB 'hang in *' THEN 'hang'
+        ELSE 'signature' END
+    FROM untyped_keys ORDER BY rowid;
+DROP TABLE untyped_keys;
+
+-- The files that cases were added from. Adding one again, with the same flags, replaces its case.
+CREATE TABLE additions (
+    path    TEXT NOT NULL,
+    flags   TEXT NOT NULL,
+    case_id INTEGER NOT NULL REFERENCES cases ON DELETE CASCADE,
+    PRIMARY KEY (path, flags)
+) WITHOUT ROWID;
+CREATE INDEX additions_case ON additions (case_id);
+
+-- When it was removed or replaced. A merge does not bring back what was added before then.
+ALTER TABLE cases ADD COLUMN removed_at INTEGER;
