@@ -43,11 +43,6 @@ On Debian, contrib/install-packages installs them.])])
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
 PKG_CHECK_MODULES([DEPS], [sqlite3 jansson libcurl libmicrohttpd inih libcrypto])
 
-saved_CPPFLAGS=$CPPFLAGS
-CPPFLAGS="$CPPFLAGS $DEPS_CFLAGS"
-AC_CHECK_DECLS([ini_max_line], [], [], [[#include <ini.h>]])
-CPPFLAGS=$saved_CPPFLAGS
-
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])
 

@@ -1,13 +1,9 @@
-/*
- * inih gets one line at a time. Given a whole file, it would split long lines in silence, join
- * indented ones, and tell neither the line of a key nor of a section that is empty.
- */
+/* inih tells neither the line of a key nor of a section without keys, so its reader keeps track. */
 #include "base/ini_file.h"
-
-#include "config.h"
 
 #include <ctype.h>
 #include <ini.h>
+#include <stdio.h>
 #include <strings.h>
 
 #include "base/str.h"
@@ -16,30 +12,16 @@
 enum {
     FILE_MAX_BYTES = 1 << 20,
     HEADING_MAX_BYTES = 48, /* inih cuts longer ones */
-    LINE_SPARE_BYTES = 3,   /* inih's room for CR, LF and NUL */
 };
 
-/* Some distributions let a program choose inih's limit. */
-size_t ini_file_longest_line(void)
-{
-#if HAVE_DECL_INI_MAX_LINE
-    ini_max_line = 8192;
-    return (size_t)ini_max_line - LINE_SPARE_BYTES;
-#else
-    return INI_MAX_LINE - LINE_SPARE_BYTES;
-#endif
-}
-
-static char *without_comment(char *line)
-{
-    for (char *c = line; (c = strpbrk(c, "#;")); c++) {
-        if (c == line || c[-1] == ' ' || c[-1] == '\t') {
-            *c = '\0';
-            break;
-        }
-    }
-    return str_trim(line);
-}
+struct reading {
+    char *rest;
+    uint32_t line;
+    const char *heading; /* the line, if it starts with a bracket */
+    bool probed;
+    struct ini_file *file;
+    struct error cause;
+};
 
 int ini_file_unquote(char *value, struct error *error)
 {
@@ -65,56 +47,57 @@ int ini_file_bool(const char *value, bool *ret, struct error *error)
     return FAIL(error, EINVAL, "'%s' is neither yes nor no", value);
 }
 
+/* After a heading comes a key of our own, which makes inih name the section. */
+static char *next_line(char *to, int size, void *context)
+{
+    struct reading *r = context;
+    r->probed = r->heading && !r->probed;
+    if (!r->probed && !r->rest)
+        return NULL;
+    const char *line = r->probed ? "probe=" : strsep(&r->rest, "\n");
+    if (!r->probed) {
+        r->line++;
+        r->heading = line[strspn(line, " \t")] == '[' ? line : NULL;
+        error_set(&r->cause, "expected %s",
+                  r->heading ? "'[section]' alone on its line" : "'key = value' or '[section]'");
+    }
+    snprintf(to, (size_t)size, "%s", line);
+    return to;
+}
+
 static int on_key(void *context, const char *section, const char *key, const char *value)
 {
-    struct ini_entry *entry = context;
-    entry->key = *section ? NULL : xstrdup(key);
-    entry->value = xstrdup(*section ? section : value);
-    return *section || *key;
-}
-
-static int parse_heading(const char *line, struct ini_entry *entry, struct error *error)
-{
-    const size_t length = strlen(line);
-    if (length < 3 || strchr(line, ']') != line + length - 1)
-        return FAIL(error, EINVAL, "expected '[section]' alone on its line");
-    if (length - 2 > HEADING_MAX_BYTES)
-        return FAIL(error, EINVAL, "the heading is longer than %d bytes", HEADING_MAX_BYTES);
-    /* Only a key makes inih name the section. */
-    AUTO_FREE char *text = xasprintf("%s\n=", line);
-    return ini_parse_string(text, on_key, entry) ? FAIL(error, EINVAL, "expected '[section]'") : 0;
-}
-
-static int parse_key(const char *line, struct ini_entry *entry, struct error *error)
-{
-    if (strlen(line) > ini_file_longest_line())
-        return FAIL(error, EINVAL, "the line is longer than %zu bytes", ini_file_longest_line());
-    if (ini_parse_string(line, on_key, entry) != 0 || !entry->key)
-        return FAIL(error, EINVAL, "expected 'key = value' or '[section]'");
+    struct reading *r = context;
+    struct ini_entry *entry = PUSH(r->file->entries, r->file->n_entries);
+    *entry = (struct ini_entry){ r->line, NULL, xstrdup(r->probed ? section : value) };
+    if (r->probed) {
+        if (strlen(section) > HEADING_MAX_BYTES) {
+            error_set(&r->cause, "the heading is longer than %d bytes", HEADING_MAX_BYTES);
+            return false;
+        }
+        /* inih passes over what follows the bracket. */
+        const char *after = strchr(r->heading, ']') + 1;
+        return strchr("#;", after[strspn(after, " \t")]) != NULL;
+    }
+    entry->key = xstrdup(key);
     for (char *c = entry->key; *c; c++)
         *c = (char)tolower((unsigned char)*c);
-    return ini_file_unquote(entry->value, error);
+    return *key && ini_file_unquote(entry->value, &r->cause) == 0;
 }
 
 int ini_file_read(const char *path, struct ini_file *file, struct error *error)
 {
     AUTO_FREE char *text = NULL;
-    int r = text_read(path, FILE_MAX_BYTES, &text, error);
-    if (r < 0)
-        return r;
-
-    char *rest = text;
-    for (uint32_t number = 1; rest; number++) {
-        const char *line = without_comment(strsep(&rest, "\n"));
-        if (!*line)
-            continue;
-        struct ini_entry *entry = PUSH(file->entries, file->n_entries);
-        entry->line = number;
-        struct error cause;
-        r = *line == '[' ? parse_heading(line, entry, &cause) : parse_key(line, entry, &cause);
-        if (r < 0)
-            return FAIL(error, -r, "%s:%u: %s", path, number, cause.message);
-    }
+    const int status = text_read(path, FILE_MAX_BYTES, &text, error);
+    if (status < 0)
+        return status;
+    ini_allow_multiline = ini_use_stack = false;
+    ini_stop_on_first_error = true;
+    ini_inline_comment_prefixes = ini_start_comment_prefixes;
+    ini_initial_alloc = ini_max_line = (int)(strlen(text) + sizeof "probe=");
+    struct reading r = { .rest = text, .file = file };
+    if (ini_parse_stream(next_line, &r, on_key, &r) != 0)
+        return FAIL(error, EINVAL, "%s:%u: %s", path, r.line, r.cause.message);
     return 0;
 }
 

@@ -25,8 +25,6 @@ struct ini_file {
 int ini_file_unquote(char *value, struct error *error);
 /* Reads yes or no; also true, on and 1, and their opposites, in upper or lower case. */
 int ini_file_bool(const char *value, bool *ret, struct error *error);
-/* In bytes, without its comment. A longer line is refused. */
-size_t ini_file_longest_line(void);
 /* `file` starts as zero, and is to be freed even after a failure. */
 int ini_file_read(const char *path, struct ini_file *file, struct error *error);
 void ini_file_free(struct ini_file *file);

@@ -8,7 +8,6 @@
 
 #include "base/confine.h"
 #include "base/file.h"
-#include "base/ini_file.h"
 #include "work/config.h"
 #include "work/places.h"
 
@@ -154,17 +153,13 @@ static void relative_paths_start_at_the_file(void **state)
     assert_in_home(c->drivers[2].icd, "c.so");
 }
 
-static void a_long_line_is_whole_or_refused(void **state)
+static void a_long_line_is_whole(void **state)
 {
     (void)state;
-    const int fits = (int)ini_file_longest_line() - (int)strlen("env = A=");
-    AUTO_FREE char *longest = xasprintf("#%9000d\n[driver a]\nenv = A=%0*d\n", 0, fits, 7);
-    AUTO_CONFIG *c = load(longest);
-    assert_int_equal(strlen(c->drivers[0].env.items[0]), fits + 2);
+    AUTO_FREE char *text = xasprintf("#%9000d\n[driver a] # why\nenv = A=%0100000d\n", 0, 7);
+    AUTO_CONFIG *c = load(text);
+    assert_int_equal(strlen(c->drivers[0].env.items[0]), 100002);
     assert_true(str_ends(c->drivers[0].env.items[0], "07"));
-
-    AUTO_FREE char *longer = xasprintf("[driver a]\nenv = A=%0*d\n", fits + 1, 7);
-    assert_refused(longer, "c.conf:2: the line is longer than");
 }
 
 static void files_saved_on_windows(void **state)
@@ -300,7 +295,7 @@ int main(void)
         IN_HOME(quotes_and_capitals),
         IN_HOME(the_daemon_section),
         IN_HOME(relative_paths_start_at_the_file),
-        IN_HOME(a_long_line_is_whole_or_refused),
+        IN_HOME(a_long_line_is_whole),
         IN_HOME(files_saved_on_windows),
         IN_HOME(mistakes_have_file_line_and_cause),
         IN_HOME(the_nearest_file_wins),
