@@ -1,8 +1,7 @@
 /* Recognises kernels in languages that look like OpenCL C. */
 #pragma once
 
-/*
- * "Metal", "CUDA" or "Brook+", with the place that shows it; NULL if the source may be OpenCL.
- * `mask` is from source_mask.
- */
-const char *dialect_detect(const char *mask, const char *options, const char **ret_at);
+#include "lang/lexer.h"
+
+/* "Metal", "CUDA" or "Brook+", with the token that shows it; NULL if the source may be OpenCL. */
+const char *dialect_detect(const struct tokens *t, const char *options, uint32_t *ret_at);

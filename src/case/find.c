@@ -6,9 +6,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "case/format.h"
-#include "case/formats/reader.h"
-#include "case/formats/sim.h"
+#include "case/formats/format.h"
 #include "case/limits.h"
 
 struct walk {
@@ -19,18 +17,16 @@ struct walk {
 static bool is_case_file(const char *path)
 {
     struct stat st;
-    return case_format_of(path) <= FORMAT_SIM && (stat(path, &st) < 0 || S_ISREG(st.st_mode));
+    const struct format *format = format_of(path, NULL);
+    return format && !format->refusal && (stat(path, &st) < 0 || S_ISREG(st.st_mode));
 }
 
-/* Adds the word after each `key` in the text. */
-static void add_named(const char *text, const char *key, struct strings *names)
+static void add_included(const char *text, struct strings *names)
 {
-    for (const char *at = text; (at = strstr(at, key));) {
-        at += strlen(key);
-        at += strspn(at, " \t:\"<");
-        const size_t length = strcspn(at, BLANKS "\">#");
-        strings_take(names, xmemdup(at, length));
-        at += length;
+    for (const char *at = text; (at = strstr(at, "#include"));) {
+        at += strlen("#include");
+        at += strspn(at, " \t\"<");
+        strings_take(names, xmemdup(at, strcspn(at, BLANKS "\">#")));
     }
 }
 
@@ -40,12 +36,12 @@ static void survey(const char *path, struct strings *used, struct strings *bare)
     AUTO_FREE char *text = NULL;
     if (text_read(path, CASE_SOURCE_MAX, &text, NULL) < 0)
         return;
-    const enum case_format format = case_format_of(path);
-    char *name = format == FORMAT_SIM ? sim_source_name(text) : NULL;
+    const struct format *format = format_of(path, NULL);
+    char *name = format->source_file ? format->source_file(text) : NULL;
     if (name)
         strings_take(used, name);
-    add_named(text, format == FORMAT_PROGRAM_TEST ? "program_source_file" : "#include", used);
-    if (format == FORMAT_SOURCE && !strstr(text, "[config]"))
+    add_included(text, used);
+    if (format == &format_piglit && !strstr(text, "[config]"))
         strings_add(bare, path);
 }
 

@@ -8,7 +8,6 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "case/directive.h"
 #include "case/formats/reader.h"
 #include "case/limits.h"
 #include "case/source.h"
@@ -19,7 +18,8 @@ struct file {
     dev_t device;
     ino_t inode;
     char *path; /* NULL: the case's own */
-    char *text, *mask;
+    char *text;
+    struct tokens tokens;
     char *guard;
     bool once;    /* it has #pragma once */
     bool settled; /* a copy was made outside all conditions */
@@ -49,7 +49,7 @@ static void includer_clear(struct includer *inc)
         inc->files = f->next;
         free(f->path);
         free(f->text);
-        free(f->mask);
+        tokens_free(&f->tokens);
         free(f->guard);
     }
     strings_free(&inc->folders);
@@ -99,10 +99,40 @@ static char *search(const struct includer *inc, const struct file *from, const c
 static struct file *add_file(struct includer *inc, char *path, char *text)
 {
     struct file *f = xcalloc(1, sizeof *f);
-    *f = (struct file){ .next = inc->files, .path = path, .text = text, .mask = source_mask(text) };
+    *f = (struct file){ .next = inc->files, .path = path, .text = text };
+    tokens_lex(text, &f->tokens);
     f->number = f->next ? f->next->number + 1 : 0;
     inc->files = f;
     return f;
+}
+
+static bool is_pragma_once(const struct tokens *t, uint32_t i)
+{
+    return token_is_directive(t, i, "pragma") && token_is(t, i + 2, "once");
+}
+
+/*
+ * The macro of a guard around all of the file, or NULL.
+ * guard = ( "#ifndef" MACRO | "#if" "!" "defined" [ "(" ] MACRO [ ")" ] ) "#define" MACRO
+ */
+static char *find_guard(const struct tokens *t)
+{
+    const bool negates =
+        token_is_directive(t, 0, "if") && token_is(t, 2, "!") && token_is(t, 3, "defined");
+    const uint32_t parenthesis = negates && token_is(t, 4, "(");
+    const uint32_t name = negates ? 4 + parenthesis : 2;
+    uint32_t i = name + 1 + parenthesis;
+    AUTO_FREE char *macro = token_text(t, name);
+    if (!(negates || token_is_directive(t, 0, "ifndef")) || !token_is_directive(t, i, "define") ||
+        !token_is(t, i + 2, macro))
+        return NULL;
+    int depth = 1;
+    for (; depth > 0 && i < t->count; i = tokens_line_end(t, i)) {
+        if (depth == 1 && token_is_directive(t, i, "else elif elifdef elifndef"))
+            return NULL;
+        depth += directive_nesting(t, i);
+    }
+    return depth == 0 && i == t->count ? MOVE(macro) : NULL;
 }
 
 static int open_file(struct includer *inc, const struct reader *r, const char *path,
@@ -121,14 +151,12 @@ static int open_file(struct includer *inc, const struct reader *r, const char *p
     struct file *f = add_file(inc, xstrdup(path), text);
     f->device = st->st_dev;
     f->inode = st->st_ino;
-    f->guard = directive_find_guard(f->mask);
+    f->guard = find_guard(&f->tokens);
     /* A macro that has been seen before may already be defined, and then guards nothing. */
     if (f->guard && source_find_word(buf_text(&inc->out), f->guard))
         free(MOVE(f->guard));
-    for (struct directive d = { .next = f->mask }; *d.next && !f->once;) {
-        d = directive_at(d.next);
-        f->once = directive_is(&d, "pragma", "once");
-    }
+    for (uint32_t i = 0; i < f->tokens.count; i++)
+        f->once |= is_pragma_once(&f->tokens, i);
     *ret = f;
     return 0;
 }
@@ -196,58 +224,54 @@ static int include_file(struct includer *inc, const struct reader *r, struct fil
     return copy_file(inc, f, conditional);
 }
 
-/* Emits the line at `line` in the mask, with the file that it includes if that is found. */
-static int copy_include(struct includer *inc, const struct reader *r, const struct file *from,
-                        const char *line, bool conditional)
+/* Emits the text from *rest up to the directive at `hash`, and then the file that it includes. */
+static int copy_include(struct includer *inc, const struct file *from, uint32_t hash,
+                        const char **rest, bool conditional)
 {
-    const struct directive d = directive_at(line);
-    const char *text = from->text, *opener = text + (d.operand - from->mask);
-    const char *line_end = text + (d.next - from->mask);
+    const struct token *operand = &from->tokens.items[hash + 2];
+    const char *opener = from->text + operand->begin;
     const bool quoted = *opener == '"';
-    const size_t length = quoted || *opener == '<' ? strcspn(opener + 1, "\">\n") : 0;
+    const bool named = !operand->line_start && (quoted || *opener == '<');
+    const size_t length = named ? strcspn(opener + 1, "\">\n") : 0;
     AUTO_FREE char *name = xmemdup(opener + (length > 0), length);
     struct stat st;
     AUTO_FREE char *path = length > 0 && opener[1 + length] == (quoted ? '"' : '>')
                                ? search(inc, from, name, quoted, &st)
                                : NULL;
-    if (!path) {
-        inc->any_left |= length == 0;
-        emit(inc, text + (line - from->mask), line_end);
+    inc->any_left |= length == 0;
+    if (!path)
         return 0;
-    }
 
-    /* A comment may end before the directive, and another start after it. */
-    emit(inc, text + (line - from->mask), text + (d.hash - from->mask));
+    emit(inc, *rest, from->text + from->tokens.items[hash].begin);
+    *rest = opener + length + 2;
+    const struct reader r = { .path = path_of(inc, from),
+                              .line = operand->line,
+                              .error = inc->error };
     struct file *f = NULL;
-    if (open_file(inc, r, path, &st, &f) < 0 || include_file(inc, r, f, conditional) < 0)
+    if (open_file(inc, &r, path, &st, &f) < 0 || include_file(inc, &r, f, conditional) < 0)
         return -EINVAL;
-    start_span(inc, from, r->line);
-    emit(inc, opener + length + 2, line_end);
+    start_span(inc, from, operand->line);
     return 0;
 }
 
 static int copy_text(struct includer *inc, const struct file *f, bool conditional)
 {
-    struct reader r = { .path = path_of(inc, f), .line = 1, .error = inc->error };
+    const struct tokens *t = &f->tokens;
+    const char *rest = f->text;
     int depth = f->guard ? -1 : 0;
-    for (const char *line = f->mask; *line;) {
-        const struct directive d = directive_at(line);
-        const char *begin = f->text + (line - f->mask), *end = begin + (d.next - line);
-        depth += directive_nesting(&d);
-        if (str_eq(d.name, "undef"))
-            strings_take(&inc->undefined, xmemdup(d.operand, source_word_length(d.operand)));
-        if (str_eq(d.name, "include")) {
-            if (copy_include(inc, &r, f, line, conditional || depth > 0) < 0)
-                return -EINVAL;
-        } else if (f->once && directive_is(&d, "pragma", "once")) {
-            emit(inc, begin, begin + (d.hash - line));
-            emit(inc, begin + (d.operand - line) + strlen("once"), end);
-        } else {
-            emit(inc, begin, end);
+    for (uint32_t i = 0; i < t->count; i = tokens_line_end(t, i)) {
+        depth += directive_nesting(t, i);
+        if (token_is_directive(t, i, "undef"))
+            strings_take(&inc->undefined, token_text(t, i + 2));
+        if (token_is_directive(t, i, "include") &&
+            copy_include(inc, f, i, &rest, conditional || depth > 0) < 0)
+            return -EINVAL;
+        if (f->once && is_pragma_once(t, i)) {
+            emit(inc, rest, f->text + t->items[i].begin);
+            rest = f->text + t->items[i + 2].end;
         }
-        r.line += text_count_newlines(line, (size_t)(d.next - line));
-        line = d.next;
     }
+    emit_lines(inc, rest);
     return 0;
 }
 

@@ -5,21 +5,18 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "case/dialect.h"
-#include "case/format.h"
-#include "case/formats/clsmith.h"
-#include "case/formats/piglit.h"
-#include "case/formats/sim.h"
+#include "case/formats/format.h"
 #include "case/include.h"
 #include "case/limits.h"
 #include "case/source.h"
 
-/* A reader for messages about that place in `text`, which has the lines of the case's source. */
+/* A reader for messages about that line of the case's source. */
 static struct reader place_in_source(const struct reader *r, const struct kernel_case *c,
-                                     const char *text, const char *at)
+                                     uint32_t line)
 {
     struct reader place = *r;
     const char *file;
-    place.line = case_locate(c, source_line(text, at), &file);
+    place.line = case_locate(c, line, &file);
     place.path = file ? file : r->path;
     return place;
 }
@@ -28,18 +25,20 @@ static int check_size(const struct reader *r, const struct kernel_case *c)
 {
     if (strlen(c->source) <= CASE_SOURCE_MAX)
         return 0;
-    const struct reader place = place_in_source(r, c, c->source, c->source + CASE_SOURCE_MAX);
+    const struct reader place =
+        place_in_source(r, c, source_line(c->source, c->source + CASE_SOURCE_MAX));
     return REFUSE(&place, "the source is larger than the limit of %zu MiB", CASE_SOURCE_MAX / MIB);
 }
 
-static int check_nesting(const struct reader *r, const struct kernel_case *c, const char *mask)
+static int check_nesting(const struct reader *r, const struct kernel_case *c,
+                         const struct tokens *t)
 {
     uint32_t depth = 0;
-    for (const char *at = mask; (at = strpbrk(at, "([{}])")); at++) {
-        if (!strchr("([{", *at)) {
-            depth -= depth > 0;
-        } else if (++depth > CASE_BRACKET_DEPTH_MAX) {
-            const struct reader place = place_in_source(r, c, mask, at);
+    for (const struct token *token = t->items; token->kind != TOKEN_END; token++) {
+        const char first = t->text[token->begin];
+        depth -= depth > 0 && strchr(")]}", first);
+        if (strchr("([{", first) && ++depth > CASE_BRACKET_DEPTH_MAX) {
+            const struct reader place = place_in_source(r, c, token->line);
             return REFUSE(&place, "brackets nest deeper than the limit of %d",
                           CASE_BRACKET_DEPTH_MAX);
         }
@@ -49,12 +48,13 @@ static int check_nesting(const struct reader *r, const struct kernel_case *c, co
 
 static int check_source(const struct reader *r, const struct kernel_case *c)
 {
-    AUTO_FREE char *mask = source_mask(c->source);
-    const char *at = NULL;
-    const char *language = c->expect_build_fail ? NULL : dialect_detect(mask, c->options, &at);
+    AUTO_TOKENS t;
+    tokens_lex(c->source, &t);
+    uint32_t at = 0;
+    const char *language = c->expect_build_fail ? NULL : dialect_detect(&t, c->options, &at);
     if (!language)
-        return check_nesting(r, c, mask);
-    const struct reader place = place_in_source(r, c, mask, at);
+        return check_nesting(r, c, &t);
+    const struct reader place = place_in_source(r, c, t.items[at].line);
     return REFUSE(&place, "this is %s source, not OpenCL C; port the kernel first", language);
 }
 
@@ -62,7 +62,7 @@ static int check_source(const struct reader *r, const struct kernel_case *c)
 static int read_stdout_file(const struct reader *r, struct kernel_case *c)
 {
     AUTO_FREE char *path =
-        xasprintf("%.*s.stdout", (int)(case_suffix_of(r->path) - r->path), r->path);
+        xasprintf("%.*s.stdout", (int)(format_suffix(r->path) - r->path), r->path);
     if (c->n_launches == 0 || access(path, F_OK) < 0)
         return 0;
     struct launch *l = &c->launches[0];
@@ -75,41 +75,31 @@ static int read_stdout_file(const struct reader *r, struct kernel_case *c)
     return text_read(path, CASE_SOURCE_MAX, &l->expected_stdout, r->error);
 }
 
-static int read_file(struct reader *r, const char *text, struct kernel_case *c)
-{
-    if (!text[strspn(text, BLANKS)])
-        return REFUSE(r, "the file is empty");
-    const enum case_format format = case_format_of(r->path);
-    if (format == FORMAT_PROGRAM_TEST)
-        return piglit_read_program_test(r, text, c);
-    if (format == FORMAT_SIM)
-        return sim_read_source(r, text, c);
-    if (piglit_read_source(r, text, c) < 0)
-        return -EINVAL;
-    return c->bare ? clsmith_read_launch(r, c) : 0;
-}
-
 int case_load_with(const char *path, const char *options, struct kernel_case **ret,
                    struct error *error)
 {
     struct reader reader = { .path = path, .opens_files = true, .error = error };
-    if (case_format_of(path) == FORMAT_BINARY)
-        return REFUSE(&reader, NO_BINARIES);
+    const struct format *format = format_of(path, NULL);
+    if (format && format->refusal)
+        return REFUSE(&reader, "%s", format->refusal);
     AUTO_FREE char *text = NULL;
     const int r = text_read(path, CASE_FILE_MAX, &text, error);
     if (r < 0)
         return r;
+    if (!text[strspn(text, BLANKS)])
+        return REFUSE(&reader, "the file is empty");
 
+    /* A file that the user names is source, whatever its suffix. */
+    format = format_of(path, text) ?: &format_piglit;
     AUTO_CASE *c = case_new(path_base(path));
-    if (read_file(&reader, text, c) < 0 || check_size(&reader, c) < 0)
+    if (format->read(&reader, text, c) < 0 || check_size(&reader, c) < 0)
         return -EINVAL;
     case_add_options(c, options);
     if (case_copy_includes(c, path, error) < 0 || check_size(&reader, c) < 0 ||
         check_source(&reader, c) < 0)
         return -EINVAL;
-    if (case_format_of(path) == FORMAT_SIM && sim_read_launch(&reader, text, c) < 0)
-        return -EINVAL;
-    if (read_stdout_file(&reader, c) < 0)
+    if ((format->finish && format->finish(&reader, text, c) < 0) ||
+        read_stdout_file(&reader, c) < 0)
         return -EINVAL;
     *ret = MOVE(c);
     return 0;
@@ -124,7 +114,7 @@ int case_parse(const char *text, const char *name, struct kernel_case **ret, str
 {
     struct reader reader = { .path = name, .error = error };
     AUTO_CASE *c = case_new(path_base(name));
-    const int r = piglit_read_source(&reader, text, c);
+    const int r = format_piglit.read(&reader, text, c);
     if (r < 0)
         return r;
     *ret = MOVE(c);

@@ -1,47 +1,9 @@
-/* Tells code from comments and literals, and no more: the lexer is a layer above cases. */
 #include "case/source.h"
 
 #include <ctype.h>
 
 #include "base/buf.h"
 #include "base/text.h"
-
-/* Up to `closer` or the end of the line, whichever comes first without a backslash before it. */
-static const char *skip_until(const char *at, char closer)
-{
-    while (*at && *at != '\n' && *at != closer)
-        at += at[0] == '\\' && at[1] && (closer != '\n' || at[1] == '\n') ? 2 : 1;
-    return at + (*at == closer && closer != '\n');
-}
-
-const char *source_skip(const char *at)
-{
-    if (at[0] == '"' || at[0] == '\'')
-        return skip_until(at + 1, at[0]);
-    if (at[0] == '/' && at[1] == '/')
-        return skip_until(at, '\n');
-    if (at[0] != '/' || at[1] != '*')
-        return at + 1;
-    for (at += 2; *at; at++)
-        if (at[0] == '*' && at[1] == '/')
-            return at + 2;
-    return at;
-}
-
-char *source_mask(const char *source)
-{
-    char *mask = xstrdup(source);
-    for (char *at = mask; *at;) {
-        const char *end = source_skip(at);
-        const char cover = *at == '/' ? ' ' : '"';
-        if (end == at + 1)
-            at++;
-        for (; at < end; at++)
-            if (*at != '\n')
-                *at = cover;
-    }
-    return mask;
-}
 
 uint32_t source_line(const char *source, const char *at)
 {
@@ -79,12 +41,25 @@ char *source_for_writing(const char *source)
         at--;
 
     struct buf out = { 0 };
-    AUTO_FREE char *mask = strstr(at, "!*/") ? source_mask(source) : NULL;
-    for (const char *mark; mask && (mark = strstr(at, "!*/")); at = mark + 3) {
+    AUTO_TOKENS t;
+    tokens_lex(strstr(at, "!*/") ? source : "", &t);
+    for (const char *mark; (mark = strstr(at, "!*/")); at = mark + 3) {
         buf_add(&out, at, (size_t)(mark - at));
-        buf_adds(&out, mask[mark - source] == '"' ? "!*\\057" : "! */");
+        const struct token *token = &t.items[tokens_from(&t, (uint32_t)(mark - source))];
+        const bool quoted = token->kind == TOKEN_STRING && source + token->begin <= mark;
+        buf_adds(&out, quoted ? "!*\\057" : "! */");
     }
     buf_add(&out, at, (size_t)(end - at));
     buf_addc(&out, '\n');
     return buf_take(&out);
+}
+
+enum arg_kind parameter_kind(const struct node *parameter)
+{
+    const struct type *type = parameter->type;
+    if (type->element)
+        return type->element->space == SPACE_LOCAL ? ARG_LOCAL : ARG_BUFFER;
+    if (type->kind == TYPE_IMAGE)
+        return ARG_IMAGE;
+    return type->kind == TYPE_SAMPLER ? ARG_SAMPLER : ARG_VALUE;
 }

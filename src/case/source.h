@@ -1,12 +1,9 @@
 /* The little that loading and writing need to know about kernel source. */
 #pragma once
 
-#include "base/str.h"
+#include "case/case.h"
+#include "lang/tree.h"
 
-/* The end of the comment or literal that starts at `at`; otherwise, the next character. */
-const char *source_skip(const char *at);
-/* A copy of the same length and lines, with blanks for comments and all quotes for literals. */
-char *source_mask(const char *source);
 /* The line that `at` is on. */
 uint32_t source_line(const char *source, const char *at);
 /* The length of the identifier or number at `at`. */
@@ -18,3 +15,4 @@ const char *source_find_word(const char *source, const char *word);
  * nothing that piglit would take for the end of the header.
  */
 char *source_for_writing(const char *source);
+enum arg_kind parameter_kind(const struct node *parameter);

@@ -79,16 +79,6 @@ const struct node *kernel_parameter(const struct node *kernel, uint32_t index)
     return child && child->kind == NODE_PARAMETER ? child : NULL;
 }
 
-enum arg_kind parameter_kind(const struct node *parameter)
-{
-    const struct type *type = parameter->type;
-    if (type->element)
-        return type->element->space == SPACE_LOCAL ? ARG_LOCAL : ARG_BUFFER;
-    if (type->kind == TYPE_IMAGE)
-        return ARG_IMAGE;
-    return type->kind == TYPE_SAMPLER ? ARG_SAMPLER : ARG_VALUE;
-}
-
 bool parameter_is_writable(const struct node *parameter)
 {
     const struct type *type = parameter->type;

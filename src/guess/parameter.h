@@ -1,8 +1,7 @@
 /* What a kernel's typed parameters mean for the arguments of a launch. */
 #pragma once
 
-#include "case/case.h"
-#include "lang/tree.h"
+#include "case/source.h"
 
 /* One number within an element: a lane, or a field of a struct. */
 struct member {
@@ -27,7 +26,6 @@ void element_free(struct element *e);
 
 /* NULL if there is no such parameter. */
 const struct node *kernel_parameter(const struct node *kernel, uint32_t index);
-enum arg_kind parameter_kind(const struct node *parameter);
 /* Whether the kernel may change the memory behind it. */
 bool parameter_is_writable(const struct node *parameter);
 /* Gives the argument `count` zeroed elements. */

@@ -57,8 +57,22 @@ static bool is_one_of(char c, const char *set)
     return c && strchr(set, c);
 }
 
-/* Skips blanks and comments. Returns whether a logical line ended among them. */
-static bool skip_blanks(struct scanner *s)
+static bool at_block_comment(const struct scanner *s)
+{
+    return *s->at == '/' && peek(s, 1) == '*';
+}
+
+static void skip_block_comment(struct scanner *s)
+{
+    take(s, 2);
+    while (*(s->at = strchrnul(s->at, '*')) && peek(s, 1) != '/')
+        s->at++;
+    s->end = s->at;
+    take(s, 2);
+}
+
+/* Skips blanks and // comments. Returns whether a logical line ended among them. */
+static bool skip_plain_blanks(struct scanner *s)
 {
     bool ended = false;
     for (;;) {
@@ -68,15 +82,18 @@ static bool skip_blanks(struct scanner *s)
         } else if (*s->at == '/' && peek(s, 1) == '/') {
             while (*s->at && !is_line_end(*s->at))
                 take(s, 1);
-        } else if (*s->at == '/' && peek(s, 1) == '*') {
-            take(s, 2);
-            while (*s->at && !(*s->at == '*' && peek(s, 1) == '/'))
-                take(s, 1);
-            take(s, 2);
         } else {
             return ended;
         }
     }
+}
+
+static bool skip_blanks(struct scanner *s)
+{
+    bool ended = skip_plain_blanks(s);
+    for (; at_block_comment(s); ended |= skip_plain_blanks(s))
+        skip_block_comment(s);
+    return ended;
 }
 
 static void scan_number(struct scanner *s)
@@ -265,6 +282,18 @@ void tokens_free(struct tokens *t)
     *t = (struct tokens){ 0 };
 }
 
+const char *source_find_comment(const char *text, const char **ret_end)
+{
+    struct scanner s = scanner_of(text);
+    for (skip_plain_blanks(&s); !at_block_comment(&s); skip_plain_blanks(&s))
+        if (scan_token(&s) == TOKEN_END)
+            return NULL;
+    const char *begin = s.at;
+    skip_block_comment(&s);
+    *ret_end = s.end;
+    return begin;
+}
+
 uint32_t source_count_tokens(const char *text)
 {
     struct scanner s = scanner_of(text);
@@ -300,6 +329,17 @@ bool token_in(const struct tokens *t, uint32_t i, const char *words)
         if ((w == words || w[-1] == ' ') && token_equals(t, i, w, strcspn(w, " ")))
             return true;
     return false;
+}
+
+bool token_is_directive(const struct tokens *t, uint32_t i, const char *names)
+{
+    return token_is(t, i, "#") && t->items[i].line_start && !t->items[i + 1].line_start &&
+           token_in(t, i + 1, names);
+}
+
+int directive_nesting(const struct tokens *t, uint32_t i)
+{
+    return token_is_directive(t, i, "if ifdef ifndef") - token_is_directive(t, i, "endif");
 }
 
 char *token_text(const struct tokens *t, uint32_t i)

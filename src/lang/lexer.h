@@ -44,6 +44,10 @@ void tokens_free(struct tokens *t);
 bool token_is(const struct tokens *t, uint32_t i, const char *text);
 /* `words` is separated by blanks. */
 bool token_in(const struct tokens *t, uint32_t i, const char *words);
+/* Whether it is the # of a directive with one of those names. */
+bool token_is_directive(const struct tokens *t, uint32_t i, const char *names);
+/* 1 if it is the # that opens a conditional, -1 if it closes one, or else 0. */
+int directive_nesting(const struct tokens *t, uint32_t i);
 /* A keyword, qualifier or built-in type name of OpenCL C. */
 bool token_is_keyword(const struct tokens *t, uint32_t i);
 /* A built-in type name or qualifier, or struct, union or enum: what can start a type. */
@@ -60,6 +64,8 @@ uint32_t tokens_previous(const struct tokens *t, uint32_t i);
 /* The first token of the next logical line, or `count`. */
 uint32_t tokens_line_end(const struct tokens *t, uint32_t i);
 
+/* The first block comment from `text` on, or NULL. */
+const char *source_find_comment(const char *text, const char **ret_end);
 uint32_t source_count_tokens(const char *text);
 /*
  * The same tokens laid out for reading: a statement to a line, four blanks of indentation, no

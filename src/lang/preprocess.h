@@ -1,13 +1,18 @@
-/* The preprocessor's work, given what clang has decided about the conditionals. */
+/*
+ * Clang's preprocessor would obey every directive, but some are for the driver: pragmas, #error
+ * and #include. They are set aside while it expands the macros.
+ */
 #pragma once
 
-#include "base/error.h"
+#include "base/buf.h"
 #include "lang/lexer.h"
 
 bool has_conditionals(const char *source);
 /*
- * `prelude` holds directives to obey first. Fails with -EINVAL on a macro's use that clang would
- * refuse, and with -E2BIG on one that grows without measure.
+ * Adds the source to `code`, without conditionals and what they skip, and the driver's directives
+ * to `aside`. Both keep the source's lines.
  */
-int preprocess(const char *source, const char *prelude, const struct text_range *skipped,
-               size_t n_skipped, char **ret, struct error *error);
+void directives_set_aside(const char *source, const struct text_range *skipped, size_t n_skipped,
+                          struct buf *code, struct buf *aside);
+/* Joins the two, line by line. The caller frees the result. */
+char *directives_put_back(const char *code, const char *aside);

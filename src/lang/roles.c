@@ -204,7 +204,8 @@ enum role *roles_guess(const struct tokens *t)
     return g.roles;
 }
 
-bool would_glue(enum token_kind left, char left_last, enum token_kind right, char right_first)
+static bool would_glue(enum token_kind left, char left_last, enum token_kind right,
+                       char right_first)
 {
     if (left == TOKEN_NUMBER)
         return right != TOKEN_PUNCT || right_first == '.' ||

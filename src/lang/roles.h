@@ -20,5 +20,3 @@ enum role {
 enum role *roles_guess(const struct tokens *t);
 /* Whether a blank goes between token `i` and the one before it, when they share a line. */
 bool roles_blank_before(const struct tokens *t, const enum role *roles, uint32_t i);
-/* Whether two tokens with no blank between them might be read as others. */
-bool would_glue(enum token_kind left, char left_last, enum token_kind right, char right_first);

@@ -13,7 +13,12 @@
 
 #define WIRE_NONE UINT32_MAX
 
-enum { WIRE_REQUEST = 1, WIRE_REPLY };
+enum {
+    WIRE_REQUEST = 1,
+    WIRE_REPLY,
+    WIRE_EXPAND,  /* two texts: the source, and directives to obey first. The reply is a text */
+    WIRE_REFUSAL, /* why there is no such reply; the helper then ends */
+};
 
 enum {
     WIRE_MAX_SOURCE = 64 << 20,

@@ -39,10 +39,11 @@ static void macros(const char *bytes, size_t size)
     AUTO_FREE char *line = xmemdup(bytes, (size_t)(source - bytes));
     AUTO_CLANG_OPTIONS options;
     clang_options_make(&(struct dialect){ .options = line }, &options);
-    AUTO_FREE char *prelude = strings_join(&options.macros, "\n");
-    AUTO_FREE char *expanded = NULL;
+    AUTO_BUF code = { 0 };
+    AUTO_BUF aside = { 0 };
     has_conditionals(source);
-    preprocess(source, prelude, NULL, 0, &expanded, NULL);
+    directives_set_aside(source, NULL, 0, &code, &aside);
+    free(directives_put_back(buf_text(&code), buf_text(&aside)));
 }
 
 static bool is_modest(const char *text)

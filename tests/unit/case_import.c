@@ -35,6 +35,21 @@ static void a_sim_file_takes_kinds_and_types_from_the_kernel(void **state)
     assert_survives(c);
 }
 
+static void a_sim_file_takes_the_types_that_a_compiler_sees(void **state)
+{
+    (void)state;
+    put("t.cl", "#ifdef WIDE\ntypedef double real;\n#else\ntypedef float real;\n#endif\n"
+                "#define BUFFER(type, name) global type *name\n"
+                "kernel void k(BUFFER(real, a)) {}\n");
+    put("t.sim", "t.cl k 1 1 1 1 1 1 <size=8 fill=2>");
+    AUTO_CASE *c = load("t.sim");
+    assert_int_equal(c->launches[0].args[0].kind, ARG_BUFFER);
+    assert_data(&c->launches[0].args[0].in, "float[2] 2.0 2.0");
+    AUTO_CASE *wide = NULL;
+    assert_int_equal(case_load_with("t.sim", "-DWIDE", &wide, NULL), 0);
+    assert_data(&wide->launches[0].args[0].in, "double[1] 2.0");
+}
+
 static void mistakes_in_a_sim_file_are_refused(void **state)
 {
     (void)state;
@@ -128,6 +143,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sim_file_takes_kinds_and_types_from_the_kernel),
+        cmocka_unit_test(a_sim_file_takes_the_types_that_a_compiler_sees),
         cmocka_unit_test(mistakes_in_a_sim_file_are_refused),
         cmocka_unit_test(clsmith_arguments_come_in_the_launchers_order),
         cmocka_unit_test(clsmith_has_defaults_and_must_match_the_kernel),

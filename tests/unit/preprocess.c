@@ -36,7 +36,7 @@ static void macros_expand_as_in_c(void **state)
           "\"N +\\\"\\\\n\\\"\" \"4\" \"\"" },
         { "-DP(f,...)=p(f,##__VA_ARGS__) -DQ(a...)=#a", "P(1) P(1,2,3) Q(a, b)",
           "p(1) p(1,2,3) \"a, b\"" },
-        { "-DO(a,...)=a+__VA_OPT__((__VA_ARGS__)+)0", "O(1) O(1,2)", "1+0 1+(2)+0" },
+        { "-DO(a,...)=a+__VA_OPT__((__VA_ARGS__)+)0", "O(1) O(1,2)", "1 +0 1 +(2)+0" },
         { "-DM=- -DE= -DZ()=0", "-M 1 E.E 5 Z()", "- - 1 . 5 0" },
         { "-DX -UX -DY", "X Y INT_MAX as_int(Y)", "X 1 INT_MAX as_int(1)" },
         { "", "__COUNTER__ __COUNTER__ __LINE__", "0 1 1" },
@@ -71,22 +71,31 @@ static void what_clang_needs_stays(void **state)
            NULL,
            "\n#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n#pragma unroll 4\n#undef M_PI\n"
            "#error enable\n");
+    expect("#pragma unroll \\\n N\n_Pragma(\"unroll\") __FILE__\n#\n#include <N.h>\n", "-DN=2",
+           "#pragma unroll 2\n\n_Pragma(\"unroll\") __FILE__\n\n#include <N.h>\n");
+}
+
+static void a_macro_can_be_pushed_and_popped(void **state)
+{
+    (void)state;
+    expect("#pragma push_macro(\"N\")\n#undef N\n#define N 2\nN\n#pragma pop_macro(\"N\")\nN\n",
+           "-DN=1", "\n\n\n2\n\n1\n");
 }
 
 static void bad_uses_and_blow_ups_fail(void **state)
 {
     (void)state;
     AUTO_BUF deep = { 0 };
-    for (int i = 0; i < 2000; i++)
-        buf_adds(&deep, i < 1000 ? "I(" : ")");
+    for (int i = 0; i < 20000; i++)
+        buf_adds(&deep, i < 10000 ? "I(" : ")");
     const struct {
         const char *source, *message;
     } examples[] = {
-        { "\nJ(1)", "line 2: macro J takes 2 arguments, not 1" },
-        { "J(1, 2", "never end" },
-        { "J(+, /)", "no token" },
+        { "\nJ(1)", "line 2: too few arguments" },
+        { "J(1, 2", "unterminated" },
+        { "J(+, /)", "an invalid preprocessing token" },
         { "X(X(X(X(X(X(X(X(X(X(X(X(1))))))))))))", "too much" },
-        { deep.data, "too deeply" },
+        { deep.data, "too much" },
     };
     const struct dialect dialect = { .options = "-DJ(a,b)=a##b -DI(a)=a -DX(a)=(a,a,a,a,a,a,a,a)" };
     for (size_t i = 0; i < ARRAY_SIZE(examples); i++) {
@@ -104,6 +113,7 @@ int main(void)
         cmocka_unit_test(tokens_stay_on_their_lines),
         cmocka_unit_test(clang_decides_the_conditionals),
         cmocka_unit_test(what_clang_needs_stays),
+        cmocka_unit_test(a_macro_can_be_pushed_and_popped),
         cmocka_unit_test(bad_uses_and_blow_ups_fail),
     };
     parser = parser_new();

@@ -4,10 +4,10 @@
  * The kernel is named `entry`. It writes a checksum for each work-item to its first argument, and
  * each feature adds buffers after that one.
  */
-#include "case/formats/clsmith.h"
-
+#include "case/formats/format.h"
+#include "case/formats/piglit.h"
 #include "case/formats/read_launch.h"
-#include "case/parameters.h"
+#include "case/limits.h"
 #include "case/source.h"
 
 #define EMI_INPUTS 1024
@@ -101,22 +101,52 @@ static int add_arguments(struct reader *r, const struct features *f, enum scalar
     return 0;
 }
 
-static bool starts_with_options(const char *line)
+/* What follows the slashes, or NULL if the first line holds no options. The caller frees it. */
+static char *options_of(const char *text)
 {
-    return str_starts(line, "//") && line[2 + strspn(line + 2, " \t")] == '-' &&
-           (strstr(line, "-g ") || strstr(line, "-l ") || strstr(line, "--atomics "));
+    text += strspn(text, BLANKS);
+    AUTO_FREE char *line = xmemdup(text, strcspn(text, "\n"));
+    const bool has_options =
+        str_starts(line, "//") && line[2 + strspn(line + 2, " \t")] == '-' &&
+        (strstr(line, "-g ") || strstr(line, "-l ") || strstr(line, "--atomics "));
+    return has_options ? xstrdup(line + 2) : NULL;
 }
 
-int clsmith_read_launch(struct reader *r, struct kernel_case *c)
+static bool recognises(const char *text)
 {
-    const char *start = c->source + strspn(c->source, BLANKS);
-    AUTO_FREE char *line = xmemdup(start, strcspn(start, "\n"));
-    const bool has_options = starts_with_options(line);
-    AUTO_PARAMETERS parameters = { 0 };
-    if ((!has_options && !strstr(c->source, "#include \"CLSmith.h\"")) ||
-        parameters_find(c->source, "entry", &parameters) < 0 || parameters.count == 0)
-        return 0;
+    AUTO_FREE char *options = options_of(text);
+    return (options || strstr(text, "#include \"CLSmith.h\"")) && !piglit_has_header(text);
+}
 
+/* CLsmith spells them out, so no compiler is needed. The embedded profile has narrow checksums. */
+static size_t count_parameters(const char *source, enum scalar *checksum)
+{
+    AUTO_TOKENS t;
+    tokens_lex(source, &t);
+    uint32_t i = 0;
+    while (i < t.count &&
+           !(token_in(&t, i, "void )") && token_is(&t, i + 1, "entry") && token_is(&t, i + 2, "(")))
+        i++;
+    size_t count = 0;
+    for (i += 3; i < t.count && !token_is(&t, i, ")"); i++) {
+        count += count == 0 || token_is(&t, i, ",");
+        if (count == 1 && (token_is(&t, i, "uint") ||
+                           (token_is(&t, i, "unsigned") && token_in(&t, i + 1, "int *"))))
+            *checksum = SCALAR_UINT;
+    }
+    return count;
+}
+
+/* Adds the launch that CLsmith's launcher would make. */
+static int read_kernel(struct reader *r, const char *text, struct kernel_case *c)
+{
+    case_set_source(c, xstrdup(text));
+    enum scalar checksum = SCALAR_ULONG;
+    const size_t n_parameters =
+        strlen(text) > CASE_SOURCE_MAX ? 0 : count_parameters(text, &checksum);
+    c->bare = n_parameters == 0;
+    if (c->bare)
+        return 0;
     struct launch *l = PUSH(c->launches, c->n_launches);
     *l = (struct launch){ .kernel = xstrdup("entry"),
                           .dimensions = 1,
@@ -125,21 +155,20 @@ int clsmith_read_launch(struct reader *r, struct kernel_case *c)
                           .has_local = true };
     struct features features = { 0 };
     AUTO_WORDS w = { 0 };
-    words_split(has_options ? line + 2 : "", BLANKS, &w);
-    r->line = source_line(c->source, start);
+    AUTO_FREE char *options = options_of(text);
+    words_split(options ? options : "", BLANKS, &w);
+    r->line = source_line(text, text + strspn(text, BLANKS));
     while (words_peek(&w))
         if (read_option(r, &w, &features, l) < 0)
             return -EINVAL;
 
-    /* The embedded profile has checksums of 32 bits. */
-    const bool narrow = parameters.items[0].typed && parameters.items[0].type.scalar == SCALAR_UINT;
-    if (launch_settle_geometry(r, l) < 0 ||
-        add_arguments(r, &features, narrow ? SCALAR_UINT : SCALAR_ULONG, l) < 0)
+    if (launch_settle_geometry(r, l) < 0 || add_arguments(r, &features, checksum, l) < 0)
         return -EINVAL;
-    if (l->n_args != parameters.count)
+    if (l->n_args != n_parameters)
         return REFUSE(r, "these options give %zu arguments, but 'entry' has %zu parameters",
-                      l->n_args, parameters.count);
-    c->bare = false;
+                      l->n_args, n_parameters);
     case_add_options(c, "-w");
     return 0;
 }
+
+const struct format format_clsmith = { .recognises = recognises, .read = read_kernel };

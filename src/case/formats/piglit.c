@@ -7,6 +7,8 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "case/formats/format.h"
+#include "case/formats/header.h"
 #include "case/formats/read_launch.h"
 #include "case/source.h"
 
@@ -202,15 +204,18 @@ static bool is_header(const char *begin, const char *end)
 /* The first header comment from `text` on, or NULL. */
 static const char *find_header(const char *text, const char **ret_end)
 {
-    for (const char *at = text; *at;) {
-        const char *end = source_skip(at);
-        if (str_starts(at, "/*!") && is_header(at, end)) {
-            *ret_end = end;
+    if (!strstr(text, "/*!"))
+        return NULL;
+    for (const char *at = text; (at = source_find_comment(at, ret_end)); at = *ret_end)
+        if (str_starts(at, "/*!") && is_header(at, *ret_end))
             return at;
-        }
-        at = end;
-    }
     return NULL;
+}
+
+bool piglit_has_header(const char *text)
+{
+    const char *end;
+    return find_header(text, &end) != NULL;
 }
 
 static char *source_without(const char *text, const char *begin, const char *end)
@@ -223,7 +228,8 @@ static char *source_without(const char *text, const char *begin, const char *end
     return buf_take(&source);
 }
 
-int piglit_read_source(struct reader *r, const char *text, struct kernel_case *c)
+/* Source with the header in a comment, or with none. */
+static int read_source(struct reader *r, const char *text, struct kernel_case *c)
 {
     const char *end = NULL, *begin = find_header(text, &end);
     c->bare = !begin;
@@ -249,7 +255,8 @@ int piglit_read_source(struct reader *r, const char *text, struct kernel_case *c
     return read_keys(r, &h, c);
 }
 
-int piglit_read_program_test(struct reader *r, const char *text, struct kernel_case *c)
+/* All header, and the source in a section or another file. */
+static int read_program_test(struct reader *r, const char *text, struct kernel_case *c)
 {
     AUTO(header_free) struct header h = { 0 };
     r->line = 1;
@@ -264,3 +271,16 @@ int piglit_read_program_test(struct reader *r, const char *text, struct kernel_c
     case_set_source(c, MOVE(h.source));
     return 0;
 }
+
+static char *source_file(const char *text)
+{
+    AUTO(header_free) struct header h = { 0 };
+    header_split(&(struct reader){ .path = "" }, text, &h);
+    const struct entry *file = section_entry(&h.config, "program_source_file");
+    return file ? xstrdup(file->value) : NULL;
+}
+
+const struct format format_piglit = { .suffixes = ".cl", .read = read_source };
+const struct format format_program_test = { .suffixes = ".program_test",
+                                            .read = read_program_test,
+                                            .source_file = source_file };

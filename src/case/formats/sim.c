@@ -11,9 +11,11 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "case/formats/format.h"
 #include "case/formats/read_launch.h"
-#include "case/parameters.h"
+#include "case/limits.h"
 #include "case/source.h"
+#include "lang/parser.h"
 
 struct scanner {
     struct reader *reader;
@@ -27,6 +29,12 @@ struct attributes {
     bool typed, null, dump, hex, noinit;
     struct value_type type;
     char *fill, *range;
+};
+
+struct parameter {
+    enum arg_kind kind;
+    bool typed;             /* false for a struct */
+    struct value_type type; /* of the value, or of what the pointer points to */
 };
 
 static void scanner_clear(struct scanner *s)
@@ -223,38 +231,66 @@ static int read_geometry(struct scanner *s, struct launch *l)
     return launch_settle_geometry(s->reader, l);
 }
 
-int sim_read_launch(struct reader *r, const char *text, struct kernel_case *c)
+int sim_read_launch(struct reader *r, const char *text, const struct node *kernel, struct launch *l)
 {
     AUTO_SCANNER(s, r, text);
     next_word(&s);
-    struct launch *l = PUSH(c->launches, c->n_launches);
     l->kernel = xstrdup(next_word(&s));
-    if (!l->kernel)
-        return REFUSE(r, "the kernel's name is missing");
-    AUTO_PARAMETERS parameters = { 0 };
-    if (l->kernel[source_word_length(l->kernel)] ||
-        parameters_find(c->source, l->kernel, &parameters) < 0)
-        return REFUSE(r, "the source has no kernel '%.80s'", l->kernel);
     if (read_geometry(&s, l) < 0)
         return -EINVAL;
-    for (uint32_t i = 0; i < parameters.count; i++)
-        if (read_argument(&s, &parameters.items[i], launch_put_arg(l, i)) < 0)
+    for (const struct node *n = kernel->child; n && n->kind == NODE_PARAMETER; n = n->next) {
+        const struct type *type = n->type;
+        while (type->element)
+            type = type->element;
+        const struct parameter p = { parameter_kind(n), type->kind == TYPE_NUMBER, type->number };
+        if (l->n_args == CASE_ARGS_MAX)
+            return REFUSE(r, "the kernel has more parameters than the limit of %d", CASE_ARGS_MAX);
+        if (read_argument(&s, &p, launch_put_arg(l, (uint32_t)l->n_args)) < 0)
             return -EINVAL;
-    if (next_word(&s))
-        return REFUSE(r, "unexpected '%.40s' after the last argument", s.word.data);
-    AUTO_FREE char *mask = source_mask(c->source);
-    l->printed = source_find_word(mask, "printf") ? OUTPUT_COMPARED : OUTPUT_NONE;
-    return 0;
+    }
+    return next_word(&s) ? REFUSE(r, "unexpected '%.40s' after the last argument", s.word.data) : 0;
 }
 
-char *sim_source_name(const char *text)
+static int refuse_kernel(const struct reader *r, const struct tree *tree, const char *name)
+{
+    for (size_t i = 0; i < tree->n_diagnostics; i++)
+        if (tree->diagnostics[i].error)
+            return REFUSE(r, "no kernel '%.80s', as the source does not compile: %s", name,
+                          tree->diagnostics[i].message);
+    return REFUSE(r, "the source has no kernel '%.80s'", name);
+}
+
+static int finish(struct reader *r, const char *text, struct kernel_case *c)
+{
+    AUTO_SCANNER(s, r, text);
+    next_word(&s);
+    const char *name = next_word(&s);
+    if (!name)
+        return REFUSE(r, "the kernel's name is missing");
+    AUTO(parser_freep) struct parser *parser = parser_new();
+    const struct dialect dialect = { .options = c->options, .lenient = true };
+    AUTO_TREE *tree = NULL;
+    struct error cause;
+    if (parser_parse(parser, c->source, &dialect, &tree, &cause) < 0)
+        return REFUSE(r, "%s", cause.message);
+    const struct node *kernel = tree_function(tree, name);
+    if (!kernel)
+        return refuse_kernel(r, tree, name);
+    struct launch *l = PUSH(c->launches, c->n_launches);
+    for (uint32_t i = 0; i < tree->tokens.count; i++)
+        if (token_is(&tree->tokens, i, "printf"))
+            l->printed = OUTPUT_COMPARED;
+    return sim_read_launch(r, text, kernel, l);
+}
+
+static char *source_file(const char *text)
 {
     struct reader unused = { 0 };
     AUTO_SCANNER(s, &unused, text);
     return xstrdup(next_word(&s));
 }
 
-int sim_read_source(struct reader *r, const char *text, struct kernel_case *c)
+static int read_source(struct reader *r, const char *text, struct kernel_case *c)
 {
     AUTO_SCANNER(s, r, text);
     const char *name = next_word(&s);
@@ -266,3 +302,7 @@ int sim_read_source(struct reader *r, const char *text, struct kernel_case *c)
     AUTO_FREE char *elsewhere = access(beside, F_OK) < 0 ? realpath(name, NULL) : NULL;
     return reader_load_source(r, elsewhere ? elsewhere : name, c);
 }
+
+const struct format format_sim = {
+    .suffixes = ".sim", .read = read_source, .finish = finish, .source_file = source_file
+};

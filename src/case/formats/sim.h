@@ -2,10 +2,8 @@
 #pragma once
 
 #include "case/formats/reader.h"
+#include "lang/tree.h"
 
-/* The name of the source file, or NULL. The caller frees it. */
-char *sim_source_name(const char *text);
-/* Loads the source that the file names. */
-int sim_read_source(struct reader *r, const char *text, struct kernel_case *c);
-/* Adds the launch, for which the source must have its includes. Dumped buffers are compared. */
-int sim_read_launch(struct reader *r, const char *text, struct kernel_case *c);
+/* Fills `l` from the file's text. Dumped buffers are compared. */
+int sim_read_launch(struct reader *r, const char *text, const struct node *kernel,
+                    struct launch *l);

@@ -10,6 +10,7 @@
 #include "base/frame.h"
 #include "lang/clang_options.h"
 #include "lang/helper/builder.h"
+#include "lang/helper/expand.h"
 
 /* It is never opened, and no #include finds anything beside it. */
 #define SOURCE_PATH "/nonexistent/kernel.cl"
@@ -47,9 +48,19 @@ static bool parse(struct session *s, const char *source, struct strings *argumen
                &s->unit) == CXError_Success;
 }
 
+static void refuse(const char *why)
+{
+    frame_write(WIRE_REFUSAL, why, strlen(why));
+    _exit(EXIT_SUCCESS);
+}
+
 static bool answer(struct session *s, struct frame *request)
 {
     const char *source = frame_get_text(request);
+    if (request->type == WIRE_EXPAND) {
+        AUTO_FREE char *text = expand_macros(frame_get_text(request), source, refuse);
+        return text && frame_write(WIRE_REPLY, text, strlen(text)) == 0;
+    }
     AUTO_STRINGS arguments = { 0 };
     while (!request->bad && !frame_done(request))
         strings_add(&arguments, frame_get_text(request));
