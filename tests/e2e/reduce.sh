@@ -21,6 +21,7 @@ reduces() {
 }
 
 # A kernel with mul_hi among much else.
+CLUTTERED_GIVES='96 80 85 109'
 cluttered() {
     int_case "$1" 'int twice(int x) { return x + x; }' '
     int sum = in[g], spare[3] = { 1, 2, 3 };
@@ -102,7 +103,7 @@ test_a_builtin_that_only_hides_a_value_is_not_the_cause() {
 
 test_a_slow_case_with_a_wrong_result_is_not_taken_for_a_hang() {
     no_drivers
-    CONFIG='#@ timeout: 2' cluttered k.cl
+    CONFIG='#@ timeout: 2' OUT=$CLUTTERED_GIVES cluttered k.cl
     faulty_driver 'slow=2500 build if=twice' 'wrong if=mul_hi'
     reduces k.cl faulty wrong 40
 }
@@ -211,7 +212,7 @@ test_where_both_references_mislead_it_the_last_good_case_is_kept_and_named() {
 # The second fault needs less of the kernel, so the search is drawn to it.
 test_it_backs_up_from_a_bug_that_needs_optimisation_to_the_one_that_does_not() {
     no_drivers
-    cluttered k.cl
+    OUT=$CLUTTERED_GIVES cluttered k.cl
     faulty_driver 'rewrite=add_sat( if=mul_hi\(' 'wrong unless=-cl-opt-disable if=kernel'
     reduces k.cl faulty wrong 40 --explain
     expect_text small.cl mul_hi
