@@ -24,7 +24,7 @@ static struct flock lock_on(off_t byte, short type)
 int shared_file_open(const char *path, struct error *error)
 {
     struct stat st;
-    int fd = open(path, O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, 0664);
+    int fd = open(path, O_RDWR | O_CLOEXEC | O_CREAT | O_EXCL, 0660);
     if (fd >= 0 && fstat(fd, &st) == 0)
         (void)fchmod(fd, st.st_mode | S_IRGRP | S_IWGRP); /* some file systems have no modes */
     if (fd < 0 && errno == EEXIST)

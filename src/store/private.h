@@ -10,6 +10,8 @@ struct store *store_new(const char *state_dir);
 char *database_uri(const char *path, const char *parameters);
 int store_connect(struct store *store, const char *path, const char *parameters,
                   struct error *error);
+/* Before the first query, which may write. */
+int store_check_length(struct store *store, const char *path, struct error *error);
 int store_check_integrity(struct store *store, struct error *error);
 /* Returns -EBADMSG. */
 int store_malformed(const struct store *store, const char *flaw, struct error *error);

@@ -36,14 +36,28 @@ static int make_state_dir(const char *dir, struct error *error)
 {
     AUTO_STRINGS entries = { 0 };
     struct stat st;
-    int r = dir_make(dir, 0775, error);
+    int r = dir_make(dir, 0770, error);
     if (r == 0)
         r = dir_list(dir, &entries, error);
     if (r < 0)
         return r;
     if (!entries.count && stat(dir, &st) == 0 && !(st.st_mode & S_ISVTX))
-        (void)chmod(dir, st.st_mode | S_ISGID | S_IRWXG); /* it may be another's to change */
+        (void)chmod(dir, S_ISGID | S_IRWXU | S_IRWXG); /* it may be another's to change */
     return 0;
+}
+
+/* Version 0.1.0 let everyone read them, private cases and all. Only their owner can mend that. */
+static void shut_others_out(const struct store *store)
+{
+    static const char *const suffixes[] = { "", "-wal", "-shm" };
+    struct stat st;
+    for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
+        AUTO_FREE char *path = xasprintf("%s%s", store->path, suffixes[i]);
+        if (stat(path, &st) == 0 && st.st_mode & S_IRWXO)
+            (void)chmod(path, st.st_mode & (S_IRWXU | S_IRWXG));
+    }
+    if (stat(store->dir, &st) == 0 && (st.st_mode & ALLPERMS) == (S_ISGID | 0775))
+        (void)chmod(store->dir, S_ISGID | 0770);
 }
 
 static int no_database(const struct store *store, struct error *error)
@@ -93,7 +107,7 @@ int store_connect(struct store *store, const char *path, const char *parameters,
     sqlite3_file_control(store->db, "main", SQLITE_FCNTL_PERSIST_WAL, &persist);
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     sqlite3_busy_handler(store->db, on_busy, NULL);
-    return 0;
+    return store_check_length(store, path, error);
 }
 
 /*
@@ -188,6 +202,7 @@ int store_open(const char *state_dir, enum store_mode mode, struct store **ret, 
         r = make_ready(store, mode, error);
     if (r < 0)
         return r;
+    shut_others_out(store);
     *ret = MOVE(store);
     return 0;
 }

@@ -7,6 +7,7 @@
 
 #include "base/file.h"
 #include "store/filter.h"
+#include "store/snapshot.h"
 
 static char *in_state(const char *name)
 {
@@ -43,12 +44,10 @@ static void overwrite(long offset, size_t length)
     OK(file_write(path, bytes.data, bytes.length, &error));
 }
 
-static void the_group_may_write_whatever_the_umask(void **state)
+static void assert_only_the_group_shares(const char *dir, mode_t mask)
 {
-    (void)state;
-    AUTO_FREE char *dir = in_state("a/b %41?#");
     AUTO_STORE *other = NULL;
-    const mode_t before = umask(077);
+    const mode_t before = umask(mask);
     OK(store_open(dir, STORE_DAEMON, &other, &error));
     umask(before);
 
@@ -62,6 +61,70 @@ static void the_group_may_write_whatever_the_umask(void **state)
         assert_int_equal(stat(files.items[i], &st), 0);
         assert_int_equal(st.st_mode & 0777, 0660);
     }
+}
+
+static void the_group_may_write_and_others_not_read_whatever_the_umask(void **state)
+{
+    (void)state;
+    const mode_t masks[] = { 0, 022, 077 };
+    for (size_t i = 0; i < ARRAY_SIZE(masks); i++) {
+        AUTO_FREE char *dir = xasprintf("%s/%zu/b %%41?#", state_dir, i);
+        assert_only_the_group_shares(dir, masks[i]);
+    }
+}
+
+static void a_state_directory_that_all_could_read_is_closed(void **state)
+{
+    (void)state;
+    store_free(MOVE(store));
+    const char *const names[] = { "clbugd.db", "clbugd.db-wal", "clbugd.db-shm", "." };
+    for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+        AUTO_FREE char *path = in_state(names[i]);
+        assert_int_equal(chmod(path, str_eq(names[i], ".") ? 02775 : 0664), 0);
+    }
+    assert_only_the_group_shares(state_dir, 022);
+}
+
+/* Returns the file's size. The reader is the last to close, so the WAL keeps what `change` wrote.
+ */
+static off_t close_with_wal(const char *change)
+{
+    store_free(MOVE(store));
+    OK(store_open(state_dir, STORE_READ, &store, &error));
+    OK(sql_script(store, change, &error));
+    store_free(MOVE(store));
+    AUTO_FREE char *path = in_state("clbugd.db");
+    struct stat st;
+    assert_int_equal(stat(path, &st), 0);
+    return st.st_size;
+}
+
+static void cut_to(off_t size)
+{
+    AUTO_FREE char *path = in_state("clbugd.db");
+    assert_int_equal(truncate(path, size), 0);
+}
+
+static void a_database_cut_short_is_refused(void **state)
+{
+    (void)state;
+    const off_t size = close_with_wal("UPDATE hosts SET name = 'changed'");
+    const off_t sizes[] = { size - 1, size - 1080, size - 4096, 4096, 50, 10 };
+    for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
+        cut_to(sizes[i]);
+        assert_refused_untouched(STORE_READ, "cut short");
+        AUTO_SNAPSHOT *snapshot = NULL;
+        assert_int_equal(snapshot_take(state_dir, &snapshot, &error), -EBADMSG);
+    }
+}
+
+static void an_unfinished_checkpoint_is_no_loss(void **state)
+{
+    (void)state;
+    RECORD(.number = "1");
+    cut_to(close_with_wal("VACUUM") - 3 * 4096 - 1080);
+    OK(store_open(state_dir, STORE_DAEMON, &store, &error));
+    assert_reproducer(1, "1");
 }
 
 static void reading_creates_nothing(void **state)
@@ -257,7 +320,10 @@ static void times_are_read_as_people_write_them(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        STORE_TEST(the_group_may_write_whatever_the_umask),
+        STORE_TEST(the_group_may_write_and_others_not_read_whatever_the_umask),
+        STORE_TEST(a_state_directory_that_all_could_read_is_closed),
+        STORE_TEST(a_database_cut_short_is_refused),
+        STORE_TEST(an_unfinished_checkpoint_is_no_loss),
         STORE_TEST(reading_creates_nothing),
         STORE_TEST(the_wal_outlives_the_last_connection),
         STORE_TEST(only_a_daemon_renames_the_host),
