@@ -36,6 +36,8 @@ include src/fuzz/sources/generator/local.am
 include src/store/local.am
 include src/report/local.am
 include src/http/local.am
+include src/fuzz/local.am
+include src/work/local.am
 include src/daemon/local.am
 include src/cli/local.am
 include contrib/local.am

@@ -1,11 +1,7 @@
 /* bugctl fuzz: finds, reduces and stores bugs with generated kernels. */
-#include "daemon/fuzz.h"
-
-#include <unistd.h>
-
-#include "base/clock.h"
 #include "base/log.h"
 #include "cli/bug_table.h"
+#include "work/queue.h"
 
 /* The end of the time is kept for reducing the last finds: a part of it, up to a limit. */
 enum { CLOSING_SHARE = 10, CLOSING_MAX_MS = 45000 };
@@ -40,11 +36,8 @@ static int read_plan(const struct cli *cli, struct fuzz_plan *plan, struct error
         r = FAIL(error, EINVAL, "--time: must be at least 1s; leave it out for no limit");
     if (r == 0 && cli_has(cli, "seeds"))
         r = read_seeds(cli_value(cli, "seeds"), plan, error);
-    if (seconds > 0) {
-        const uint64_t ms = (uint64_t)seconds * 1000;
-        plan->end_ms = clock_ms() + ms;
-        plan->last_draw_ms = plan->end_ms - MIN(ms / CLOSING_SHARE, CLOSING_MAX_MS);
-    }
+    plan->end_ms = (uint64_t)seconds * 1000;
+    plan->draw_ms = plan->end_ms - MIN(plan->end_ms / CLOSING_SHARE, CLOSING_MAX_MS);
     return r;
 }
 
@@ -83,12 +76,12 @@ static void print_summary(const json_t *summary, const json_t *bugs)
                   unreduced);
 }
 
-static int answer(const struct cli *cli, struct store *store, struct fuzzer *fuzzer,
+static int answer(const struct cli *cli, struct store *store, const struct fuzzer *fuzzer,
                   struct error *error)
 {
     json_auto_t *bugs = NULL;
     AUTO_IDS heads = { 0 };
-    int r = bug_table_heads(store, fuzzer_bugs(fuzzer), &heads, error);
+    int r = bug_table_heads(store, &fuzzer->bugs, &heads, error);
     if (r >= 0)
         r = bug_table_rows(store, &heads, &bugs, error);
     if (r < 0)
@@ -103,42 +96,22 @@ static int answer(const struct cli *cli, struct store *store, struct fuzzer *fuz
     return json_array_size(bugs) > 0 ? EXIT_FOUND : EXIT_WELL;
 }
 
-static int fuzz_once(const struct cli *cli, struct store *store, struct fuzzer *fuzzer,
-                     const struct fuzz_plan *plan, struct error *error)
-{
-    AUTO_RIG *rig = NULL;
-    int r = rig_open(store, cli->config, (struct rig_owner){ 0 }, &rig, error);
-    if (r >= 0)
-        r = rig_check_names(rig, error);
-    if (r >= 0 && !store_daemon_runs(store))
-        r = rig_report_suspects(rig, error);
-    if (r < 0)
-        return r;
-    AUTO_FREE char *names = strings_join(&rig->under_test, ", ");
-    if (*names)
-        log_info("fuzzing %s into %s%s", names, store_dir(store),
-                 plan->has_seeds || plan->end_ms ? "" : "; Ctrl-C ends it");
-    return fuzzer_run(fuzzer, rig, plan, error);
-}
-
 static int run(const struct cli *cli, struct error *error)
 {
-    struct fuzz_plan plan = { 0 };
+    struct plan plan = { .purpose = FOR_FUZZ };
     AUTO_STORE *store = NULL;
-    int r = read_plan(cli, &plan, error);
+    AUTO_QUEUE *queue = NULL;
+    int r = read_plan(cli, &plan.fuzz, error);
     if (r >= 0)
         r = override_config(cli, error);
     if (r >= 0)
         r = store_open(cli->state_dir, STORE_CREATE, &store, error);
+    if (r >= 0)
+        r = queue_open(store, cli->config, &plan, &queue, error);
     if (r < 0)
         return r;
-
-    AUTO_FUZZER *fuzzer = fuzzer_new();
-    while ((r = fuzz_once(cli, store, fuzzer, &plan, error)) == -ESTALE) {
-        log_info("the installed drivers may have changed; going on with those that are there now");
-        sleep(1);
-    }
-    return r < 0 && r != -ECANCELED ? r : answer(cli, store, fuzzer, error);
+    r = queue_run(queue, error);
+    return r < 0 && r != -ECANCELED ? r : answer(cli, store, queue_fuzzer(queue), error);
 }
 
 const struct command command_fuzz = {

@@ -2,8 +2,6 @@
  * A running daemon does the retest, because its drivers are the ones that the bugs are about, and
  * the caller may see others or none. Without a daemon it runs here.
  */
-#include "daemon/retest.h"
-
 #include <unistd.h>
 
 #include "base/log.h"
@@ -13,6 +11,7 @@
 #include "store/lists.h"
 #include "store/overview.h"
 #include "store/retests.h"
+#include "work/queue.h"
 
 enum { POLL_US = 200000 };
 
@@ -75,9 +74,10 @@ static int retest(const struct cli *cli, struct store *store, const struct ids *
     int r = store_daemon_runs(store) ? ask_daemon(store, bugs, error) : 0;
     if (r != 0)
         return r;
-    AUTO_RIG *rig = NULL;
-    r = rig_open(store, cli->config, (struct rig_owner){ 0 }, &rig, error);
-    return r < 0 ? r : retest_on_request(rig, bugs, error);
+    AUTO_QUEUE *queue = NULL;
+    const struct plan plan = { .purpose = FOR_RETEST, .bugs = bugs };
+    r = queue_open(store, cli->config, &plan, &queue, error);
+    return r < 0 ? r : queue_run(queue, error);
 }
 
 static int show_results(const struct cli *cli, json_t *rows)

@@ -2,7 +2,6 @@
 
 #include "daemon/options.h"
 
-#include "daemon/sweep.h"
 #include "report/section.h"
 
 #define WEBHOOK_TRACKER "webhook"
@@ -93,7 +92,7 @@ int options_load_config(const struct flags *flags, struct config **ret, struct e
 
     AUTO_STRINGS files = { 0 };
     if (r >= 0)
-        r = sweep_find_files(config, &files, error);
+        r = config_find_kernels(config, &files, error);
     if (r < 0)
         return r;
     *ret = MOVE(config);

@@ -2,39 +2,36 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/stop.h"
-#include "daemon/courier.h"
-#include "daemon/notify.h"
 #include "daemon/options.h"
-#include "daemon/tester.h"
 #include "http/server.h"
 #include "store/status.h"
+#include "work/places.h"
+#include "work/queue.h"
 
-enum { TICK_MS = 100, PUBLISH_EVERY_MS = 500, STOP_GRACE_MS = 4000, STOP_POLL_US = 10000 };
+enum { TICK_MS = 100, PUBLISH_EVERY_MS = 500, STOP_GRACE_MS = 4000 };
 /* Far longer than one case can take, with every deadline and retry on every driver. */
-enum { TESTER_STUCK_MS = 60 * 60 * 1000 };
+enum { QUEUE_STUCK_MS = 60 * 60 * 1000 };
 
 struct supervisor {
     const struct flags *flags;
     bool once;
-    uint64_t reduce_ms;
-    struct notifier notifier;
-    struct service service;
+    struct store *store;
     struct config **configs; /* every one that was ever in force */
     size_t n_configs;
-    struct tester *tester;
-    struct courier *courier;
     struct server *server;
+    struct queue *queue;
 
-    pthread_t threads[2];
-    size_t n_threads;
-    atomic_uint running; /* threads */
-    int result;          /* of --once */
+    atomic_bool ended; /* the queue has, with these two */
+    int result;
     struct error error;
+    json_t *_Atomic activity;          /* the queue's latest, until it is published */
+    atomic_uint_fast64_t heartbeat_ms; /* when the queue last showed that it is alive */
     uint64_t published_ms, pinged_ms;
 };
 
@@ -59,172 +56,148 @@ static void catch_signals(bool once)
 static void supervisor_clear(struct supervisor *s)
 {
     server_free(s->server);
-    tester_free(s->tester);
-    courier_free(s->courier);
-    store_free(s->service.store);
-    json_decref(s->service.activity);
+    queue_free(s->queue);
+    store_free(s->store);
+    json_decref(s->activity);
     for (size_t i = 0; i < s->n_configs; i++)
         config_free(s->configs[i]);
     free(s->configs);
-    notifier_clear(&s->notifier);
 }
 
-static int load_config(struct supervisor *s, struct error *error)
+/* The daemon is of use without its manager. */
+static void warn_if_unheard(int notified)
 {
-    struct config *config = NULL;
-    const int r = options_load_config(s->flags, &config, error);
-    if (r < 0)
-        return r;
-    *PUSH(s->configs, s->n_configs) = config;
-    s->service.config = config;
-    return 0;
+    if (notified < 0)
+        log_warning("cannot notify the service manager: %s", strerror(-notified));
+}
+
+static int load_config(struct supervisor *s, struct config **ret, struct error *error)
+{
+    const int r = options_load_config(s->flags, ret, error);
+    if (r >= 0)
+        *PUSH(s->configs, s->n_configs) = *ret;
+    return r;
 }
 
 static void reload(struct supervisor *s)
 {
-    notify(&s->notifier, "RELOADING=1\nMONOTONIC_USEC=%" PRIu64, (clock_ms() + 1) * 1000);
+    warn_if_unheard(sd_notifyf(0, "RELOADING=1\nMONOTONIC_USEC=%" PRIu64, (clock_ms() + 1) * 1000));
+    struct config *config = NULL;
     struct error error;
-    if (load_config(s, &error) < 0)
+    if (load_config(s, &config, &error) < 0)
         log_error("%s; keeping the old configuration", error.message);
-    else if (server_configure(s->server, &s->service.config->http, &error) < 0)
+    else if (server_configure(s->server, &config->http, &error) < 0)
         log_error("%s; reloaded all but [http]", error.message);
     else
         log_info("reloaded the configuration");
-    notify(&s->notifier, "READY=1");
+    if (config)
+        queue_configure(s->queue, config);
+    warn_if_unheard(sd_notify(0, "READY=1"));
+}
+
+static void on_activity(void *context, json_t *activity)
+{
+    struct supervisor *s = context;
+    if (activity)
+        json_decref(atomic_exchange(&s->activity, json_deep_copy(activity)));
+    s->heartbeat_ms = clock_ms();
 }
 
 static void publish_activity(struct supervisor *s)
 {
-    json_auto_t *activity = service_take_activity(&s->service);
+    json_auto_t *activity = atomic_exchange(&s->activity, NULL);
     if (!activity)
         return;
     s->published_ms = clock_ms();
     /* A case's name must not be able to start a line of the protocol. */
     AUTO_FREE char *line = str_printable(json_get_text(activity, "line"));
-    notify(&s->notifier, "STATUS=%.*s", (int)strcspn(line, "\n"), line);
+    warn_if_unheard(sd_notifyf(0, "STATUS=%.*s", (int)strcspn(line, "\n"), line));
     json_object_set_new(activity, "pid", json_integer(getpid()));
-    /* If the database fails, so does the tester, which reports it. */
-    status_set_activity(s->service.store, activity, NULL);
+    /* If the database fails, so does the queue, which reports it. */
+    status_set_activity(s->store, activity, NULL);
 }
 
 static void tick(struct supervisor *s)
 {
     if (atomic_exchange(&reload_requested, false))
         reload(s);
-    const uint64_t heartbeat_ms = service_heartbeat(&s->service), now = clock_ms();
-    if (s->notifier.watchdog_ms && now - s->pinged_ms >= s->notifier.watchdog_ms / 3 &&
-        now - heartbeat_ms < TESTER_STUCK_MS) {
-        notify(&s->notifier, "WATCHDOG=1");
+    const uint64_t heartbeat_ms = s->heartbeat_ms, now = clock_ms();
+    uint64_t watchdog_us = 0;
+    if (sd_watchdog_enabled(0, &watchdog_us) > 0 && now - s->pinged_ms >= watchdog_us / 3000 &&
+        now - heartbeat_ms < QUEUE_STUCK_MS) {
+        warn_if_unheard(sd_notify(0, "WATCHDOG=1"));
         s->pinged_ms = now;
     }
     if (now - s->published_ms >= PUBLISH_EVERY_MS)
         publish_activity(s);
 }
 
-static void *run_tester(void *context)
-{
-    struct supervisor *s = context;
-    if (s->once) {
-        s->result = tester_run_once(s->tester, s->reduce_ms, &s->error);
-        if (s->result >= 0)
-            s->result = courier_try_all(s->courier, &s->error);
-    } else
-        tester_run(s->tester);
-    s->running--;
-    return NULL;
-}
-
-static void *run_courier(void *context)
-{
-    struct supervisor *s = context;
-    courier_run(s->courier);
-    s->running--;
-    return NULL;
-}
-
-static int start_thread(struct supervisor *s, void *(*run)(void *), struct error *error)
-{
-    s->running++;
-    const int code = pthread_create(&s->threads[s->n_threads], NULL, run, s);
-    if (code) {
-        s->running--;
-        stop_request();
-        return FAIL(error, code, "cannot start a thread: %s", strerror(code));
-    }
-    s->n_threads++;
-    return 0;
-}
-
-/* Leaving without the threads is as safe as being killed: the store has all that matters. */
-static void join_threads(struct supervisor *s)
-{
-    const uint64_t deadline = clock_ms() + STOP_GRACE_MS;
-    while (s->running && clock_ms() < deadline)
-        usleep(STOP_POLL_US);
-    if (s->running) {
-        log_warning("leaving without waiting any longer for the work in hand");
-        _exit(s->once ? STATUS_INTERRUPTED : EXIT_SUCCESS);
-    }
-    for (size_t i = 0; i < s->n_threads; i++)
-        pthread_join(s->threads[i], NULL);
-}
-
-static int read_flags(struct supervisor *s, struct error *error)
-{
-    uint32_t seconds = 0;
-    const int r = flags_duration(s->flags, "reduce-time", &seconds, error);
-    s->reduce_ms = flags_has(s->flags, "reduce-time") ? (uint64_t)seconds * 1000 : UINT64_MAX;
-    s->once = flags_has(s->flags, "once");
-    return r;
-}
-
 static int open_all(struct supervisor *s, struct error *error)
 {
     AUTO_FREE char *state_dir = NULL;
-    int r = load_config(s, error);
+    struct config *config = NULL;
+    uint32_t seconds = 0;
+    int r = flags_duration(s->flags, "reduce-time", &seconds, error);
+    if (r >= 0)
+        r = load_config(s, &config, error);
     if (r >= 0)
         r = config_state_dir(flags_value(s->flags, "state-dir"), &state_dir, error);
     if (r >= 0)
-        r = store_open(state_dir, STORE_DAEMON, &s->service.store, error);
+        r = store_open(state_dir, STORE_DAEMON, &s->store, error);
     if (r < 0)
         return r;
 
     json_auto_t *starting = json_pack("{s:s, s:s}", "state", "starting", "line", "starting");
-    service_set_activity(&s->service, starting);
+    on_activity(s, starting);
     publish_activity(s);
     s->server = server_new(state_dir);
-    r = server_configure(s->server, &s->service.config->http, error);
-    if (r >= 0)
-        r = courier_open(&s->service, &s->courier, error);
-    return r < 0 ? r : tester_open(&s->service, &s->tester, error);
+    r = server_configure(s->server, &config->http, error);
+    const struct plan plan = {
+        .purpose = s->once ? FOR_ONCE : FOR_SERVICE,
+        .reduce_ms = flags_has(s->flags, "reduce-time") ? (uint64_t)seconds * 1000 : UINT64_MAX,
+        .on_activity = on_activity,
+        .context = s,
+    };
+    return r < 0 ? r : queue_open(s->store, config, &plan, &s->queue, error);
+}
+
+static void *run_queue(void *context)
+{
+    struct supervisor *s = context;
+    s->result = queue_run(s->queue, &s->error);
+    s->ended = true;
+    return NULL;
 }
 
 static int serve(struct supervisor *s, struct error *error)
 {
-    int r = start_thread(s, run_tester, error);
-    if (r >= 0 && !s->once)
-        r = start_thread(s, run_courier, error);
-    if (r >= 0)
-        notify(&s->notifier, "READY=1");
-    while (s->running && service_sleep(TICK_MS))
+    pthread_t thread;
+    const int code = pthread_create(&thread, NULL, run_queue, s);
+    if (code)
+        return FAIL(error, code, "cannot start a thread: %s", strerror(code));
+    warn_if_unheard(sd_notify(0, "READY=1"));
+    for (; !s->ended && !stop_requested(); usleep(TICK_MS * 1000))
         tick(s);
-    notify(&s->notifier, "STOPPING=1");
-    join_threads(s);
-    if (r >= 0 && s->result < 0)
-        r = FAIL(error, -s->result, "%s", s->error.message);
-    return r;
+    warn_if_unheard(sd_notify(0, "STOPPING=1"));
+
+    const uint64_t deadline = clock_ms() + STOP_GRACE_MS;
+    while (!s->ended && clock_ms() < deadline)
+        usleep(TICK_MS * 1000);
+    /* Leaving without the tasks is as safe as being killed: the store has all that matters. */
+    if (!s->ended) {
+        log_warning("leaving without waiting any longer for the work in hand");
+        _exit(s->once ? STATUS_INTERRUPTED : EXIT_SUCCESS);
+    }
+    pthread_join(thread, NULL);
+    return s->result < 0 ? FAIL(error, -s->result, "%s", s->error.message) : 0;
 }
 
 int supervisor_run(const struct flags *flags, struct error *error)
 {
     AUTO(supervisor_clear)
-    struct supervisor s = { .flags = flags,
-                            .notifier = notifier_from_environment(),
-                            .service.mutex = PTHREAD_MUTEX_INITIALIZER };
-    int r = read_flags(&s, error);
+    struct supervisor s = { .flags = flags, .once = flags_has(flags, "once") };
     catch_signals(s.once);
-    if (r >= 0)
-        r = open_all(&s, error);
+    int r = open_all(&s, error);
     if (r >= 0)
         r = serve(&s, error);
     log_progress_end();

@@ -1,8 +1,18 @@
 #include "reduce/batch.h"
 
+/* Turning doubles on does the kernels after it no harm. */
+static bool has_other_directive(const char *source)
+{
+    for (const char *at = strchr(source, '#'); at; at = strchr(at + 1, '#'))
+        if (!str_starts(at, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"))
+            return true;
+    return false;
+}
+
 static bool is_plain(const struct candidate *k)
 {
-    return candidate_tree(k) && !k->own_tree && k->c->n_launches > 0 && !strchr(k->c->source, '#');
+    return candidate_tree(k) && !k->own_tree && k->c->n_launches > 0 &&
+           !has_other_directive(k->c->source);
 }
 
 bool batch_accepts(const struct candidate *first, const struct candidate *next)

@@ -89,16 +89,6 @@ int cases_put(struct store *store, const struct kernel_case *c, enum origin orig
     return 0;
 }
 
-int cases_forget_text(struct store *store, int64_t id, struct error *error)
-{
-    return sql_do(
-        store,
-        SQL("UPDATE cases SET text = NULL WHERE id = ?1 AND origin = 'generated'"
-            " AND seed IS NOT NULL AND NOT EXISTS (SELECT 1 FROM hits WHERE case_id = ?1)",
-            SQL_INT(id)),
-        error);
-}
-
 int cases_get(struct store *store, int64_t id, struct kernel_case **ret,
               struct case_record *ret_record, struct error *error)
 {

@@ -30,8 +30,6 @@ int cases_put(struct store *store, const struct kernel_case *c, enum origin orig
               struct case_record *ret, struct error *error);
 /* What the `size` column holds. */
 size_t cases_size(const struct kernel_case *c);
-/* Leaves only its seed and switches, if it is a generated case that no bug refers to. */
-int cases_forget_text(struct store *store, int64_t id, struct error *error);
 int cases_get(struct store *store, int64_t id, struct kernel_case **ret,
               struct case_record *ret_record, struct error *error);
 

@@ -23,29 +23,16 @@ int fuzzing_find(struct store *store, const struct kernel_case *c, struct case_r
 }
 
 int fuzzing_record(struct store *store, const struct kernel_case *c, uint64_t seed,
-                   const char *switches, struct observation *seen, size_t count,
-                   struct case_record *ret, struct error *error)
+                   const char *switches, struct case_record *ret, struct error *error)
 {
     const struct digest digest = case_digest(c);
-    struct case_record record = { 0 };
-    AUTO_TRANSACTION t = sql_begin(store);
-    sql_each(store,
-             SQL("INSERT INTO cases (digest, name, origin, private, size, seed, switches)"
-                 " VALUES (?1, ?2, 'generated', false, ?3, ?4, ?5)"
-                 " ON CONFLICT DO UPDATE SET seed = ?4, switches = ?5 RETURNING id, suspect",
-                 SQL_TEXT(digest.hex), SQL_TEXT(c->name), SQL_INT(cases_size(c)), SQL_INT(seed),
-                 SQL_TEXT(switches)),
-             take_record, &record, NULL);
-    for (size_t i = 0; i < count; i++) {
-        struct filing filing;
-        seen[i].case_id = record.id;
-        outcomes_record(store, &seen[i], &filing, NULL);
-    }
-    const int r = sql_commit(&t, error);
-    if (r < 0)
-        return r;
-    *ret = record;
-    return 0;
+    return sql_each(store,
+                    SQL("INSERT INTO cases (digest, name, origin, private, size, seed, switches)"
+                        " VALUES (?1, ?2, 'generated', false, ?3, ?4, ?5)"
+                        " ON CONFLICT DO UPDATE SET seed = ?4, switches = ?5 RETURNING id, suspect",
+                        SQL_TEXT(digest.hex), SQL_TEXT(c->name), SQL_INT(cases_size(c)),
+                        SQL_INT(seed), SQL_TEXT(switches)),
+                    take_record, ret, error);
 }
 
 /* The + keeps SQLite on the range of ids, where few are left. */
@@ -91,6 +78,19 @@ int fuzzing_next_variant(struct store *store, int64_t after, int64_t *ret, struc
                            " ORDER BY id LIMIT 1",
                            SQL_INT(after)),
                        ret, error);
+}
+
+int fuzzing_count_unreduced(struct store *store, const char *driver, int64_t *ret,
+                            struct error *error)
+{
+    return sql_integer(
+        store,
+        SQL("SELECT count(*) FROM bugs b JOIN reproducers r ON r.id = b.reproducer_id"
+            " JOIN cases c ON c.id = r.original_id"
+            " WHERE b.driver = ? AND b.status = 'new' AND b.outcome <> 'hang'"
+            " AND NOT (b.attempts OR b.stalled OR c.suspect)",
+            SQL_TEXT(driver)),
+        ret, error);
 }
 
 bool fuzzing_knows_key(struct store *store, const char *driver, const char *key)

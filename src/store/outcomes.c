@@ -41,18 +41,22 @@ static void take_latest(void *context, const struct sql_cursor *row)
     latest->id = sql_column_int(row, 0);
     outcome_parse(sql_column_text(row, 1), &latest->outcome);
     latest->bug = sql_column_int(row, 2);
+    latest->known_hang = sql_column_int(row, 3);
 }
 
 int outcomes_latest(struct store *store, int64_t case_id, int64_t build_id,
                     struct latest_outcome *ret, struct error *error)
 {
     struct latest_outcome latest = { 0 };
-    const int r = sql_each(store,
-                           SQL("SELECT o.id, o.outcome, o.bug_id FROM latest l"
-                               " JOIN outcomes o ON o.id = l.outcome_id"
-                               " WHERE l.case_id = ? AND l.build_id = ?",
-                               SQL_INT(case_id), SQL_INT(build_id)),
-                           take_latest, &latest, error);
+    const int r =
+        sql_each(store,
+                 SQL("SELECT o.id, o.outcome, o.bug_id,"
+                     " o.outcome = 'hang' AND (o.failures > 1 OR o.verdict = 'invalid-kernel')"
+                     " FROM latest l"
+                     " JOIN outcomes o ON o.id = l.outcome_id"
+                     " WHERE l.case_id = ? AND l.build_id = ?",
+                     SQL_INT(case_id), SQL_INT(build_id)),
+                 take_latest, &latest, error);
     if (r < 0)
         return r;
     *ret = latest;

@@ -11,7 +11,8 @@ int outcomes_record(struct store *store, const struct observation *seen, struct 
 struct latest_outcome {
     int64_t id;
     enum outcome outcome;
-    int64_t bug; /* that it showed, or 0 */
+    int64_t bug;     /* that it showed, or 0 */
+    bool known_hang; /* it repeated, or the kernel is to blame; one stall is neither */
 };
 
 int outcomes_latest(struct store *store, int64_t case_id, int64_t build_id,

@@ -1,11 +1,15 @@
 /* Each kind of section has a table of keys, and each key a reader and a place in the struct. */
 #include "work/config.h"
 
+#include <unistd.h>
+
 #include "base/confine.h"
 #include "base/duration.h"
 #include "base/file.h"
 #include "base/ini_file.h"
+#include "base/paths.h"
 #include "base/suggest.h"
+#include "case/case.h"
 #include "report/section.h"
 
 enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
@@ -313,4 +317,20 @@ void config_free(struct config *config)
     free(config->trackers);
     free(config->path);
     free(config);
+}
+
+int config_find_kernels(const struct config *config, struct strings *out, struct error *error)
+{
+    const struct strings *dirs = &config->daemon.kernels;
+    int r = 0;
+    for (size_t i = 0; r >= 0 && i < dirs->count; i++)
+        r = access(dirs->items[i], R_OK) == 0
+                ? case_find(dirs->items[i], out, error)
+                : FAIL(error, errno, "cannot read the kernels in %s: %s", dirs->items[i],
+                       strerror(errno));
+    if (dirs->count)
+        return r;
+    AUTO_FREE char *shipped = NULL;
+    r = paths_data("kernels", &shipped, error);
+    return r < 0 ? r : case_find(shipped, out, error);
 }

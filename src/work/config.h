@@ -40,3 +40,6 @@ int config_load(const char *path, struct config **ret, struct error *error);
 void config_free(struct config *config);
 DEFINE_CLEANUP(struct config, config_free)
 #define AUTO_CONFIG AUTO(config_freep) struct config
+
+/* Adds the case files of the configured folders, or of the shipped set. */
+int config_find_kernels(const struct config *config, struct strings *out, struct error *error);

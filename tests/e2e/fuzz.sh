@@ -78,8 +78,9 @@ test_a_failure_met_while_reducing_is_taken_up() {
 test_time_ends_it() {
     no_drivers
     faulty_driver
-    expect_status 0 timeout 120 bugctl fuzz --json --time 2
-    expect_json out '.bugs == [] and .invalid == 0'
+    expect_status 0 timeout 60 bugctl fuzz --json --time 2
+    expect_json out '.bugs == [] and .invalid == 0 and .kernels > 0 and .drivers[0].kernels == .kernels'
+    expect_outcomes "length == $(jq .kernels out) and all(.outcome == \"pass\" and .verdict == \"ok\")"
 }
 
 test_mistakes_are_named() {

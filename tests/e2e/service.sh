@@ -140,6 +140,40 @@ test_a_case_that_took_the_machine_down_is_suspect() {
     expect_outcomes 'any(.case == "a")'
 }
 
+test_one_stall_does_not_disable_a_case() {
+    export CLBUGD_UNCONFINED=1
+    use_faulty "hang=asleep while=$PWD/stalls mark=$PWD/stalled if=rotate"
+    write_case k/a.cl 'rotate(x, 1)' 14
+    sed -i '/^name:/a #@ timeout: 2' k/a.cl
+    touch stalls
+    (wait_for 60 test -e stalled && rm stalls) &
+    once
+    expect_outcomes 'length == 1 and .[0].verdict != "driver-bug"'
+    once
+    expect_outcomes 'length == 2 and any(.outcome == "pass" and .verdict == "ok")'
+}
+
+test_by_default_the_shipped_cases_are_swept() {
+    no_drivers
+    faulty_driver "$FAULT_MINITEST"
+    expect_status 0 clbugd --once --reduce-time 0
+    expect_equal "$(query "SELECT count(*) FROM cases JOIN latest ON case_id = id WHERE origin = 'shipped'")" \
+        "$(find "$KERNELS" -name '*.cl' | wc -l)"
+    expect_outcomes 'any((.case | startswith("miniTest1")) and .verdict == "driver-bug" and .bug)'
+    expect_outcomes 'any((.case | startswith("miniTest2")) and .verdict == "ok")'
+    expect_outcomes 'map(select(.verdict == "ok")) | length > 30'
+}
+
+test_reductions_share_the_cores() {
+    use_faulty 'slow=300 if=add_sat|rotate' 'crash site=1 if=add_sat' 'crash site=2 if=rotate'
+    write_case k/a.cl 'add_sat(x, 1)' 8
+    write_case k/b.cl 'rotate(x, 1)' 14
+    printf '[daemon]\njobs = 2\nreduce_time = 1\n' >>"$CLBUGD_CONFIG"
+    once
+    expect_equal "$(grep -Eo '(swept|reducing bug|reduced bug)' err | xargs)" \
+        'swept reducing bug reducing bug reduced bug reduced bug'
+}
+
 test_a_file_size_limit_is_named_and_loses_nothing() {
     write_case small.cl x 7
     write_case big.cl x 7 "$(seq -f 'int unused_%g;' 30000)"

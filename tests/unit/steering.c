@@ -6,7 +6,7 @@
 #include <cmocka.h>
 
 #include "base/random.h"
-#include "daemon/steering.h"
+#include "fuzz/steering.h"
 
 static double chance_of(struct steering *s, uint64_t features)
 {

@@ -1,4 +1,4 @@
-#include "daemon/traits.h"
+#include "fuzz/traits.h"
 
 #include "culprit/constructs.h"
 

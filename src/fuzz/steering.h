@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "daemon/traits.h"
+#include "fuzz/traits.h"
 
 /* What a failure costs, in kernels that could have been run instead. */
 enum waste { WASTE_NONE = 0, WASTE_NAMED = 20, WASTE_UNNAMED = 100 };

@@ -1,4 +1,4 @@
-#include "daemon/steering.h"
+#include "fuzz/steering.h"
 
 #include <pthread.h>
 

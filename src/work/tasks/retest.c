@@ -1,21 +1,18 @@
 /* The cheapest case runs first, and the first that does not pass ends a bug's retest. */
-#include "daemon/retest.h"
-
 #include <inttypes.h>
 
 #include "base/log.h"
-#include "daemon/batch.h"
 #include "store/retests.h"
+#include "work/work.h"
 
 struct retests {
-    struct rig *rig;
-    const struct ids *bugs;
-    bool requested;
+    struct ids due;
+    size_t taken;
 };
 
 /* One bug's. */
 struct retest {
-    struct rig *rig;
+    struct tester *tester;
     struct retest_plan plan;
     int64_t build;
     bool rerun_hangs;
@@ -38,7 +35,7 @@ static void settle(struct retest *t, enum retest_result result, const struct ret
 }
 
 static void weigh_answer(struct retest *t, const struct retest_case *c,
-                         const struct rig_answer *answer)
+                         const struct tester_answer *answer)
 {
     if (!answer->judgement) {
         if (c->must_pass)
@@ -59,7 +56,7 @@ static int run_case(struct retest *t, const struct retest_case *planned, struct 
 {
     AUTO_CASE *c = NULL;
     struct case_record record = { 0 };
-    int r = cases_get(t->rig->store, planned->case_id, &c, &record, error);
+    int r = cases_get(t->tester->store, planned->case_id, &c, &record, error);
     if (r == -ENOEXEC || record.suspect) {
         if (planned->must_pass)
             settle(t, RETEST_UNSETTLED, planned,
@@ -71,17 +68,17 @@ static int run_case(struct retest *t, const struct retest_case *planned, struct 
 
     AUTO_STRINGS drivers = { 0 };
     strings_add(&drivers, t->plan.driver);
-    const struct rig_job job = {
+    const struct tester_job job = {
         .c = c,
-        .case_id = record.id,
-        .provenance = origin_provenance(record.origin),
-        .drivers = &drivers,
+        .record = record,
         .reproducer_id = planned->reproducer_id,
-        .min_runs = planned->must_pass ? judge_runs_to_clear(planned->runs, planned->failures) : 1,
+        .options.under_test = &drivers,
+        .options.min_runs =
+            planned->must_pass ? judge_runs_to_clear(planned->runs, planned->failures) : 1,
         .rerun_hangs = t->rerun_hangs,
     };
-    AUTO_RIG_ANSWER answer = { 0 };
-    r = rig_judge(t->rig, &job, &answer, error);
+    AUTO_TESTER_ANSWER answer = { 0 };
+    r = tester_judge(t->tester, &job, &answer, error);
     if (r >= 0)
         weigh_answer(t, planned, &answer);
     return r;
@@ -89,12 +86,12 @@ static int run_case(struct retest *t, const struct retest_case *planned, struct 
 
 static int run_cases(struct retest *t, struct error *error)
 {
-    if (!strings_has(&t->rig->under_test, t->plan.driver)) {
+    if (!strings_has(&t->tester->under_test, t->plan.driver)) {
         t->result = RETEST_UNSETTLED;
         t->note = xasprintf("%s is not among the drivers under test", t->plan.driver);
         return 0;
     }
-    t->build = rig_build(t->rig, t->plan.driver);
+    t->build = tester_build(t->tester, t->plan.driver);
     t->rerun_hangs |= t->build != t->plan.tested_on;
     int r = 0;
     for (size_t i = 0; r >= 0 && t->result == RETEST_PASSES && i < t->plan.n_cases; i++)
@@ -102,40 +99,58 @@ static int run_cases(struct retest *t, struct error *error)
     return r;
 }
 
-static int retest_one(void *context, size_t i, struct error *error)
+static int run(struct work *work, void *state, const struct task *task, struct error *error)
 {
-    const struct retests *all = context;
-    struct rig *rig = all->rig;
-    AUTO(retest_clear) struct retest t = { .rig = rig, .rerun_hangs = all->requested };
-    int r = retests_plan(rig->store, all->bugs->items[i], &t.plan, error);
+    (void)state;
+    AUTO(retest_clear) struct retest t = { .tester = work->tester, .rerun_hangs = task->requested };
+    int r = retests_plan(work->store, task->bug, &t.plan, error);
     if (r < 0)
         return r;
 
-    rig_tell(rig, "retesting", json_pack("{s:I}", "bug", (json_int_t)t.plan.bug),
-             "retesting bug %" PRId64 " (%zu of %zu)", t.plan.bug, i + 1, all->bugs->count);
+    work_tell(work, "retesting", json_pack("{s:I}", "bug", (json_int_t)t.plan.bug),
+              "retesting bug %" PRId64, t.plan.bug);
     r = run_cases(&t, error);
     if (r >= 0)
-        r = retests_finish(rig->store, t.plan.bug, t.build, t.result, t.note, error);
+        r = retests_finish(work->store, t.plan.bug, t.build, t.result, t.note, error);
     if (r > 0)
         log_info("bug %" PRId64 " is fixed in this build of %s", t.plan.bug, t.plan.driver);
     return r;
 }
 
-int retest_due(struct rig *rig, struct error *error)
+static void clear(void *state)
 {
-    AUTO_IDS bugs = { 0 };
-    for (size_t i = 0; i < rig->under_test.count; i++) {
-        const char *driver = rig->under_test.items[i];
-        const int r = retests_due(rig->store, driver, rig_build(rig, driver), &bugs, error);
-        if (r < 0)
-            return r;
-    }
-    struct retests all = { rig, &bugs, false };
-    return batch_run(rig, bugs.count, retest_one, &all, error);
+    ids_free(&((struct retests *)state)->due);
 }
 
-int retest_on_request(struct rig *rig, const struct ids *bugs, struct error *error)
+/* A bug is due if its driver has a build that it has not been seen on. */
+static int start(struct work *work, void *state, struct error *error)
 {
-    struct retests all = { rig, bugs, true };
-    return batch_run(rig, bugs->count, retest_one, &all, error);
+    struct retests *all = state;
+    const struct strings *drivers = &work->tester->under_test;
+    clear(all);
+    *all = (struct retests){ 0 };
+    int r = 0;
+    for (size_t i = 0; r >= 0 && !work->plan.bugs && i < drivers->count; i++)
+        r = retests_due(work->store, drivers->items[i],
+                        tester_build(work->tester, drivers->items[i]), &all->due, error);
+    return r;
 }
+
+/* Those that somebody waits for come first. */
+static int next(struct work *work, void *state, struct task *task, struct error *error)
+{
+    struct retests *all = state;
+    AUTO_IDS asked = { 0 };
+    const int r = work->plan.bugs ? 0 : retests_asked(work->store, &asked, error);
+    for (size_t i = 0; !task->bug && i < asked.count; i++)
+        if (!work_runs(work, task->kind) || !work_has(work, asked.items[i], 0))
+            task->bug = asked.items[i];
+    task->requested = task->bug || work->plan.bugs;
+    const struct ids *due = work->plan.bugs ? work->plan.bugs : &all->due;
+    if (!task->bug && all->taken < due->count)
+        task->bug = due->items[all->taken++];
+    return r < 0 ? r : task->bug != 0;
+}
+
+const struct task_kind task_retest = { sizeof(struct retests), clear, start, next, run,
+                                       CORES_ONE_APART };
