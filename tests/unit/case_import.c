@@ -110,6 +110,9 @@ static void clsmith_has_defaults_and_must_match_the_kernel(void **state)
     put("other.cl", "// -g is for debugging\nkernel void k(global ulong *r) {}\n");
     AUTO_CASE *other = load("other.cl");
     assert_true(other->bare);
+    put("none.cl", "// -g 4 -l 2\nkernel void entry(void) {}\n");
+    AUTO_CASE *none = load("none.cl");
+    assert_true(none->bare);
 
     put("bad.cl", "// ---emi -g 4 -l 2\nkernel void entry(global ulong *r) {}\n");
     assert_refused("bad.cl", "bad.cl:1:", "give 2 arguments");

@@ -127,6 +127,8 @@ static size_t count_parameters(const char *source, enum scalar *checksum)
     while (i < t.count &&
            !(token_in(&t, i, "void )") && token_is(&t, i + 1, "entry") && token_is(&t, i + 2, "(")))
         i++;
+    if (token_is(&t, i + 4, ")"))
+        return 0;
     size_t count = 0;
     for (i += 3; i < t.count && !token_is(&t, i, ")"); i++) {
         count += count == 0 || token_is(&t, i, ",");
