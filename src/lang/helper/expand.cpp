@@ -15,8 +15,8 @@ namespace
 
 using Refuse = void (*)(const char *);
 
-/* Bytes of tokens that may be read: so many, and more for each byte of source. */
-constexpr size_t WORK_BASE = 8 << 20, WORK_PER_BYTE = 8;
+/* Tokens that may be read: so many, and more for each byte of source. A long one counts more. */
+constexpr size_t WORK_BASE = 2 << 20, WORK_PER_BYTE = 8;
 constexpr unsigned INDENT_MAX = 64;
 
 /* Their meaning is up to the driver. */
@@ -114,7 +114,7 @@ char *expand_macros(const char *prelude, const char *source, Refuse refuse)
     size_t work = 0;
     pp.setPreprocessToken(true);
     pp.setTokenWatcher([&](const Token &token) {
-        if ((work += token.getLength()) > work_max)
+        if ((work += 1 + token.getLength() / 16) > work_max)
             refuse("the macros expand to too much");
     });
     return write_tokens(pp);
