@@ -3,13 +3,14 @@
 AM_CPPFLAGS = -I$(top_srcdir)/src -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 $(DEPS_CFLAGS) \
 	-DSYSCONFDIR='"$(sysconfdir)"'
 AM_CFLAGS = -std=c11 -pthread $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
+AM_CXXFLAGS = -std=c++17 $(WARNINGS)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
 # One archive serves every program; each links only the objects and libraries that it uses.
 noinst_LIBRARIES = libclbugd.a
 libclbugd_a_SOURCES =
-LDADD = libclbugd.a $(DEPS_LIBS) -lm
+LDADD = libclbugd.a $(DEPS_LIBS) -lstdc++ -lm
 UNIT_LIBS = $(LDADD) $(CMOCKA_LIBS)
 
 bin_PROGRAMS =

@@ -36,13 +36,18 @@ NEED_LIBRARY([jansson], [libjansson-dev])
 NEED_LIBRARY([libcurl], [libcurl4-openssl-dev])
 NEED_LIBRARY([libmicrohttpd], [libmicrohttpd-dev])
 NEED_LIBRARY([inih], [libinih-dev])
+NEED_LIBRARY([smartcols], [libsmartcols-dev])
 NEED_LIBRARY([libcrypto], [libssl-dev])
 NEED_LIBRARY([libsystemd], [libsystemd-dev])
 AS_IF([test -n "$missing_libraries" && test -z "$OPENCL_LIBS$DEPS_LIBS"],
     [AC_MSG_ERROR([pkg-config does not find these libraries:$missing_libraries
 On Debian, contrib/install-packages installs them.])])
 PKG_CHECK_MODULES([OPENCL], [OpenCL])
-PKG_CHECK_MODULES([DEPS], [sqlite3 jansson libcurl libmicrohttpd inih libcrypto libsystemd])
+PKG_CHECK_MODULES([DEPS], [sqlite3 jansson smartcols libcurl libmicrohttpd inih libcrypto libsystemd])
+
+AC_LANG_PUSH([C++])
+AC_CHECK_HEADER([dtl/dtl.hpp], [], [AC_MSG_ERROR([dtl was not found (Debian: libdtl-dev)])])
+AC_LANG_POP([C++])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])

@@ -53,3 +53,15 @@ void json_append_row(void *context, json_t *row)
 {
     json_array_append_new(context, json_copy(row));
 }
+
+void json_write_row(void *context, json_t *row)
+{
+    struct buf *rows = context;
+    buf_adds(rows, rows->length > 0 ? ",\n" : "\n");
+    json_write(rows, row, JSON_COMPACT | JSON_ENSURE_ASCII);
+}
+
+char *json_list_text(const char *key, const struct buf *rows)
+{
+    return xasprintf("{\"%s\":[%s]}\n", key, buf_text(rows));
+}

@@ -22,3 +22,7 @@ bool json_write(struct buf *out, const json_t *value, size_t flags);
 typedef void json_row_fn(void *context, json_t *row);
 /* Keeps a copy of each in the array that is its context. */
 json_row_fn json_append_row;
+/* Adds a line to the struct buf that is its context. A long list then needs no tree in memory. */
+json_row_fn json_write_row;
+/* {"key": [those lines]}, and a newline. The caller frees it. */
+char *json_list_text(const char *key, const struct buf *rows);

@@ -3,6 +3,9 @@
 #include "base/buf.h"
 #include "base/log.h"
 
+/* ASCII only: a C1 control in a string would otherwise reach the terminal. */
+#define CLI_JSON_FLAGS (JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15))
+
 static bool printed_json;
 
 bool cli_has(const struct cli *cli, const char *flag)

@@ -8,9 +8,6 @@
 
 enum { EXIT_WELL = 0, EXIT_FOUND = 1, EXIT_USAGE = 2, EXIT_INTERRUPTED = 130 };
 
-/* ASCII only: a C1 control in a string would otherwise reach the terminal. */
-#define CLI_JSON_FLAGS (JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15))
-
 /* One invocation. main frees it. */
 struct cli {
     const struct command *command;
@@ -45,7 +42,7 @@ int cli_duration(const struct cli *cli, const char *flag, uint32_t *seconds, str
 int cli_open_helpers(const struct cli *cli, struct helpers **ret, struct error *error);
 /* Prints the command's one JSON document, and drops the reference. */
 void cli_print_json(json_t *document);
-/* The same for one that is text already, written with CLI_JSON_FLAGS. */
+/* The same for one that is text already, in ASCII. */
 void cli_print_json_text(const char *text);
 /* Whether either has happened. */
 bool cli_printed_json(void);

@@ -1,5 +1,4 @@
 /* bugctl list: the bugs, or the outcomes, as a table or as JSON. */
-#include "base/json_list.h"
 #include "base/log.h"
 #include "cli/bug_table.h"
 #include "cli/table.h"
@@ -73,9 +72,9 @@ static int print_table(struct store *store, const struct subject *subject,
 static int print_json(struct store *store, const struct subject *subject,
                       const struct filter *filter, struct error *error)
 {
-    AUTO_JSON_LIST list = json_list_begin(subject->plural, CLI_JSON_FLAGS);
-    const int count = subject->each(store, filter, json_list_add, &list, error);
-    AUTO_FREE char *text = json_list_end(&list);
+    AUTO_BUF rows = { 0 };
+    const int count = subject->each(store, filter, json_write_row, &rows, error);
+    AUTO_FREE char *text = json_list_text(subject->plural, &rows);
     if (count >= 0)
         cli_print_json_text(text);
     return count;

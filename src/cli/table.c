@@ -1,51 +1,58 @@
 #include "cli/table.h"
 
-#include <limits.h>
+#include <libsmartcols.h>
 #include <locale.h>
-#include <stdio.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
-#include <wchar.h>
 
 #include "base/buf.h"
 #include "base/log.h"
 
-enum { GAP = 2, MIN_LAST_WIDTH = 20 };
-
-#define ELLIPSIS "..."
-#define BLANKS "                                "
-#define BOLD "1"
+enum { MIN_LAST_WIDTH = 20 };
 
 static const struct {
-    const char *colour; /* an SGR code */
-    const char *words;
+    const char *colour, *words;
 } colours[] = {
-    { "32", "pass ok fixed delivered" },
-    { "31", "wrong crash hang build-error api-error driver-bug new open regressed problem" },
-    { "33", "invalid-kernel inconclusive pending warning" },
-    { "2", "skip duplicate ignored" },
+    { "green", "pass ok fixed delivered" },
+    { "red", "wrong crash hang build-error api-error driver-bug new open regressed problem" },
+    { "brown", "invalid-kernel inconclusive pending warning" },
+    { "halfbright", "skip duplicate ignored" },
 };
 
-struct layout {
-    size_t *widths;
-    bool colour;
-};
+/* The library fails only for want of memory, which ends the program here as anywhere. */
+static void need(bool done)
+{
+    if (!done)
+        abort();
+}
 
 void table_start(struct table *t, const char *headings)
 {
-    *t = (struct table){ 0 };
+    *t = (struct table){ .columns = scols_new_table() };
     AUTO_STRINGS words = { 0 };
     strings_split(&words, headings, " ");
-    for (; t->n_columns < words.count; t->n_columns++)
-        *PUSH(t->cells, t->n_cells) = xstrdup(words.items[t->n_columns]);
+    for (size_t i = 0; i < words.count; i++) {
+        struct libscols_column *column = scols_table_new_column(
+            t->columns, words.items[i], 0, i + 1 == words.count ? SCOLS_FL_WRAP : 0);
+        need(column && scols_cell_set_color(scols_column_get_header(column), "bold") == 0);
+    }
+    need(scols_table_set_column_separator(t->columns, "  ") == 0);
+    scols_table_enable_noencoding(t->columns, true);
+    scols_table_enable_minout(t->columns, true);
 }
 
 void table_add_text(struct table *t, const char *text)
 {
-    char *cell = str_printable(text ? text : "");
-    for (char *c = cell; (c = strpbrk(c, "\t\n"));)
+    char *clean = str_printable(text ? text : "");
+    for (char *c = clean; (c = strpbrk(c, "\t\n"));)
         *c = ' ';
-    *PUSH(t->cells, t->n_cells) = cell;
+    const size_t column = t->n_cells++ % scols_table_get_ncols(t->columns);
+    if (column == 0)
+        t->row = scols_table_new_line(t->columns, NULL);
+    struct libscols_cell *cell = scols_line_get_cell(t->row, column);
+    need(scols_cell_refer_data(cell, clean) == 0);
+    for (size_t i = 0; i < ARRAY_SIZE(colours); i++)
+        if (str_has_word(colours[i].words, clean))
+            need(scols_cell_set_color(cell, colours[i].colour) == 0);
 }
 
 void table_add(struct table *t, const char *format, ...)
@@ -60,119 +67,34 @@ void table_add(struct table *t, const char *format, ...)
 
 void table_free(struct table *t)
 {
-    for (size_t i = 0; i < t->n_cells; i++)
-        free(t->cells[i]);
-    free(t->cells);
+    scols_unref_table(t->columns);
 }
 
-/* How much of a text fits in so many columns. */
-struct span {
-    size_t bytes, columns;
-};
-
-static struct span first_character(const char *text)
+/* Wrapped into a strip of a few letters, the last column could not be read. */
+static bool last_column_has_room(struct libscols_table *columns)
 {
-    static const struct span one_byte = { 1, 1 };
-    if ((unsigned char)*text < 0x80)
-        return one_byte;
-    wchar_t c;
-    const size_t left = strnlen(text, MB_LEN_MAX);
-    const size_t bytes = mbrtowc(&c, text, left, &(mbstate_t){ 0 });
-    if (bytes > left)
-        return one_byte;
-    return (struct span){ bytes, wcwidth(c) < 0 ? 1 : (size_t)wcwidth(c) };
-}
-
-static struct span measure(const char *text, size_t max_columns)
-{
-    struct span span = { 0 };
-    while (text[span.bytes]) {
-        const struct span next = first_character(text + span.bytes);
-        if (span.columns + next.columns > max_columns)
-            break;
-        span.bytes += next.bytes;
-        span.columns += next.columns;
-    }
-    return span;
-}
-
-static const char *colour_of(const char *cell)
-{
-    for (size_t i = 0; i < ARRAY_SIZE(colours); i++)
-        if (str_has_word(colours[i].words, cell))
-            return colours[i].colour;
-    return NULL;
-}
-
-static bool wants_colour(void)
-{
-    const char *no_colour = getenv("NO_COLOR");
-    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) && !str_eq(getenv("TERM"), "dumb");
-}
-
-static size_t *column_widths(const struct table *t)
-{
-    size_t *widths = xcalloc(t->n_columns, sizeof *widths);
-    for (size_t i = 0; i < t->n_cells; i++) {
-        const size_t columns = measure(t->cells[i], SIZE_MAX).columns;
-        widths[i % t->n_columns] = MAX(widths[i % t->n_columns], columns);
-    }
-
-    size_t used = 0, *last = &widths[t->n_columns - 1];
-    for (const size_t *width = widths; width < last; width++)
-        used += *width + GAP;
-    /* With no room for a useful part, wrapping loses less than cutting. */
-    struct winsize window;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col >= used + MIN_LAST_WIDTH)
-        *last = MIN(*last, window.ws_col - used);
-    return widths;
-}
-
-static void add_cell(struct buf *line, const char *cell, size_t width, const char *colour)
-{
-    struct span span = measure(cell, width);
-    const char *tail = cell[span.bytes] ? ELLIPSIS : "";
-    if (*tail)
-        span = measure(cell, width - strlen(tail));
-    if (colour)
-        buf_addf(line, "\033[%sm", colour);
-    buf_add(line, cell, span.bytes);
-    buf_adds(line, tail);
-    if (colour)
-        buf_adds(line, "\033[m");
-    for (size_t used = span.columns + strlen(tail); used < width + GAP; used += strlen(BLANKS))
-        buf_add(line, BLANKS, MIN(width + GAP - used, strlen(BLANKS)));
-}
-
-static void print_row(const struct table *t, const struct layout *layout, size_t first)
-{
-    AUTO_BUF line = { 0 };
-    for (size_t i = 0; i < t->n_columns && first + i < t->n_cells; i++) {
-        const char *cell = t->cells[first + i];
-        const char *colour = !layout->colour ? NULL : first == 0 ? BOLD : colour_of(cell);
-        add_cell(&line, cell, layout->widths[i], colour);
-    }
-    size_t length = line.length;
-    while (length > 0 && line.data[length - 1] == ' ')
-        length--;
-    buf_truncate(&line, length);
-    puts(buf_text(&line));
+    AUTO_FREE char *text = NULL;
+    need(scols_print_table_to_string(columns, &text) == 0);
+    const char *blank = memrchr(text, ' ', strcspn(text, "\n"));
+    return blank && (size_t)(blank - text) + MIN_LAST_WIDTH < scols_table_get_termwidth(columns);
 }
 
 void table_print(const struct table *t)
 {
-    if (t->n_columns == 0)
+    if (!t->columns)
         return;
     /* Cells are UTF-8 whatever the user's locale. Without this one, each byte counts a column. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     locale_t before = uselocale(utf8);
-
-    AUTO_FREE size_t *widths = column_widths(t);
-    const struct layout layout = { .widths = widths, .colour = wants_colour() };
+    const bool terminal = isatty(STDOUT_FILENO);
+    const char *no_colour = getenv("NO_COLOR");
+    scols_table_set_termforce(t->columns, SCOLS_TERMFORCE_NEVER);
+    if (terminal && last_column_has_room(t->columns))
+        scols_table_set_termforce(t->columns, SCOLS_TERMFORCE_ALWAYS);
+    scols_table_enable_colors(t->columns, terminal && !(no_colour && *no_colour) &&
+                                              !str_eq(getenv("TERM"), "dumb"));
     log_progress_end();
-    for (size_t first = 0; first < t->n_cells; first += t->n_columns)
-        print_row(t, &layout, first);
-
+    need(scols_print_table(t->columns) == 0);
     uselocale(before);
     if (utf8)
         freelocale(utf8);

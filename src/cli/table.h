@@ -1,13 +1,13 @@
-/* Aligned columns on standard output. Colour, and cutting the last column to fit, on a terminal
+/* Aligned columns on standard output. Colour, and wrapping the last column to fit, on a terminal
  * only. */
 #pragma once
 
 #include "base/str.h"
 
 struct table {
-    size_t n_columns;
+    struct libscols_table *columns;
+    struct libscols_line *row; /* the last */
     size_t n_cells;
-    char **cells; /* the headings, then row after row */
 };
 
 /* The headings are separated by blanks: "DRIVER OUTCOME DETAIL". */

@@ -5,7 +5,6 @@
 #include "http/api.h"
 
 #include "base/file.h"
-#include "base/json_list.h"
 #include "http/metrics.h"
 #include "report/files.h"
 #include "report/report.h"
@@ -73,10 +72,10 @@ static int get_deliveries(const struct call *call, json_t **ret, struct error *e
 static int get_bugs(const struct call *call, json_t **ret, struct error *error)
 {
     (void)ret;
-    AUTO_JSON_LIST list = json_list_begin("bugs", JSON_COMPACT);
-    const int r = bugs_each(call->store, &call->filter, json_list_add, &list, error);
+    AUTO_BUF rows = { 0 };
+    const int r = bugs_each(call->store, &call->filter, json_write_row, &rows, error);
     if (r >= 0)
-        reply_text(call->reply, "application/json", json_list_end(&list));
+        reply_text(call->reply, "application/json", json_list_text("bugs", &rows));
     return r;
 }
 

@@ -1,8 +1,8 @@
 #include "reduce/twin.h"
 
 #include "base/clock.h"
-#include "base/diff.h"
 #include "base/stop.h"
+#include "base/text_diff.h"
 #include "reduce/rephrase.h"
 
 #define TWINS_AT_ONCE 4

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <signal.h>
 
-#include "base/diff.h"
+#include "base/text_diff.h"
 #include "check/compare.h"
 #include "culprit/signature.h"
 #include "judge/judge.h"

@@ -1,21 +1,19 @@
 /* The read queries that keep copies or take short cuts, against what the plain way gives. */
 #include "store_fixture.h"
 
-#include "base/json_list.h"
 #include "store/compare.h"
 #include "store/grid.h"
 #include "store/lists.h"
 
-static void assert_written_as_by_jansson(const struct filter *filter, size_t flags)
+static void assert_written_as_its_tree(const struct filter *filter)
 {
-    AUTO_JSON_LIST list = json_list_begin("bugs", flags);
-    json_auto_t *tree = json_pack("{s:[]}", "bugs");
-    OK(bugs_each(store, filter, json_list_add, &list, &error));
-    OK(bugs_each(store, filter, json_append_row, json_object_get(tree, "bugs"), &error));
-    AUTO_FREE char *text = json_list_end(&list);
-    AUTO_FREE char *dump = json_dumps(tree, flags);
-    AUTO_FREE char *expected = xasprintf("%s\n", dump);
-    assert_string_equal(text, expected);
+    AUTO_BUF lines = { 0 };
+    json_auto_t *rows = json_array();
+    OK(bugs_each(store, filter, json_write_row, &lines, &error));
+    OK(bugs_each(store, filter, json_append_row, rows, &error));
+    AUTO_FREE char *text = json_list_text("bugs", &lines);
+    json_auto_t *read = json_loads(text, 0, NULL);
+    assert_true(json_equal(json_object_get(read, "bugs"), rows));
 }
 
 static void a_list_is_written_as_its_tree_would_be(void **state)
@@ -32,10 +30,8 @@ static void a_list_is_written_as_its_tree_would_be(void **state)
     }
     assert_int_equal(number_of("SELECT count(*) FROM bugs"), ARRAY_SIZE(titles));
     const struct filter filters[] = { { 0 }, { .limit = 1 }, { .id = 99 } };
-    for (size_t i = 0; i < ARRAY_SIZE(filters); i++) {
-        assert_written_as_by_jansson(&filters[i], JSON_COMPACT);
-        assert_written_as_by_jansson(&filters[i], JSON_INDENT(2) | JSON_ENSURE_ASCII);
-    }
+    for (size_t i = 0; i < ARRAY_SIZE(filters); i++)
+        assert_written_as_its_tree(&filters[i]);
 }
 
 static void take_id(void *context, json_t *row)
