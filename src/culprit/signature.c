@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/buf.h"
+#include "driver/backtrace.h"
 #include "driver/stacks/list.h"
 
 #define SIGNATURE_FRAMES 3
@@ -189,25 +190,6 @@ static void add_frames(struct buf *out, const struct stack_frame *frames, size_t
     }
 }
 
-static bool same_frame(const struct stack_frame *a, const struct stack_frame *b)
-{
-    return str_eq(a->module, b->module) &&
-           (a->offset == b->offset || (a->function && str_eq(a->function, b->function)));
-}
-
-/* Samples of one endless loop share the frames from the loop outwards, and differ further in. */
-static size_t loop_frame(const struct execution *e, const struct execution *again)
-{
-    for (size_t i = 0; i < e->n_frames; i++)
-        if (e->frames[i].function && strstr(e->frames[i].function, "::run"))
-            return i;
-    for (size_t i = 0; again && i < e->n_frames; i++)
-        for (size_t k = 0; k < again->n_frames; k++)
-            if (!is_bystander(&e->frames[i]) && same_frame(&e->frames[i], &again->frames[k]))
-                return i;
-    return 0;
-}
-
 /* A runaway recursion stops at any of its functions, so name it by the one that sorts first. */
 static void add_cycle(struct buf *out, const struct execution *e)
 {
@@ -238,7 +220,7 @@ char *signature_of(const struct execution *e, const struct execution *again)
 
     struct buf out = { 0 };
     if (e->outcome == OUTCOME_HANG) {
-        const size_t at = loop_frame(e, again);
+        const size_t at = backtrace_loop(e, again);
         buf_addf(&out, "hang in %s", phase_name(e->phase));
         add_frames(&out, e->frames + at, e->n_frames - at, SIGNATURE_FRAMES);
     } else if (e->stack_overflow && !message) {
@@ -265,7 +247,7 @@ char *signature_library(const struct execution *e)
 /* " in FUNCTION", from the innermost frame that has a name, or " in LIBRARY". */
 static char *location(const struct execution *e)
 {
-    const size_t from = e->outcome == OUTCOME_HANG ? loop_frame(e, NULL) : 0;
+    const size_t from = e->outcome == OUTCOME_HANG ? backtrace_loop(e, NULL) : 0;
     const struct stack_frame *top = top_frame(e->frames + from, e->n_frames - from);
     if (!top || is_kernel_code(top))
         return xstrdup(top && e->outcome == OUTCOME_CRASH ? " in the compiled kernel" : "");

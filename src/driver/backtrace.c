@@ -57,13 +57,13 @@ void backtrace_forget(struct execution *e)
     e->stack_overflow = false;
 }
 
-/* Stacks that were cut short at different depths share nothing, and then the first one stays. */
-static void keep_shared(struct execution *e, const struct execution *sample)
+/* How many of the innermost frames `other` lacks. Stacks that were cut short cannot be aligned. */
+static size_t count_unshared(const struct execution *e, const struct execution *other)
 {
     size_t shared = 0;
-    while (shared < MIN(e->n_frames, sample->n_frames)) {
+    while (shared < MIN(e->n_frames, other->n_frames)) {
         const struct stack_frame *a = &e->frames[e->n_frames - 1 - shared];
-        const struct stack_frame *b = &sample->frames[sample->n_frames - 1 - shared];
+        const struct stack_frame *b = &other->frames[other->n_frames - 1 - shared];
         if (!str_eq(a->module, b->module) || !str_eq(a->function, b->function))
             break;
         shared++;
@@ -71,8 +71,17 @@ static void keep_shared(struct execution *e, const struct execution *sample)
         if (a->offset != b->offset)
             break;
     }
-    if (shared > 0 && e->n_frames < WIRE_MAX_FRAMES && sample->n_frames < WIRE_MAX_FRAMES)
-        drop_innermost(e, e->n_frames - shared);
+    const bool whole = e->n_frames < WIRE_MAX_FRAMES && other->n_frames < WIRE_MAX_FRAMES;
+    return shared > 0 && whole ? e->n_frames - shared : 0;
+}
+
+size_t backtrace_loop(const struct execution *e, const struct execution *again)
+{
+    /* A pass of LLVM says more than whichever of its helpers holds the loop. */
+    for (size_t i = 0; i < e->n_frames; i++)
+        if (e->frames[i].function && strstr(e->frames[i].function, "::run"))
+            return i;
+    return again ? count_unshared(e, again) : 0;
 }
 
 static bool take_sample(struct child *worker, pid_t thread, struct execution *e)
@@ -92,6 +101,6 @@ void backtrace_sample(struct child *worker, struct execution *e)
         usleep(SAMPLE_GAP_MS * 1000);
         AUTO_EXECUTION *sample = xcalloc(1, sizeof *sample);
         answers = take_sample(worker, thread, sample);
-        keep_shared(e, sample);
+        drop_innermost(e, count_unshared(e, sample));
     }
 }

@@ -12,3 +12,5 @@ void backtrace_forget(struct execution *e);
  * innermost of them holds the loop. Leaves no frames if the worker does not answer.
  */
 void backtrace_sample(struct child *worker, struct execution *e);
+/* The index of the frame that names a hang. `again` is another run of it, or NULL. */
+size_t backtrace_loop(const struct execution *e, const struct execution *again);
