@@ -220,7 +220,6 @@ static void add_rules(struct ruleset *set, const struct confinement *c)
 
     AUTO_STRINGS software = { 0 };
     list_library_folders(&software);
-    strings_split(&software, getenv("OCLGRIND_PCH_DIR"), ":");
     for (size_t i = 0; i < c->readable.count; i++)
         strings_add(&software, c->readable.items[i]);
     for (size_t i = 0; i < software.count; i++)

@@ -13,9 +13,6 @@ static const char *const secret_words[] = {
     "COOKIE", "JWT",    "WEBHOOK", "NOTIFY_SOCKET", "WATCHDOG_",  "LISTEN_", "SESSION",
 };
 
-/* These name folders, which a helper with another working directory must still find. */
-static const char *const search_paths[] = { "LD_LIBRARY_PATH=", "OCLGRIND_PCH_DIR=" };
-
 static bool may_be_secret(const char *setting)
 {
     AUTO_FREE char *name = xmemdup(setting, strcspn(setting, "="));
@@ -26,21 +23,23 @@ static bool may_be_secret(const char *setting)
     return strstr(setting, "://") || str_ends(name, "_PASS") || str_ends(name, "_PAT");
 }
 
-static char *with_absolute_paths(const char *setting)
+char *env_with_absolute_paths(const char *setting)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(search_paths); i++) {
-        if (!str_starts(setting, search_paths[i]))
-            continue;
-        AUTO_STRINGS dirs = { 0 };
-        strings_split(&dirs, setting + strlen(search_paths[i]), ":");
-        AUTO_BUF value = { 0 };
-        for (size_t k = 0; k < dirs.count; k++) {
-            AUTO_FREE char *real = dirs.items[k][0] == '/' ? NULL : realpath(dirs.items[k], NULL);
-            buf_join(&value, ":", real ? real : dirs.items[k]);
-        }
-        return xasprintf("%s%s", search_paths[i], buf_text(&value));
+    const size_t name = strcspn(setting, "=") + 1;
+    AUTO_STRINGS dirs = { 0 };
+    strings_split(&dirs, setting + name, ":");
+    AUTO_BUF value = { 0 };
+    for (size_t i = 0; i < dirs.count; i++) {
+        AUTO_FREE char *real = dirs.items[i][0] == '/' ? NULL : realpath(dirs.items[i], NULL);
+        buf_join(&value, ":", real ? real : dirs.items[i]);
     }
-    return xstrdup(setting);
+    return xasprintf("%.*s%s", (int)name, setting, buf_text(&value));
+}
+
+static char *for_helper(const char *setting)
+{
+    return str_starts(setting, "LD_LIBRARY_PATH=") ? env_with_absolute_paths(setting)
+                                                   : xstrdup(setting);
 }
 
 static bool changed_from(const struct strings *changes, size_t first, const char *setting)
@@ -60,8 +59,8 @@ void env_for_helper(const struct strings *changes, struct strings *out)
     for (char **setting = environ; *setting; setting++)
         if (!may_be_secret(*setting) && !str_starts(*setting, "LC_ALL=") &&
             !changed_from(changes, 0, *setting))
-            strings_take(out, with_absolute_paths(*setting));
+            strings_take(out, for_helper(*setting));
     for (size_t i = 0; changes && i < changes->count; i++)
         if (strchr(changes->items[i], '=') && !changed_from(changes, i + 1, changes->items[i]))
-            strings_take(out, with_absolute_paths(changes->items[i]));
+            strings_take(out, for_helper(changes->items[i]));
 }

@@ -8,3 +8,5 @@
  * order: NAME=VALUE sets a variable, and NAME removes it. The result is never empty.
  */
 void env_for_helper(const struct strings *changes, struct strings *out);
+/* NAME=DIR:DIR, as a helper with another working directory needs it. The caller frees it. */
+char *env_with_absolute_paths(const char *setting);

@@ -45,8 +45,9 @@ static int run_drivers(const struct cli *cli, struct error *error)
     const struct strings *failures = pool_failures(pool);
     for (size_t i = 0; i < failures->count; i++)
         log_warning("%s", failures->items[i]);
+    AUTO_FREE char *install = stacks_install_command();
     if (pool_count(pool) == 0)
-        log_warning("no OpenCL driver was found: install one (Debian: %s)", stack_pocl.package);
+        log_warning("no OpenCL driver was found: install one (Debian: %s)", install);
     const char *why;
     if (!pool_checker(pool, &why))
         log_warning("kernels cannot be checked for validity: %s", why);

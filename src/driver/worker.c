@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/env.h"
 #include "base/usage.h"
 #include "driver/stacks/list.h"
 #include "driver/text.h"
@@ -42,17 +43,29 @@ void route_clear(struct route *r)
     *r = (struct route){ 0 };
 }
 
-static void remove_oclgrind_settings(struct strings *env)
+/* After the other settings. The driver's section wins over our own environment. */
+static void list_own_folders(const struct route *route, const char *variable, struct strings *env,
+                             struct strings *readable)
 {
-    for (char **setting = environ; *setting; setting++)
-        if (str_starts(*setting, "OCLGRIND_") && !str_starts(*setting, "OCLGRIND_PCH_DIR="))
-            strings_take(env, xmemdup(*setting, strcspn(*setting, "=")));
+    AUTO_FREE char *name = xasprintf("%s=", variable);
+    const char *value = getenv(variable);
+    for (size_t i = 0; i < route->env.count; i++)
+        if (str_starts(route->env.items[i], name))
+            value = route->env.items[i] + strlen(name);
+    if (!value)
+        return;
+    AUTO_FREE char *given = xasprintf("%s%s", name, value);
+    char *setting = env_with_absolute_paths(given);
+    strings_split(readable, setting + strlen(name), ":");
+    strings_take(env, setting);
 }
 
 /* Later settings win: first defaults, then the user's section, then what must hold. */
 static void list_settings(const struct route *route, struct variant variant, struct strings *env)
 {
-    remove_oclgrind_settings(env);
+    for (char **setting = environ; *setting; setting++)
+        if (stacks_ignore_variable(*setting))
+            strings_take(env, xmemdup(*setting, strcspn(*setting, "=")));
     strings_split(env, PLAIN_DRIVER, " ");
     STACKS_LIST(env, settings);
     for (size_t i = 0; family_at(i); i++)
@@ -103,6 +116,9 @@ int worker_start(const struct route *route, struct variant variant, struct worke
     strings_add(&args, route->device ? route->device : "0");
     list_settings(route, variant, &env);
     list_readable(route, &readable);
+    for (const struct stack *const *s = stacks; *s; s++)
+        if ((*s)->own_folders)
+            list_own_folders(route, (*s)->own_folders, &env, &readable);
     STACKS_LIST(&reads, reads);
     strings_add(&writes, OTHER_GPUS);
     STACKS_LIST(&writes, writes);

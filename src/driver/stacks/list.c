@@ -83,6 +83,22 @@ bool stacks_have_heading(const char *text)
     return false;
 }
 
+const char *stacks_complaint_in(const char *text)
+{
+    for (const struct stack *const *s = stacks; *s; s++)
+        if ((*s)->complaint && strstr(text, (*s)->complaint))
+            return (*s)->complaint;
+    return NULL;
+}
+
+bool stacks_ignore_variable(const char *setting)
+{
+    for (const struct stack *const *s = stacks; *s; s++)
+        if (starts_with_any(setting, (*s)->ignored))
+            return true;
+    return false;
+}
+
 char *stacks_install_command(void)
 {
     AUTO_STRINGS words = { 0 };

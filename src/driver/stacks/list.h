@@ -25,5 +25,8 @@ char *family_showing(const struct family *f);
 bool stacks_define_macro(const char *name);
 bool stacks_name_a_kernel(const char *symbol);
 bool stacks_have_heading(const char *text);
+/* The `complaint` that the text holds, or NULL. */
+const char *stacks_complaint_in(const char *text);
+bool stacks_ignore_variable(const char *setting);
 /* "apt-get install ...", for the drivers that need no GPU. The caller frees it. */
 char *stacks_install_command(void);

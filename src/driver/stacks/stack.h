@@ -19,11 +19,13 @@ struct stack {
     const char *package;       /* Debian's, if it needs no GPU */
 
     /* With a compile cache, a retest would run stale code. */
-    const char *caches_off;     /* NAME=VALUE */
-    const char *cache_folders;  /* variables to unset, so that a cache that insists is in scratch */
-    const char *settings;       /* NAME=VALUE for its workers, unless the configuration differs */
-    const char *stack_size;     /* a variable for threads that ignore the process's limit */
-    const char *switches;       /* NAME=VALUE settings that change how it compiles for a CPU */
+    const char *caches_off;    /* NAME=VALUE */
+    const char *cache_folders; /* variables to unset, so that a cache that insists is in scratch */
+    const char *settings;      /* NAME=VALUE for its workers, unless the configuration differs */
+    const char *ignored;     /* how the names start of variables that its workers do not inherit */
+    const char *own_folders; /* a variable that says where parts of it are, which they do inherit */
+    const char *stack_size;  /* a variable for threads that ignore the process's limit */
+    const char *switches;    /* NAME=VALUE settings that change how it compiles for a CPU */
     const char *later_switches; /* more of them, from this major version on */
     unsigned long later_major;
 
@@ -35,6 +37,7 @@ struct stack {
     const char *macros;          /* how the names start that its compiler defines unasked */
     const char *kernel_symbol;   /* how a compiled kernel's functions start, in a backtrace */
     const char *heading;         /* in its log, on the line before the cause of a failure */
+    const char *complaint;       /* in its log, after a failure that no call returns */
     /*
      * An extended regular expression for how a line of the build log starts if the kernel needs
      * more than the device has. It must leave no room for a place in the source: an error that has

@@ -145,20 +145,20 @@ static void add_call(struct program *p, const struct launch *l)
     const char *local = add_sizes(out, "local", l->local, l->has_local ? l->dimensions : 0);
     if (l->printed == OUTPUT_EXPECTED)
         buf_adds(out, "    capture(1);\n");
-    if (p->fatal_error)
+    if (p->complaint)
         buf_adds(out, "    capture(2);\n");
-    if (l->printed == OUTPUT_EXPECTED || p->fatal_error)
+    if (l->printed == OUTPUT_EXPECTED || p->complaint)
         p->helpers |= HELPER_CAPTURE;
     buf_addf(out,
              "    CHECK(clEnqueueNDRangeKernel(queue, kernel, %u, %s, %s, %s, 0, NULL, NULL));\n"
              "    CHECK(clFinish(queue));\n",
              l->dimensions, offset, global, local);
-    if (p->fatal_error)
-        buf_adds(
-            out,
-            "    const char *complaint = captured(2);\n"
-            "    fputs(complaint, stderr);\n"
-            "    wrong += strstr(complaint, \"FATAL ERROR\") != NULL; /* the calls succeed */\n");
+    if (p->complaint)
+        buf_addf(out,
+                 "    const char *complaint = captured(2);\n"
+                 "    fputs(complaint, stderr);\n"
+                 "    wrong += strstr(complaint, \"%s\") != NULL; /* the calls succeed */\n",
+                 p->complaint);
 }
 
 void launch_write(struct program *p, const struct launch *l, size_t number)

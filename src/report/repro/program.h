@@ -6,7 +6,7 @@
 
 struct program {
     struct buf functions;
-    uint32_t helpers; /* those of enum helper that the functions call */
-    bool guards;      /* the bug is a write outside a buffer */
-    bool fatal_error; /* the bug is a FATAL ERROR, which Oclgrind prints and does not return */
+    uint32_t helpers;      /* those of enum helper that the functions call */
+    bool guards;           /* the bug is a write outside a buffer */
+    const char *complaint; /* the bug is one that the driver prints and does not return; or NULL */
 };

@@ -83,10 +83,8 @@ static void add_environment(struct buf *out, const struct repro *r)
     for (size_t i = 0; i < common.count; i++)
         add_setting(out, common.items[i], &names);
 
-    buf_adds(
-        out,
-        "    if (getenv(\"OCL_ICD_VENDORS\"))\n        return 1;\n"
-        "    /* The library need not be registered with the loader. Oclgrind's never is. */\n");
+    buf_adds(out, "    if (getenv(\"OCL_ICD_VENDORS\"))\n        return 1;\n"
+                  "    /* The library need not be registered with the loader. */\n");
     add_string(out, "    const char *library = strcasestr(PLATFORM, platform) ? ",
                text_of(r->build, "library"), "\n");
     const struct family *f;
@@ -168,23 +166,18 @@ static void add_main(struct buf *out, const struct repro *r, const struct progra
              p->helpers & HELPER_EXIT ? "_exit(wrong != 0)" : "return wrong != 0");
 }
 
-static bool mentions_fatal_error(const json_t *evidence)
-{
-    return strstr(text_of(evidence, "log"), "FATAL ERROR") ||
-           strstr(text_of(evidence, "detail"), "FATAL ERROR");
-}
-
 char *repro_write(const struct repro *r)
 {
     struct program p = {
         .guards = str_eq(json_get_text(json_object_get(r->evidence, "mismatch"), "kind"), "guard"),
-        .fatal_error = mentions_fatal_error(r->evidence),
+        .complaint = stacks_complaint_in(text_of(r->evidence, "log"))
+                         ?: stacks_complaint_in(text_of(r->evidence, "detail")),
     };
     if (r->outcome == OUTCOME_HANG)
         p.helpers |= HELPER_ALARM;
     /* A crash with no signal is a call of exit(), whose status may well be 0. */
     const json_t *signal = json_object_get(r->evidence, "signal");
-    if (r->outcome == OUTCOME_CRASH && !p.fatal_error && !json_integer_value(signal) &&
+    if (r->outcome == OUTCOME_CRASH && !p.complaint && !json_integer_value(signal) &&
         !json_is_string(signal))
         p.helpers |= HELPER_EXIT;
     for (size_t i = 0; i < r->c->n_launches; i++)
