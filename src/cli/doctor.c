@@ -14,6 +14,7 @@
 #include "cli/cli.h"
 #include "cli/table.h"
 #include "driver/stacks/list.h"
+#include "report/delivery.h"
 #include "store/store.h"
 
 enum { LOW_SPACE_MB = 100 };
@@ -291,14 +292,28 @@ static void check_dashboard(struct checkup *c, const struct http_config *http)
         note(c, "dashboard", HEALTH_OK, NULL, "it may listen on %s", http->listen);
 }
 
-static int check_helpers(struct checkup *c, const struct config *config, struct error *error)
+static void check_trackers(struct checkup *c, const struct cli *cli, const struct pool *pool)
 {
+    AUTO_STORE *store = NULL;
+    struct error error;
+    /* check_state says what is wrong with it. */
+    (void)store_open(cli->state_dir, STORE_READ, &store, &error);
+    for (size_t i = 0; i < cli->config->n_trackers; i++)
+        if (delivery_check_drivers(&cli->config->trackers[i], pool, store, &error) < 0)
+            note(c, "tracker", HEALTH_PROBLEM, "correct `driver` in its [tracker] section", "%s",
+                 error.message);
+}
+
+static int check_helpers(struct checkup *c, const struct cli *cli, struct error *error)
+{
+    const struct config *config = cli->config;
     AUTO_HELPERS *helpers = NULL;
     const int r = helpers_open(config->drivers, config->n_drivers, &helpers, error);
     if (r < 0)
         return r;
     check_drivers(c, helpers->pool);
     check_votes(c, helpers->pool);
+    check_trackers(c, cli, helpers->pool);
     check_devices(c, helpers->pool);
     check_checker(c, helpers->pool);
     check_syntax(c, helpers->parser);
@@ -310,7 +325,7 @@ static void check_all(struct checkup *c, const struct cli *cli)
     const struct config *config = cli->config;
     note(c, "configuration", HEALTH_OK, NULL, "%s", config->path ? config->path : "the defaults");
     struct error error;
-    if (check_helpers(c, config, &error) < 0)
+    if (check_helpers(c, cli, &error) < 0)
         note(c, "driver", HEALTH_PROBLEM, "install clbugd again", "%s", error.message);
     check_confinement(c);
     check_kernels(c, &config->daemon.kernels);
@@ -334,7 +349,6 @@ static void print_checks(const json_t *checks)
         table_add_text(&table, json_get_text(check, "detail"));
     }
     table_print(&table);
-    /* In full, since a terminal cuts the table's last column. */
     json_array_foreach (checks, i, check)
         if (json_get_text(check, "remedy"))
             cli_print("\n%s: %s\n  Remedy: %s\n", json_get_text(check, "name"),

@@ -27,6 +27,18 @@ static int list_trackers(const struct cli *cli)
     return EXIT_WELL;
 }
 
+static int check_drivers(const struct cli *cli, const struct tracker_config *t, struct error *error)
+{
+    if (t->drivers.count == 0)
+        return 0;
+    AUTO(pool_freep) struct pool *pool = NULL;
+    AUTO_STORE *store = NULL;
+    int r = store_open(cli->state_dir, STORE_READ, &store, error);
+    if (r >= 0 || r == -ENOENT)
+        r = pool_open(cli->config->drivers, cli->config->n_drivers, &pool, error);
+    return r < 0 ? r : delivery_check_drivers(t, pool, store, error);
+}
+
 static int test_tracker(const struct cli *cli, const char *name, struct error *error)
 {
     const struct tracker_config *t;
@@ -34,7 +46,7 @@ static int test_tracker(const struct cli *cli, const char *name, struct error *e
     if (r < 0)
         return r;
     AUTO_BUF done = { 0 };
-    const bool works = delivery_test(t, &done, error) >= 0;
+    const bool works = check_drivers(cli, t, error) >= 0 && delivery_test(t, &done, error) >= 0;
     const char *detail = works ? buf_text(&done) : error->message;
     if (cli->json)
         cli_print_json(json_pack("{so sb so}", "tracker", json_text(name), "ok", works, "detail",

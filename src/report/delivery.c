@@ -12,6 +12,7 @@
 #include "base/stop.h"
 #include "report/report.h"
 #include "report/service.h"
+#include "store/builds.h"
 
 enum {
     FIRST_RETRY_S = 5,
@@ -259,4 +260,19 @@ int delivery_test(const struct tracker_config *tracker, struct buf *done, struct
         r = tracker->type->test(&client, done, error);
     client_end(&client);
     return r;
+}
+
+int delivery_check_drivers(const struct tracker_config *tracker, const struct pool *pool,
+                           struct store *store, struct error *error)
+{
+    AUTO_STRINGS stored = { 0 };
+    int r = store ? builds_drivers(store, &stored, error) : 0;
+    for (size_t i = 0; r >= 0 && i < tracker->drivers.count; i++) {
+        const char *name = tracker->drivers.items[i];
+        const struct driver *found;
+        if (!strings_has(&stored, name) && pool_find(pool, name, &found, error) < 0)
+            r = FAIL(error, ENODEV, "tracker %s gets no bugs from `driver = %s`: %s", tracker->name,
+                     name, error->message);
+    }
+    return MIN(r, 0);
 }

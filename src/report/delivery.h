@@ -6,6 +6,7 @@
 
 #include "base/buf.h"
 #include "base/json.h"
+#include "driver/pool.h"
 #include "report/tracker.h"
 #include "store/store.h"
 
@@ -35,7 +36,7 @@ int delivery_try_all(struct delivery *d, struct error *error);
  */
 int delivery_send_due(struct delivery *d, uint32_t *ret_wait_ms, struct error *error);
 
-/* These two need no lock, and change no database. */
+/* These need no lock, and change no database. */
 
 /*
  * What the tracker would be sent next about the bug, or was sent last, without contacting it:
@@ -46,3 +47,9 @@ int delivery_preview(struct store *store, const struct tracker_config *tracker, 
                      json_t **ret, struct error *error);
 /* Tries the tracker's settings, and says in `done` what that showed. */
 int delivery_test(const struct tracker_config *tracker, struct buf *done, struct error *error);
+/*
+ * Refuses a `driver` that neither this machine nor the database knows, since the tracker would hear
+ * of none of its bugs. `store` may be NULL.
+ */
+int delivery_check_drivers(const struct tracker_config *tracker, const struct pool *pool,
+                           struct store *store, struct error *error);

@@ -42,3 +42,8 @@ int builds_keep_present(struct store *store, const struct strings *names, struct
                       SQL_JSON(list)),
                   error);
 }
+
+int builds_drivers(struct store *store, struct strings *out, struct error *error)
+{
+    return sql_strings(store, SQL("SELECT DISTINCT driver FROM builds"), out, error);
+}

@@ -17,3 +17,5 @@ int build_set_machine(struct store *store, int64_t build, const json_t *machine,
                       struct error *error);
 /* Marks every other driver as vanished. */
 int builds_keep_present(struct store *store, const struct strings *names, struct error *error);
+/* Adds the name of each driver that has a build, here or on a machine that was merged. */
+int builds_drivers(struct store *store, struct strings *out, struct error *error);

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/stop.h"
+#include "report/delivery.h"
 #include "report/machine.h"
 #include "store/builds.h"
 #include "store/outcomes.h"
@@ -65,6 +66,9 @@ static int register_drivers(struct tester *tester, struct error *error)
             return r;
         strings_add(&names, pool_driver(pool, i)->name);
     }
+    for (size_t i = 0; i < tester->config->n_trackers; i++)
+        if (delivery_check_drivers(&tester->config->trackers[i], pool, tester->store, error) < 0)
+            log_warning("%s", error->message);
     return builds_keep_present(tester->store, &names, error);
 }
 

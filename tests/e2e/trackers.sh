@@ -44,6 +44,23 @@ test_a_webhook_gets_each_event_once_signed_and_in_order() {
     expect_no_leak "$key"
 }
 
+test_a_mistyped_driver_is_reported() {
+    set_up
+    local mistake="tracker team gets no bugs from .driver = oclgrnid.: .* has oclgrind"
+    add_tracker team webhook 'driver = oclgrind oclgrnid'
+    expect_status 1 bugctl tracker test team
+    expect_text out "$mistake"
+    expect_status 1 bugctl doctor
+    expect_text out "^tracker +problem +$mistake"
+    deliver
+    expect_text daemon.log "$mistake"
+
+    # The staged bug's driver is known only to the database, as after a merge.
+    sed -i 's/oclgrnid/demo/' "$CLBUGD_CONFIG"
+    stage 1
+    expect_status 0 bugctl tracker test team
+}
+
 # Every write is accepted and then left unanswered once, so each step has to find its own trace.
 issue_lives_once() {
     set_up
