@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/inputs.h"
+
 void fd_close(int *fd)
 {
     if (*fd >= 0)
@@ -19,6 +21,9 @@ int file_read(const char *path, size_t limit, struct buf *out, struct error *err
     AUTO(fd_close) int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return FAIL(error, errno, "%s: cannot open: %s", path, strerror(errno));
+    /* Each process has files of its own there, so a daemon would collect them without end. */
+    if (!str_starts(path, "/proc/"))
+        inputs_add(fd);
     buf_add(out, "", 0);
     for (size_t total = 0;;) {
         char block[65536];
@@ -54,10 +59,37 @@ static int write_new(const char *path, const void *bytes, size_t length)
     return close(fd) < 0 && r == 0 ? -errno : r;
 }
 
+static bool file_starts(const char *path, const char *start)
+{
+    AUTO(fd_close) int fd = open(path, O_RDONLY | O_CLOEXEC);
+    AUTO_FREE char *head = xcalloc(strlen(start) + 1, 1);
+    return read(fd, head, strlen(start)) >= 0 && str_eq(head, start);
+}
+
+int file_check_output(const char *path, const char *start, struct error *error)
+{
+    struct stat st;
+    const bool exists = stat(path, &st) == 0, plain = exists && S_ISREG(st.st_mode);
+    if (!*path_base(path) || (exists && S_ISDIR(st.st_mode)))
+        return FAIL(error, EISDIR, "'%s' is a folder; give the name of a file", path);
+    if (inputs_have(path))
+        return FAIL(error, EEXIST, "%s is an input, and is not replaced; give another name", path);
+    if (start && plain && st.st_size > 0 && !file_starts(path, start))
+        return FAIL(error, EEXIST,
+                    "%s holds something else, and is not replaced; give another name, or remove it",
+                    path);
+    AUTO_FREE char *dir = path_dir(path);
+    const int r = dir_make(dir, 0777, error);
+    /* A file is replaced, which takes the right to its folder; anything else is written to. */
+    const bool in_place = exists && lstat(path, &st) == 0 && !S_ISREG(st.st_mode);
+    if (r == 0 && access(in_place ? path : dir, W_OK) < 0)
+        return FAIL(error, errno, "%s: cannot write: %s", path, strerror(errno));
+    return r;
+}
+
 int file_write(const char *path, const void *bytes, size_t length, struct error *error)
 {
-    AUTO_FREE char *dir = path_dir(path);
-    int r = dir_make(dir, 0777, error);
+    int r = file_check_output(path, NULL, error);
     if (r < 0)
         return r;
 
@@ -66,6 +98,7 @@ int file_write(const char *path, const void *bytes, size_t length, struct error 
     if (lstat(path, &st) == 0 && !S_ISREG(st.st_mode)) {
         r = write_new(path, bytes, length);
     } else {
+        AUTO_FREE char *dir = path_dir(path);
         AUTO_FREE char *draft = xasprintf("%s/.clbugd-%d.part", dir, (int)gettid());
         r = write_new(draft, bytes, length);
         if (r == 0 && rename(draft, path) < 0)
@@ -73,7 +106,10 @@ int file_write(const char *path, const void *bytes, size_t length, struct error 
         if (r < 0)
             unlink(draft);
     }
-    return r < 0 ? FAIL(error, -r, "%s: cannot write: %s", path, strerror(-r)) : 0;
+    if (r < 0)
+        return FAIL(error, -r, "%s: cannot write: %s", path, strerror(-r));
+    inputs_exempt(path);
+    return 0;
 }
 
 bool dir_exists(const char *path)

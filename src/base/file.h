@@ -9,7 +9,12 @@
 
 /* Appends the file to `out`. More than `limit` bytes is -EFBIG. */
 int file_read(const char *path, size_t limit, struct buf *out, struct error *error);
-/* Replaces the file in one step, creating its folder as needed: a failure leaves the old one. */
+/*
+ * Whether file_write would succeed, so that no work is done in vain. Creates the folder. With
+ * `start`, it also refuses a file that holds anything that does not start so.
+ */
+int file_check_output(const char *path, const char *start, struct error *error);
+/* Replaces the file in one step: a failure leaves the old one. Refuses an input (inputs.h). */
 int file_write(const char *path, const void *bytes, size_t length, struct error *error);
 /* Writes everything, through short writes and signals. */
 int fd_write(int fd, const void *bytes, size_t length);

@@ -4,7 +4,6 @@
 #include "base/text.h"
 
 #define BASELINE_MAX (256 << 20)
-#define HEADING "# outcome verdict driver case"
 
 void baseline_free(struct baseline *baseline)
 {
@@ -87,7 +86,7 @@ void baseline_compare(const struct baseline *baseline, struct row *row)
 int baseline_write(const char *path, const struct row *rows, size_t count, struct error *error)
 {
     AUTO_BUF text = { 0 };
-    buf_adds(&text, HEADING "\n");
+    buf_adds(&text, BASELINE_HEADING "\n");
     for (size_t i = 0; i < count; i++) {
         const struct result *r = rows[i].result;
         if (strchr(rows[i].path, '\n'))

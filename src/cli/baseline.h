@@ -3,6 +3,8 @@
 
 #include "cli/row.h"
 
+#define BASELINE_HEADING "# outcome verdict driver case"
+
 struct baseline_entry {
     char *path, *driver;
     enum outcome outcome;

@@ -82,8 +82,7 @@ int junit_write(const char *path, const struct row *rows, size_t count,
 {
     AUTO_BUF out = { 0 };
     AUTO_STRINGS drivers = { 0 };
-    buf_adds(&out,
-             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"bugctl run\">\n");
+    buf_adds(&out, JUNIT_START " encoding=\"UTF-8\"?>\n<testsuites name=\"bugctl run\">\n");
     for (size_t i = 0; i < count; i++) {
         const char *driver = rows[i].result->driver->name;
         if (!strings_has(&drivers, driver)) {

@@ -1,10 +1,10 @@
 /* bugctl reduce: shrinks a failing case, and keeps the best so far in the output file. */
 #include "reduce/reduce.h"
 
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/inputs.h"
 #include "base/log.h"
 #include "base/stop.h"
 #include "cli/input.h"
@@ -12,6 +12,8 @@
 struct output_files {
     const char *path;
     char *stem; /* the path without .cl */
+    char *diff;
+    size_t last_other;
     struct strings others;
     bool warned;
 };
@@ -19,6 +21,7 @@ struct output_files {
 static void output_files_clear(struct output_files *out)
 {
     free(out->stem);
+    free(out->diff);
     strings_free(&out->others);
 }
 
@@ -49,7 +52,11 @@ static void on_other_failure(void *context, const struct kernel_case *c, const c
                              bool akin)
 {
     struct output_files *out = context;
-    AUTO_FREE char *path = xasprintf("%s.others/%zu.cl", out->stem, out->others.count + 1);
+    AUTO_FREE char *path = NULL;
+    do {
+        free(path);
+        path = xasprintf("%s.others/%zu.cl", out->stem, ++out->last_other);
+    } while (inputs_have(path));
     AUTO_CASE *noted = case_copy(c);
     strings_take(&noted->notes, xasprintf("met during a reduction: %s%s", what,
                                           akin ? ", perhaps from the same fault" : ""));
@@ -110,28 +117,18 @@ static int write_results(const struct reduction *r, const struct output_files *o
 {
     const int status = write_case(out->path, r->reduced, error);
     const char *diff = json_get_text(json_object_get(r->summary, "twin"), "diff");
-    AUTO_FREE char *path = xasprintf("%s.twin.diff", out->stem);
     /* An earlier reduction's would pass for this one's. */
-    if (status == 0 && !diff && unlink(path) < 0 && errno != ENOENT)
-        log_warning("%s is out of date, and cannot be removed: %s", path, strerror(errno));
-    return status == 0 && diff ? file_write(path, diff, strlen(diff), error) : status;
+    if (status == 0 && !diff && unlink(out->diff) < 0 && errno != ENOENT)
+        log_warning("%s is out of date, and cannot be removed: %s", out->diff, strerror(errno));
+    return status == 0 && diff ? file_write(out->diff, diff, strlen(diff), error) : status;
 }
 
-/* Before the search, whose result would be lost. */
-static int check_output(const char *input, const char *output, struct error *error)
+/* Once the input is read, and before the search, whose result would be lost. */
+static int name_outputs(struct output_files *out, struct error *error)
 {
-    struct stat a, b;
-    const bool exists = stat(output, &b) == 0;
-    if (!*path_base(output) || (exists && S_ISDIR(b.st_mode)))
-        return FAIL(error, EISDIR, "'%s' is a folder; give -o the name of a file", output);
-    if (exists && stat(input, &a) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino)
-        return FAIL(error, EINVAL, "-o would overwrite the original, %s; give another name", input);
-    AUTO_FREE char *dir = path_dir(output);
-    const int r = dir_make(dir, 0777, error);
-    /* A file is replaced, which takes the right to its folder; a device or a pipe is written to. */
-    if (r == 0 && access(exists && !S_ISREG(b.st_mode) ? output : dir, W_OK) < 0)
-        return FAIL(error, errno, "%s: cannot write: %s", output, strerror(errno));
-    return r;
+    out->stem = xmemdup(out->path, strlen(out->path) - (str_ends(out->path, ".cl") ? 3 : 0));
+    out->diff = xasprintf("%s.twin.diff", out->stem);
+    return file_check_output(inputs_have(out->diff) ? out->diff : out->path, NULL, error);
 }
 
 static int read_options(const struct cli *cli, struct reduce_options *options, struct error *error)
@@ -148,7 +145,7 @@ static int read_options(const struct cli *cli, struct reduce_options *options, s
         (uint32_t)MIN(MAX(seconds * UINT64_C(1000), cli_has(cli, "time")), UINT32_MAX);
     options->explain = cli_has(cli, "explain");
     options->hardware_hangs = cli->config->daemon.reduce_hardware_hangs;
-    return r < 0 ? r : check_output(cli->operands.items[0], cli_value(cli, "output"), error);
+    return r;
 }
 
 static int reduce_file(const struct cli *cli, struct error *error)
@@ -164,6 +161,8 @@ static int reduce_file(const struct cli *cli, struct error *error)
     int r = read_options(cli, &options, error);
     if (r == 0)
         r = input_load(cli, cli->operands.items[0], &helpers, &input, error);
+    if (r == 0)
+        r = name_outputs(&out, error);
     if (r == 0 && !helpers)
         r = cli_open_helpers(cli, &helpers, error);
     if (r == 0)
@@ -171,7 +170,6 @@ static int reduce_file(const struct cli *cli, struct error *error)
     if (r < 0)
         return r;
 
-    out.stem = xmemdup(out.path, strlen(out.path) - (str_ends(out.path, ".cl") ? 3 : 0));
     options.provenance = input_provenance(&input);
     r = reduce_case(helpers, input.c, &options, &reduction, error);
     log_progress_end();

@@ -1,5 +1,6 @@
 /* bugctl run: judges case files on the drivers, with no daemon and no database. */
 #include "base/file.h"
+#include "base/inputs.h"
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/stop.h"
@@ -149,6 +150,23 @@ static void print_results(const struct cli *cli, const struct run *run)
         log_error("%s", run->unreadable.items[i]);
 }
 
+/* In `run --junit a.cl b.cl`, a.cl is never read: an output replaces only one of its own kind. */
+static int check_outputs(const struct cli *cli, const struct run *run, struct error *error)
+{
+    const char *junit = cli_value(cli, "junit"), *baseline = cli_value(cli, "write-baseline");
+    const int r = junit ? file_check_output(junit, JUNIT_START, error) : 0;
+    if (r < 0 || !baseline)
+        return r;
+    if (str_eq(junit, baseline))
+        return FAIL(error, EINVAL, "--junit and --write-baseline name the same file");
+    /* The baseline that was read may be brought up to date, also if it has lost its heading. */
+    const bool was_read = inputs_have(baseline);
+    if (cli_has(cli, "baseline"))
+        inputs_exempt(cli_value(cli, "baseline"));
+    const bool is_baseline = was_read && run->baseline.count > 0;
+    return file_check_output(baseline, is_baseline ? NULL : BASELINE_HEADING, error);
+}
+
 static int write_files(const struct cli *cli, const struct run *run, struct error *error)
 {
     const char *junit = cli_value(cli, "junit"), *baseline = cli_value(cli, "write-baseline");
@@ -201,6 +219,8 @@ static int run_cases(const struct cli *cli, struct error *error)
         r = cli_number(cli, "runs", 1, 100000, &runs, error);
     if (r == 0 && cli_has(cli, "baseline"))
         r = baseline_read(cli_value(cli, "baseline"), &run.baseline, error);
+    if (r == 0)
+        r = check_outputs(cli, &run, error);
     if (r == 0)
         r = input_check_flags(cli, error);
     if (r == 0)

@@ -273,9 +273,9 @@ test_it_says_why_there_is_nothing_to_reduce() {
     [ ! -e small.cl ] || fail "wrote a case"
     cp "$KERNELS/vector-add.cl" k.cl
     expect_status 2 bugctl reduce k.cl --driver oclgrind -o ./k.cl
-    expect_text err 'overwrite the original'
+    expect_text err 'k.cl is an input'
     expect_status 2 bugctl reduce k.cl --driver oclgrind -o results/
-    expect_text err 'give -o the name of a file'
+    expect_text err 'give the name of a file'
     expect_status 2 bugctl reduce k.cl --driver oclgrind -o /proc/self/small.cl
     expect_text err 'small.cl: cannot write'
 }
