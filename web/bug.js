@@ -78,7 +78,7 @@ function notices(report) {
       `Fixed in ${report.builds.fixed_in.version}.`,
     report.needs_approval &&
       prose(
-        `Its case was added here, and reaches no tracker before \`bugctl approve ${report.id}\`.`,
+        `Its case is private, and reaches no tracker before \`bugctl approve ${report.id}\`.`,
       ),
     report.note && `Latest: ${report.note}`,
   ];

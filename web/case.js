@@ -64,7 +64,11 @@ export async function casePage(id) {
     section(
       'Text',
       c.text === null
-        ? empty(`Only its seed is kept; \`bugctl generate --seed ${c.seed}\` writes it again.`)
+        ? empty(
+            c.seed === null
+              ? 'The case was removed.'
+              : `Only its seed is kept; \`bugctl generate --seed ${c.seed}\` writes it again.`,
+          )
         : h('div', { class: 'whole' }, code(c.text)),
     ),
   ];

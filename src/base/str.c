@@ -88,7 +88,12 @@ static bool is_control(const uint8_t *s, size_t length)
 {
     if (length == 1)
         return (s[0] < 0x20 && s[0] != '\t' && s[0] != '\n') || s[0] == 0x7f;
-    return length == 2 && s[0] == 0xc2 && s[1] < 0xa0;
+    /* Those of C1, and those that reorder text or end a line. */
+    if (length == 2)
+        return (s[0] == 0xc2 && s[1] < 0xa0) || (s[0] == 0xd8 && s[1] == 0x9c);
+    const uint32_t code = (s[0] & 0x1fU) << 12 | (s[1] & 0x3fU) << 6 | (s[2] & 0x3fU);
+    return code == 0x200e || code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+           (code >= 0x2066 && code <= 0x2069);
 }
 
 static char *clean_copy(const char *bytes, size_t length, bool keep_controls)

@@ -19,7 +19,8 @@ char *str_trim(char *s);
 int str_to_u64(const char *s, uint64_t max, uint64_t *ret);
 /* A copy that is valid UTF-8: NUL and stray bytes become U+FFFD. */
 char *str_utf8(const char *bytes, size_t length);
-/* A copy that is safe on a terminal: valid UTF-8, with no control character but tab and newline. */
+/* A copy that is safe on a terminal: valid UTF-8, with no control or bidi character but tab and
+ * newline. */
 char *str_printable(const char *s);
 
 /* Owns its strings. Zero is empty; once written to, `items` ends in NULL, as exec wants. */

@@ -160,6 +160,7 @@ void case_free(struct kernel_case *c)
     free(c->device_extensions);
     free(c->device_features);
     strings_free(&c->notes);
+    strings_free(&c->files);
     free(c);
 }
 
@@ -194,6 +195,21 @@ struct kernel_case *case_copy(const struct kernel_case *c)
     for (size_t i = 0; i < c->notes.count; i++)
         strings_add(&copy->notes, c->notes.items[i]);
     return copy;
+}
+
+static void clean_name(char **name)
+{
+    AUTO_FREE char *given = *name;
+    *name = given ? str_printable(given) : NULL;
+    for (char *at = *name; at && (at = strpbrk(at, "\t\n"));)
+        *at = ' ';
+}
+
+void case_clean_names(struct kernel_case *c)
+{
+    clean_name(&c->name);
+    for (size_t i = 0; i < c->n_launches; i++)
+        clean_name(&c->launches[i].name);
 }
 
 uint32_t case_locate(const struct kernel_case *c, uint32_t line, const char **ret_file)

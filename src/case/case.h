@@ -47,8 +47,10 @@ struct sampler {
 struct arg {
     uint32_t index;
     enum arg_kind kind;
-    size_t size;     /* in bytes */
-    struct data in;  /* no bytes: the case does not initialise it */
+    size_t size;    /* in bytes */
+    struct data in; /* no bytes: the case does not initialise it */
+    bool random;    /* `in` was drawn from `seed`, and may have been edited since */
+    uint64_t seed;
     char *side_file; /* if set, the writer names this file in place of the contents of `in` */
     enum output_kind output;
     struct data out;
@@ -103,6 +105,9 @@ struct kernel_case {
     struct source_span *spans;
     size_t n_spans;
     struct strings notes; /* free text for the reader, kept in the header */
+    /* Of a case just loaded: a copy has neither. */
+    struct strings files;   /* that its text or data came from, besides its own */
+    bool includes_by_macro; /* so it may read any file */
 };
 
 void case_free(struct kernel_case *c);
@@ -150,6 +155,14 @@ int case_load_with(const char *path, const char *options, struct kernel_case **r
 int case_parse(const char *text, const char *name, struct kernel_case **ret, struct error *error);
 /* The case as one .cl file that piglit's runner accepts. The caller frees it. */
 char *case_write(const struct kernel_case *c);
+/* The same for the store: `random` contents stay a seed, although piglit must then skip the case.
+ */
+char *case_write_compact(const struct kernel_case *c);
+/* Makes each name one line, with nothing in it that steers a terminal or the direction of text. */
+void case_clean_names(struct kernel_case *c);
+/* Whether all that it was loaded from lies below one of these folders, or beside one of these
+ * files. */
+bool case_is_within(const struct kernel_case *c, const struct strings *places);
 /* The same for cases that differ only in names and notes. */
 struct digest case_digest(const struct kernel_case *c);
 /* Adds `path`, or the case files below it if it is a folder, sorted. */

@@ -290,6 +290,9 @@ int case_copy_includes(struct kernel_case *c, const char *path, struct error *er
     case_set_source(c, buf_take(&inc.out));
     c->spans = inc.spans;
     c->n_spans = inc.n_spans;
+    c->includes_by_macro = inc.any_left;
+    for (const struct file *f = inc.files; f != top; f = f->next)
+        strings_add(&c->files, f->path);
     if (!inc.any_left && inc.folders.count > 0) {
         free(c->options);
         c->options = MOVE(other_options);

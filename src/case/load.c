@@ -72,13 +72,14 @@ static int read_stdout_file(const struct reader *r, struct kernel_case *c)
     if (c->n_launches > 1 || l->printed == OUTPUT_EXPECTED)
         return 0;
     l->printed = OUTPUT_EXPECTED;
+    strings_add(&c->files, path);
     return text_read(path, CASE_SOURCE_MAX, &l->expected_stdout, r->error);
 }
 
 int case_load_with(const char *path, const char *options, struct kernel_case **ret,
                    struct error *error)
 {
-    struct reader reader = { .path = path, .opens_files = true, .error = error };
+    struct reader reader = { .path = path, .error = error };
     const struct format *format = format_of(path, NULL);
     if (format && format->refusal)
         return REFUSE(&reader, "%s", format->refusal);
@@ -92,6 +93,7 @@ int case_load_with(const char *path, const char *options, struct kernel_case **r
     /* A file that the user names is source, whatever its suffix. */
     format = format_of(path, text) ?: &format_piglit;
     AUTO_CASE *c = case_new(path_base(path));
+    reader.files = &c->files;
     if (format->read(&reader, text, c) < 0 || check_size(&reader, c) < 0)
         return -EINVAL;
     case_add_options(c, options);
@@ -101,6 +103,7 @@ int case_load_with(const char *path, const char *options, struct kernel_case **r
     if ((format->finish && format->finish(&reader, text, c) < 0) ||
         read_stdout_file(&reader, c) < 0)
         return -EINVAL;
+    case_clean_names(c);
     *ret = MOVE(c);
     return 0;
 }
@@ -108,6 +111,25 @@ int case_load_with(const char *path, const char *options, struct kernel_case **r
 int case_load(const char *path, struct kernel_case **ret, struct error *error)
 {
     return case_load_with(path, NULL, ret, error);
+}
+
+static bool is_below(const char *file, const char *place)
+{
+    AUTO_FREE char *folder = dir_exists(place) ? xstrdup(place) : path_dir(place);
+    AUTO_FREE char *top = realpath(folder, NULL);
+    AUTO_FREE char *real = realpath(file, NULL);
+    return top && real && str_starts(real, top) && real[strlen(top)] == '/';
+}
+
+bool case_is_within(const struct kernel_case *c, const struct strings *places)
+{
+    bool within = !c->includes_by_macro;
+    for (size_t i = 0; within && i < c->files.count; i++) {
+        within = false;
+        for (size_t k = 0; k < places->count; k++)
+            within |= is_below(c->files.items[i], places->items[k]);
+    }
+    return within;
 }
 
 int case_parse(const char *text, const char *name, struct kernel_case **ret, struct error *error)

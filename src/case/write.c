@@ -6,6 +6,7 @@
 
 #include "case/formats/piglit.h"
 #include "case/formats/quote.h"
+#include "case/limits.h"
 #include "case/source.h"
 #include "case/write_arg.h"
 
@@ -81,7 +82,7 @@ static void write_printed(const struct launch *l, struct buf *out)
 }
 
 /* Naming the kernel in each [test] gives it a kernel object that inherits no arguments. */
-static bool write_launch(const struct launch *l, struct buf *out)
+static bool write_launch(const struct launch *l, size_t random_max, struct buf *out)
 {
     buf_adds(out, "\n[test]\n");
     write_name(l->name, out);
@@ -97,7 +98,7 @@ static bool write_launch(const struct launch *l, struct buf *out)
         buf_adds(out, "expect_test_fail: true\n");
     bool runs = true;
     for (size_t i = 0; i < l->n_args; i++)
-        runs &= write_arg(&l->args[i], out);
+        runs &= write_arg(&l->args[i], random_max, out);
     write_printed(l, out);
     return runs;
 }
@@ -132,14 +133,14 @@ static bool write_config(const struct kernel_case *c, struct buf *out)
     return runs;
 }
 
-char *case_write(const struct kernel_case *c)
+static char *write_case(const struct kernel_case *c, size_t random_max)
 {
     struct buf out = { 0 };
     buf_adds(&out, "/*!\n");
     bool runs = write_config(c, &out);
     AUTO_BUF tests = { 0 };
     for (size_t i = 0; i < c->n_launches; i++)
-        runs &= write_launch(&c->launches[i], &tests);
+        runs &= write_launch(&c->launches[i], random_max, &tests);
 
     AUTO_BUF required = { 0 };
     buf_adds(&required, c->platform_extensions ? c->platform_extensions : "");
@@ -152,4 +153,15 @@ char *case_write(const struct kernel_case *c)
     buf_adds(&out, "!*/\n\n");
     buf_adds(&out, source);
     return buf_take(&out);
+}
+
+/* A byte takes up to six characters, and the file must stay small enough to load. */
+char *case_write(const struct kernel_case *c)
+{
+    return write_case(c, CASE_FILE_MAX / 32);
+}
+
+char *case_write_compact(const struct kernel_case *c)
+{
+    return write_case(c, 256);
 }

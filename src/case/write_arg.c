@@ -301,11 +301,24 @@ static bool write_buffer_or_image(const struct arg *a, struct buf *out)
     return a->kind == ARG_BUFFER || a->output == (in.bytes ? OUTPUT_NONE : OUTPUT_EXPECTED);
 }
 
-static void write_side_file(const struct arg *a, struct buf *out)
+static bool is_still_random(const struct arg *a)
+{
+    if (!a->random || !a->in.bytes)
+        return false;
+    AUTO_FREE uint8_t *drawn = xcalloc(data_size(&a->in), 1);
+    data_randomise(&(struct data){ a->in.type, a->in.count, drawn }, a->seed);
+    return memcmp(drawn, a->in.bytes, data_size(&a->in)) == 0;
+}
+
+/* The contents come from a side file, or else from a seed. */
+static void write_without_contents(const struct arg *a, struct buf *out)
 {
     const struct data shape = { a->in.type, a->in.count, NULL };
     write_memory("arg_in", a, &shape, out);
-    buf_addf(out, "\n#@ file: %u %s\n", a->index, a->side_file);
+    if (a->side_file)
+        buf_addf(out, "\n#@ file: %u %s\n", a->index, a->side_file);
+    else
+        buf_addf(out, "\n#@ random: %u %" PRIu64 "\n", a->index, a->seed);
     if (a->output != OUTPUT_NONE)
         write_output(a, shape.type, out);
 }
@@ -325,7 +338,7 @@ static void write_null(const struct arg *a, struct buf *out)
     buf_addf(out, "[%zu] NULL\n", MAX(a->in.count, 1));
 }
 
-bool write_arg(const struct arg *a, struct buf *out)
+bool write_arg(const struct arg *a, size_t random_max, struct buf *out)
 {
     switch (a->kind) {
     case ARG_VALUE:
@@ -341,9 +354,9 @@ bool write_arg(const struct arg *a, struct buf *out)
         write_alias(a, out);
         return false;
     default:
-        if (!a->side_file)
+        if (!a->side_file && (a->size <= random_max || !is_still_random(a)))
             return write_buffer_or_image(a, out);
-        write_side_file(a, out);
+        write_without_contents(a, out);
         return false;
     }
 }

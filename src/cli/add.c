@@ -1,8 +1,12 @@
 /* A file that will not load is reported, and the others are still added. */
+#include <inttypes.h>
+
 #include "base/log.h"
 #include "base/stop.h"
 #include "cli/input.h"
 #include "store/cases.h"
+
+static const struct flag flags[] = { INPUT_FLAGS, { 0 } };
 
 struct adding {
     const struct cli *cli;
@@ -26,6 +30,18 @@ static void refuse(struct adding *a, const char *path, const char *message)
         a->errors, json_pack("{s:o, s:o}", "case", json_text(path), "error", json_text(message)));
 }
 
+/* With other flags, a file gives another case and not a new version of one. */
+static char *flags_given(const struct cli *cli)
+{
+    struct buf text = { 0 };
+    for (const struct flag *flag = flags; flag->name; flag++) {
+        const struct strings *values = cli_values(cli, flag->name);
+        for (size_t i = 0; i < values->count; i++)
+            buf_addf(&text, "%s--%s %s", text.length ? " " : "", flag->name, values->items[i]);
+    }
+    return buf_take(&text);
+}
+
 static int add_file(struct adding *a, const char *path, struct error *error)
 {
     AUTO_INPUT input = { 0 };
@@ -35,16 +51,22 @@ static int add_file(struct adding *a, const char *path, struct error *error)
     }
     if (input.guess.advice)
         log_warning("%s: no valid launch was found; %s", path, input.guess.advice);
-    int64_t id = 0;
+    AUTO_FREE char *file = realpath(path, NULL);
+    AUTO_FREE char *given = flags_given(a->cli);
+    struct addition addition = { .path = file, .flags = given };
     int r = a->store ? 0 : store_open(a->cli->state_dir, STORE_CREATE, &a->store, error);
     if (r >= 0)
-        r = cases_add(a->store, input.c, &id, error);
+        r = cases_add(a->store, input.c, &addition, error);
     if (r < 0)
         return r;
-    json_array_append_new(a->added, json_pack("{s:o, s:I, s:b, s:o}", "case", json_text(path), "id",
-                                              (json_int_t)id, "new", r, "assumed",
-                                              json_texts(&input.guess.assumed)));
-    if (!a->cli->json)
+    json_array_append_new(a->added,
+                          json_pack("{s:o, s:I, s:b, s:o?, s:o}", "case", json_text(path), "id",
+                                    (json_int_t)addition.id, "new", r, "replaces",
+                                    addition.replaced ? json_integer(addition.replaced) : NULL,
+                                    "assumed", json_texts(&input.guess.assumed)));
+    if (!a->cli->json && addition.replaced)
+        cli_print("added %s in place of case %" PRId64 "\n", path, addition.replaced);
+    else if (!a->cli->json)
         cli_print("%s %s\n", r ? "added" : "already added:", path);
     return 0;
 }
@@ -81,14 +103,12 @@ static int run(const struct cli *cli, struct error *error)
     return json_array_size(a.errors) ? EXIT_USAGE : EXIT_WELL;
 }
 
-static const struct flag flags[] = { INPUT_FLAGS, { 0 } };
-
 const struct command command_add = {
     .name = "add",
     .operands = "FILE|DIR...",
     .min_operands = 1,
     .max_operands = UINT32_MAX,
-    .summary = "store cases, for every sweep to run",
+    .summary = "store cases, or new versions of them, for every sweep to run",
     .flags = flags,
     .run = run,
 };

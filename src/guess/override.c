@@ -247,7 +247,8 @@ static int set_arg(const char *text, const struct node *parameter, uint32_t inde
         a.in.bytes = old->in.bytes ? xmemdup(old->in.bytes, old->size) : NULL;
     }
     struct error cause;
-    struct reader r = { .path = "", .opens_files = true, .error = &cause };
+    AUTO_STRINGS files = { 0 };
+    struct reader r = { .path = "", .files = &files, .error = &cause };
     const char *value = text + source_word_length(text);
     if (read_override(&r, value + strspn(value, BLANKS "=:"), parameter, &a) < 0)
         return FAIL(error, EINVAL, "--arg %.60s:%s", text, strchr(cause.message, ' '));

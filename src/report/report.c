@@ -28,22 +28,36 @@ static const char *case_text(const struct bug *bug)
     return is_reduced(bug) ? bug->reduced : bug->original;
 }
 
-int report_case(const struct bug *bug, char **ret, struct error *error)
-{
-    if (!case_text(bug))
-        return FAIL(error, EBADMSG, "the case of bug %" PRId64 " has no text", bug->id);
-    *ret = xstrdup(case_text(bug));
-    return 0;
-}
-
 /* Whatever is wrong with a stored case is the database's fault, and not the caller's. */
 static int parse_case(const struct bug *bug, struct kernel_case **ret, struct error *error)
 {
     AUTO_FREE char *name = xasprintf("the case of bug %" PRId64, bug->id);
-    AUTO_FREE char *text = NULL;
-    if (report_case(bug, &text, error) < 0 || case_parse(text, name, ret, error) < 0)
+    if (!case_text(bug))
+        return FAIL(error, EBADMSG, "%s has no text", name);
+    if (case_parse(case_text(bug), name, ret, error) < 0)
         return -EBADMSG;
+    case_clean_names(*ret);
     return 0;
+}
+
+/* The stored text is not for piglit's runner. */
+int report_case(const struct bug *bug, char **ret, struct error *error)
+{
+    AUTO_CASE *c = NULL;
+    const int r = parse_case(bug, &c, error);
+    if (r == 0)
+        *ret = case_write(c);
+    return r;
+}
+
+/* repro.c spells every byte of `random` contents, so with more than this it cannot fit. */
+static bool has_large_random(const struct kernel_case *c)
+{
+    for (size_t i = 0; i < c->n_launches; i++)
+        for (size_t k = 0; k < c->launches[i].n_args; k++)
+            if (c->launches[i].args[k].random && c->launches[i].args[k].size > 8 * TEXT_LIMIT)
+                return true;
+    return false;
 }
 
 /* `keys` is separated by blanks. One that `from` lacks gets a copy of `absent`, which it takes. */
@@ -70,7 +84,7 @@ static json_t *pick(const json_t *from, const char *keys)
 
 static json_t *text_within_limit(const char *text)
 {
-    return json_text(strlen(text) <= TEXT_LIMIT ? text : NULL);
+    return json_text(text && strlen(text) <= TEXT_LIMIT ? text : NULL);
 }
 
 /* A log's cause may be at either end. */
@@ -127,10 +141,11 @@ static json_t *case_json(const struct bug *bug, const struct kernel_case *c)
                                 l->has_offset ? sizes_json(l->offset, l->dimensions) : NULL));
     }
     const char *options = json_get_text(bug->evidence, "options");
+    AUTO_FREE char *text = case_write(c);
     return json_pack("{so sb so so so so}", "name", json_text(bug->original_name), "reduced",
                      is_reduced(bug), "source", text_within_limit(repro_source(c)), "options",
                      json_text(options ? options : c->options), "launches", launches, "text",
-                     text_within_limit(case_text(bug)));
+                     text_within_limit(text));
 }
 
 static json_t *build_json(const json_t *build)
@@ -231,7 +246,7 @@ int report_make(const struct bug *bug, json_t **ret, struct error *error)
     json_object_set_new(report, "machine",
                         pick(bug->machine, "os kernel architecture cpu cores pci package"));
     json_object_set_new(report, "history", history_json(bug->events));
-    AUTO_FREE char *program = reproducer_of(bug, c);
+    AUTO_FREE char *program = has_large_random(c) ? NULL : reproducer_of(bug, c);
     json_object_set_new(report, "repro_c", text_within_limit(program));
     *ret = report;
     return 0;

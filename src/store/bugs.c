@@ -69,7 +69,7 @@ static void take_bug(void *context, const struct sql_cursor *row)
     bug->phase = phase_named(sql_column_text(row, column++));
     bug_status_parse(sql_column_text(row, column++), &bug->status);
     bug->duplicate_of = sql_column_int(row, column++);
-    bug->title = xstrdup(sql_column_text(row, column++));
+    bug->title = str_printable(sql_column_text(row, column++));
     bug->note = xstrdup(sql_column_text(row, column++));
     bug->hits = (uint32_t)sql_column_int(row, column++);
     bug->needs_approval = sql_column_int(row, column++);
@@ -93,7 +93,7 @@ static void take_reproducer(void *context, const struct sql_cursor *row)
     int column = 0;
     bug->runs = (uint32_t)sql_column_int(row, column++);
     bug->failures = (uint32_t)sql_column_int(row, column++);
-    bug->original_name = xstrdup(sql_column_text(row, column++));
+    bug->original_name = str_printable(sql_column_text(row, column++));
     bug->original = xstrdup(sql_column_text(row, column++));
     bug->reduced = xstrdup(sql_column_text(row, column++));
     bug->evidence = sql_column_json(row, column++);

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "store/life.h"
 #include "store/private.h"
 
 static const char *const origin_names[] = {
@@ -50,13 +51,13 @@ static void take_record(void *context, const struct sql_cursor *row)
     stored->text = xstrdup(sql_column_text(row, 5));
 }
 
-#define SELECT_CASE "SELECT id, origin, suspect, private, name, text FROM cases"
+#define SELECT_CASE(text) "SELECT id, origin, suspect, private, name, " text " FROM cases"
 
 /* A private case's name and notes are private too, so they are replaced along with its text. */
 static int64_t write_case(struct store *store, const struct kernel_case *c, const char *digest,
                           enum origin origin, bool private)
 {
-    AUTO_FREE char *text = case_write(c);
+    AUTO_FREE char *text = case_write_compact(c);
     return sql_number(store,
                       SQL("INSERT INTO cases (digest, name, origin, private, size, text)"
                           " VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE"
@@ -65,22 +66,23 @@ static int64_t write_case(struct store *store, const struct kernel_case *c, cons
                           SQL_INT(private), SQL_INT(cases_size(c)), SQL_TEXT(text)));
 }
 
-int cases_put(struct store *store, const struct kernel_case *c, enum origin origin, int64_t parent,
-              struct case_record *ret, struct error *error)
+static int put(struct store *store, const struct kernel_case *c, enum origin origin, bool private,
+               struct case_record *ret, struct error *error)
 {
     const struct digest digest = case_digest(c);
     AUTO(stored_case_clear) struct stored_case old = { .record.origin = origin, .private = true };
     AUTO_TRANSACTION t = sql_begin(store);
-    sql_each(store, SQL(SELECT_CASE " WHERE digest = ?", SQL_TEXT(digest.hex)), take_record, &old,
-             NULL);
-    const bool private =
-        origin == ORIGIN_ADDED || c->captured ||
-        sql_number(store, SQL("SELECT private FROM cases WHERE id = ?", SQL_INT(parent)));
+    sql_each(
+        store,
+        SQL(SELECT_CASE("nullif(typeof(text), 'null')") " WHERE digest = ?", SQL_TEXT(digest.hex)),
+        take_record, &old, NULL);
 
     struct case_record record = old.record;
     record.origin = MIN(origin, old.record.origin);
     const bool promoted = record.origin != old.record.origin && private == old.private;
-    if (!old.text || promoted || (old.private && !private))
+    /* Adding a case again renews its name and notes, and its spelling. */
+    const bool renewed = origin == ORIGIN_ADDED && old.private;
+    if (!old.text || promoted || renewed || (old.private && !private))
         record.id = write_case(store, c, digest.hex, record.origin, private && old.private);
     const int r = sql_commit(&t, error);
     if (r < 0)
@@ -89,12 +91,45 @@ int cases_put(struct store *store, const struct kernel_case *c, enum origin orig
     return 0;
 }
 
+int cases_put(struct store *store, const struct kernel_case *c, enum origin origin, int64_t parent,
+              struct case_record *ret, struct error *error)
+{
+    int64_t inherited = 0;
+    const int r = sql_integer(store, SQL("SELECT private FROM cases WHERE id = ?", SQL_INT(parent)),
+                              &inherited, error);
+    return r < 0 ? r
+                 : put(store, c, origin, origin == ORIGIN_ADDED || c->captured || inherited, ret,
+                       error);
+}
+
+int cases_put_file(struct store *store, const struct kernel_case *c, const struct strings *folders,
+                   struct case_record *ret, struct error *error)
+{
+    if (!folders->count || case_is_within(c, folders))
+        return cases_put(store, c, folders->count ? ORIGIN_GIVEN : ORIGIN_SHIPPED, 0, ret, error);
+    AUTO_IDS bugs = { 0 };
+    AUTO_TRANSACTION t = sql_begin(store);
+    put(store, c, ORIGIN_GIVEN, true, ret, NULL);
+    /* Version 0.1.0 took such a case for a public one. */
+    const struct sql_value id = SQL_INT(ret->id);
+    if (sql_run(
+            store,
+            SQL("UPDATE cases SET private = true WHERE id = ? AND origin = 'given' AND NOT private",
+                id),
+            NULL) > 0)
+        sql_ids(store, SQL("SELECT bug_id FROM reproducers WHERE original_id = ?", id), &bugs,
+                NULL);
+    for (size_t i = 0; i < bugs.count; i++)
+        life_refresh(store, life_head(store, bugs.items[i]));
+    return sql_commit(&t, error);
+}
+
 int cases_get(struct store *store, int64_t id, struct kernel_case **ret,
               struct case_record *ret_record, struct error *error)
 {
     AUTO(stored_case_clear) struct stored_case stored = { 0 };
-    int r =
-        sql_each(store, SQL(SELECT_CASE " WHERE id = ?", SQL_INT(id)), take_record, &stored, error);
+    int r = sql_each(store, SQL(SELECT_CASE("text") " WHERE id = ?", SQL_INT(id)), take_record,
+                     &stored, error);
     if (r < 0)
         return r;
     if (!stored.text || case_parse(stored.text, stored.name, ret, error) < 0)
@@ -104,9 +139,13 @@ int cases_get(struct store *store, int64_t id, struct kernel_case **ret,
     return 0;
 }
 
-int cases_add(struct store *store, const struct kernel_case *c, int64_t *ret_id,
+#define UNSWEEP "UPDATE cases SET added_at = NULL, removed_at = unixepoch()"
+#define NOT_FROM_A_FILE "id NOT IN (SELECT case_id FROM additions)"
+
+int cases_add(struct store *store, const struct kernel_case *c, struct addition *addition,
               struct error *error)
 {
+    const struct sql_value path = SQL_TEXT(addition->path), flags = SQL_TEXT(addition->flags);
     struct case_record record = { 0 };
     AUTO_TRANSACTION t = sql_begin(store);
     cases_put(store, c, ORIGIN_ADDED, 0, &record, NULL);
@@ -115,11 +154,56 @@ int cases_add(struct store *store, const struct kernel_case *c, int64_t *ret_id,
                 SQL("UPDATE cases SET added_at = unixepoch() WHERE id = ? AND added_at IS NULL",
                     SQL_INT(record.id)),
                 NULL);
+    const int64_t before = sql_number(
+        store, SQL("SELECT case_id FROM additions WHERE path = ? AND flags = ?", path, flags));
+    if (addition->path)
+        sql_do(store,
+               SQL("REPLACE INTO additions VALUES (?, ?, ?)", path, flags, SQL_INT(record.id)),
+               NULL);
+    /* It keeps its text: the file no longer has it, and nobody asked for that to go. */
+    addition->replaced = sql_number(
+        store, SQL(UNSWEEP " WHERE id = ? AND " NOT_FROM_A_FILE " RETURNING id", SQL_INT(before)));
+    addition->id = record.id;
     const int r = sql_commit(&t, error);
-    if (r < 0)
-        return r;
-    *ret_id = record.id;
-    return added;
+    return r < 0 ? r : added;
+}
+
+int cases_remove(struct store *store, int64_t id, const char *path, struct ids *out,
+                 struct error *error)
+{
+    AUTO_IDS named = { 0 };
+    AUTO_TRANSACTION t = sql_begin(store);
+    sql_ids(store,
+            SQL("SELECT id FROM cases WHERE id = ? AND (added_at OR removed_at)", SQL_INT(id)),
+            &named, NULL);
+    sql_ids(store,
+            SQL("DELETE FROM additions WHERE case_id = ? OR instr(path || '/', rtrim(?, '/') || "
+                "'/') = 1"
+                " RETURNING case_id",
+                SQL_INT(id), SQL_TEXT(path)),
+            &named, NULL);
+    for (size_t i = 0; i < named.count; i++) {
+        if (!ids_have(out, named.items[i]))
+            sql_ids(
+                store,
+                SQL(UNSWEEP
+                    ", text = iif(origin = 'added' AND id NOT IN (SELECT case_id FROM running)"
+                    " AND id NOT IN (SELECT case_id FROM hits WHERE case_id = ?1)"
+                    " AND NOT EXISTS (SELECT 1 FROM reproducers WHERE reduced_id = ?1), NULL, text)"
+                    " WHERE id = ?1 AND " NOT_FROM_A_FILE " RETURNING id",
+                    SQL_INT(named.items[i])),
+                out, NULL);
+    }
+    const int r = sql_commit(&t, error);
+    return r < 0 ? r : named.count > 0;
+}
+
+int cases_list(struct store *store, json_t **ret, struct error *error)
+{
+    return sql_rows(store,
+                    SQL("SELECT id, name, added_at AS \"added_at:time\", path, flags FROM cases"
+                        " LEFT JOIN additions ON case_id = id WHERE added_at NOT NULL ORDER BY id"),
+                    ret, error);
 }
 
 int cases_added(struct store *store, struct ids *out, struct error *error)

@@ -28,14 +28,35 @@ struct case_record {
  */
 int cases_put(struct store *store, const struct kernel_case *c, enum origin origin, int64_t parent,
               struct case_record *ret, struct error *error);
+/*
+ * For a case loaded from the --kernels `folders`; if there are none, a shipped one. One that has
+ * read a file outside them is private.
+ */
+int cases_put_file(struct store *store, const struct kernel_case *c, const struct strings *folders,
+                   struct case_record *ret, struct error *error);
 /* What the `size` column holds. */
 size_t cases_size(const struct kernel_case *c);
 int cases_get(struct store *store, int64_t id, struct kernel_case **ret,
               struct case_record *ret_record, struct error *error);
 
+struct addition {
+    const char *path; /* of its file, with no link in it; NULL if it came from none */
+    const char *flags;
+    int64_t id, replaced; /* the answer; what that file and flags gave before, or 0 */
+};
+
 /* Makes the case part of every sweep. Returns 1, or 0 if it was so already. */
-int cases_add(struct store *store, const struct kernel_case *c, int64_t *ret_id,
+int cases_add(struct store *store, const struct kernel_case *c, struct addition *addition,
               struct error *error);
+/*
+ * Takes out of the sweeps the added case `id`, or those from `path` or below it, and adds their
+ * ids. One that another file gave too stays. Their text goes, unless a bug needs it. Returns 1; or
+ * 0 if there is no such case.
+ */
+int cases_remove(struct store *store, int64_t id, const char *path, struct ids *out,
+                 struct error *error);
+/* [{"id", "name", "added_at", "path", "flags"}]: the added cases, once for each of their files. */
+int cases_list(struct store *store, json_t **ret, struct error *error);
 int cases_added(struct store *store, struct ids *out, struct error *error);
 
 /* Records that the file would not load; or, with a NULL message, forgets that. */

@@ -70,7 +70,7 @@ static bool improves(struct store *store, int64_t bug, int64_t case_id)
 static void add_reproducer(struct store *store, int64_t bug, const struct observation *seen)
 {
     const struct result *result = seen->result;
-    AUTO_FREE char *settled = result->settled ? case_write(result->settled) : NULL;
+    AUTO_FREE char *settled = result->settled ? case_write_compact(result->settled) : NULL;
     sql_do(
         store,
         SQL("INSERT INTO reproducers (bug_id, build_id, original_id, outcome, phase, title, runs,"

@@ -10,15 +10,16 @@
     "s.text NOT NULL AND (c.text IS NULL OR s.private < c.private" \
     " OR (s.private = c.private AND " EARLIER_ORIGIN "))"
 
+#define NEWLY_ADDED "(c.added_at IS NULL AND s.added_at > ifnull(c.removed_at, 0))"
+
 static const char update_known[] =
     "UPDATE cases AS c SET name = iif(" BETTER_TEXT ", s.name, c.name),"
     " text = iif(" BETTER_TEXT ", s.text, c.text), private = c.private AND s.private,"
     " origin = iif(" EARLIER_ORIGIN ", s.origin, c.origin),"
-    " added_at = ifnull(c.added_at, s.added_at), seed = ifnull(c.seed, s.seed),"
+    " added_at = iif(" NEWLY_ADDED ", s.added_at, c.added_at), seed = ifnull(c.seed, s.seed),"
     " switches = ifnull(c.switches, s.switches)"
     " FROM source.cases s WHERE s.digest = c.digest AND (" BETTER_TEXT " OR " EARLIER_ORIGIN
-    " OR s.private < c.private OR (s.added_at NOT NULL AND c.added_at IS NULL)"
-    " OR (s.seed NOT NULL AND c.seed IS NULL))";
+    " OR s.private < c.private OR " NEWLY_ADDED " OR (s.seed NOT NULL AND c.seed IS NULL))";
 
 #define COLUMNS "digest, name, origin, private, size, added_at, suspect, seed, switches, text"
 

@@ -84,7 +84,9 @@ static int read_contents(struct arg_line *line)
         return REFUSE(r, "an expectation cannot be random");
     if (reader_allot(r, d) < 0)
         return -EINVAL;
-    data_randomise(d, r->seed * CASE_ARGS_MAX + line->arg.index);
+    line->arg.random = true;
+    line->arg.seed = r->seed * CASE_ARGS_MAX + line->arg.index;
+    data_randomise(d, line->arg.seed);
     return 0;
 }
 

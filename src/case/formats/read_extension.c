@@ -164,6 +164,21 @@ int extension_expect_file(struct reader *r, const char *value, struct launch *l)
     return read_side_file(r, value, l, true);
 }
 
+/* random = INDEX SEED. Unlike `#@ seed`, this gives the same whatever the argument's index. */
+int extension_random(struct reader *r, const char *value, struct launch *l)
+{
+    AUTO_WORDS w = { 0 };
+    split_labelled(value, &w);
+    struct arg *a = take_memory(r, &w, l);
+    if (!a || reader_number(r, words_next(&w), "the seed", UINT64_MAX, &a->seed) < 0)
+        return -EINVAL;
+    if (!a->in.bytes)
+        return REFUSE(r, "argument %u needs an arg_in, for its type", a->index);
+    a->random = true;
+    data_randomise(&a->in, a->seed);
+    return words_end(&w, r);
+}
+
 /* expect_stdout = QUOTED... | the text of one line. Several such lines add up. */
 int extension_expect_stdout(struct reader *r, const char *value, struct launch *l)
 {

@@ -5,6 +5,7 @@
 
 int extension_alias(struct reader *r, const char *value, struct launch *l);
 int extension_compare(struct reader *r, const char *value, struct launch *l);
+int extension_random(struct reader *r, const char *value, struct launch *l);
 int extension_expect_file(struct reader *r, const char *value, struct launch *l);
 int extension_expect_stdout(struct reader *r, const char *value, struct launch *l);
 int extension_file(struct reader *r, const char *value, struct launch *l);

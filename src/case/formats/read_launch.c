@@ -111,6 +111,7 @@ static const struct launch_key {
     { "local local_memory local_mem local_arg local_bytes", EXTENSION_ONLY, STAGE_LOCALS,
       extension_local },
     { "file data data_file input_file contents", EXTENSION_ONLY, STAGE_FILES, extension_file },
+    { "random", EXTENSION_ONLY, STAGE_FILES, extension_random },
     { "expect_file expected_file", EXTENSION_ONLY, STAGE_FILES, extension_expect_file },
     { "alias sub_buffer subbuffer", EXTENSION_ONLY, STAGE_ALIASES, extension_alias },
     { "compare compared compare_output compare_outputs", EXTENSION_ONLY, STAGE_OUTPUTS,

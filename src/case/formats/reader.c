@@ -49,7 +49,7 @@ int reader_allot(struct reader *r, struct data *d)
 /* The path of a file that the case names. The caller frees it. */
 static int resolve(const struct reader *r, const char *name, char **ret)
 {
-    if (!r->opens_files)
+    if (!r->files)
         return REFUSE(r, "this case must stand alone, but it names the file '%s'", name);
     AUTO_FREE char *dir = path_dir(r->path);
     AUTO_FREE char *path = *name == '/' || str_eq(dir, ".") ? xstrdup(name) : path_join(dir, name);
@@ -58,6 +58,7 @@ static int resolve(const struct reader *r, const char *name, char **ret)
         return REFUSE(r, "cannot open %s: %s", path, strerror(errno));
     if (!S_ISREG(st.st_mode))
         return REFUSE(r, "%s is not a regular file", path);
+    strings_add(r->files, path);
     *ret = MOVE(path);
     return 0;
 }

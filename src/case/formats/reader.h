@@ -9,9 +9,9 @@
 struct reader {
     const char *path;
     uint32_t line;
-    bool opens_files;
-    uint64_t seed;     /* for `random` */
-    size_t data_bytes; /* taken so far by contents */
+    struct strings *files; /* those that it has opened; NULL if it may open none */
+    uint64_t seed;         /* for `random` */
+    size_t data_bytes;     /* taken so far by contents */
     struct error *error;
 };
 

@@ -48,7 +48,7 @@ static int save_best(struct shrink *s, struct error *error)
     if (!best)
         return 0;
     s->saved_ms = clock_ms();
-    AUTO_FREE char *text = case_write(best);
+    AUTO_FREE char *text = case_write_compact(best);
     return pending_save(s->tester->store, s->p, text, s->tokens, error);
 }
 

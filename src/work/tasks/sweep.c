@@ -80,9 +80,10 @@ static int load_file(const struct tester *tester, const char *path, struct kerne
         log_warning("%s", why.message);
         return cases_set_unreadable(tester->store, path, why.message, error);
     }
-    const enum origin origin = tester->config->daemon.kernels.count ? ORIGIN_GIVEN : ORIGIN_SHIPPED;
     const int r = cases_set_unreadable(tester->store, path, NULL, error);
-    return r < 0 ? r : cases_put(tester->store, *ret, origin, 0, record, error);
+    return r < 0 ? r
+                 : cases_put_file(tester->store, *ret, &tester->config->daemon.kernels, record,
+                                  error);
 }
 
 static int load_stored(const struct tester *tester, int64_t id, struct kernel_case **ret,
