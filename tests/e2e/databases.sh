@@ -98,7 +98,7 @@ sweep_again() {
     bugs=$(query 'SELECT id, status FROM bugs')
     waiting=$(query "SELECT json_group_array(bug_id) FROM outbox JOIN bugs b ON b.id = bug_id
         WHERE state = 'pending' AND NOT needs_approval")
-    start_tracker
+    start_tracker tracker
     once --webhook "$TRACKER_URL/hook"
     expect_outcomes 'map(select(.version == "9").bug) | unique | length == 3' --verdict driver-bug
     expect_equal "$(query 'SELECT id, status FROM bugs')" "$bugs"
