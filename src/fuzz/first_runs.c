@@ -7,14 +7,22 @@
 /* Twice what the slowest ordinary kernel takes to compile. What outlasts it goes to the judge. */
 #define DEADLINE_MS 5000
 
+struct member {
+    struct candidate candidate; /* first, so that a program's cases lead to their members */
+    struct execution *run;
+};
+
 struct program {
     struct pool *pool;
     struct target *target;
-    /* The cases, and where their runs go. */
     struct candidate *const *cases;
-    struct execution **const *runs;
     size_t count;
 };
+
+static struct execution **run_of(const struct program *p, int i)
+{
+    return &((struct member *)p->cases[i])->run;
+}
 
 static void adapt(struct target *t, const struct execution *e)
 {
@@ -64,10 +72,10 @@ static int run_program(const struct program *p, struct error *error)
         const size_t launches = p->cases[done]->c->n_launches;
         if (launches > e->n_launches)
             break;
-        *p->runs[done] = split_off(e, launches, e->build_ms / (uint32_t)p->count);
+        *run_of(p, done) = split_off(e, launches, e->build_ms / (uint32_t)p->count);
     }
     if (done < (int)p->count && (e->phase == PHASE_RUN || p->count == 1))
-        *p->runs[done++] = MOVE(e);
+        *run_of(p, done++) = MOVE(e);
     return done;
 }
 
@@ -78,14 +86,14 @@ static int run_all(const struct program *all, struct error *error)
     size_t suspects_end = 0;
     for (size_t at = 0; at < all->count;) {
         const size_t most = at < suspects_end ? (suspects_end - at + 1) / 2 : all->count - at;
-        const struct program p = { all->pool, all->target, all->cases + at, all->runs + at,
+        const struct program p = { all->pool, all->target, all->cases + at,
                                    MIN(most, all->target->extra + 1) };
         const int done = run_program(&p, error);
         if (done < 0)
             return done;
         if (done == 0)
             suspects_end = at + p.count;
-        else if (p.count == 1 && (*p.runs[0])->outcome != OUTCOME_PASS)
+        else if (p.count == 1 && (*run_of(&p, 0))->outcome != OUTCOME_PASS)
             suspects_end = 0;
         at += (size_t)done;
     }
@@ -94,23 +102,33 @@ static int run_all(const struct program *all, struct error *error)
 
 int first_runs_make(struct round *round, size_t target, struct error *error)
 {
-    struct candidate candidates[ROUND_MAX], *cases[ROUND_MAX];
-    struct execution **runs[ROUND_MAX];
-    struct program p = { round->helpers->pool, &round->fuzzer->targets[target], cases, runs, 0 };
+    struct member members[ROUND_MAX] = { 0 };
+    struct candidate *cases[ROUND_MAX] = { 0 };
+    struct target *t = &round->fuzzer->targets[target];
+    struct pool *pool = round->helpers->pool;
+    size_t count = 0;
     int r = 0;
     for (size_t i = 0; r >= 0 && i < round->count; i++) {
-        struct draw *d = &round->draws[i];
+        const struct draw *d = &round->draws[i];
         if (!d->on[target].wanted || !d->check || d->check->answer != CHECK_VALID)
             continue;
-        candidates[i] = (struct candidate){ .c = d->drawn.c, .check = d->check };
-        cases[p.count] = &candidates[i];
-        runs[p.count] = &d->on[target].first_run;
-        AUTO_FREE char *refusal = driver_refusal(p.target->driver, d->drawn.c);
-        if (!refusal && batch_accepts(cases[0], cases[p.count]))
-            p.count++;
+        struct candidate *k = cases[count] = &members[i].candidate;
+        *k = (struct candidate){ .c = d->drawn.c, .check = d->check };
+        /* The checker's tree may be of other text. With none, the case runs alone. */
+        const struct dialect dialect = dialect_of_case(k->c);
+        if (!candidate_tree(k) && (!t->fixed_ms || t->fixed_ms >= SHARED_BUILD_MIN_MS))
+            parser_parse(round->helpers->parser, k->c->source, &dialect, &k->own_tree, NULL);
+        AUTO_FREE char *refusal = driver_refusal(t->driver, k->c);
+        if (!refusal && batch_accepts(cases[0], k))
+            count++;
         else
-            r = run_all(&(struct program){ p.pool, p.target, cases + p.count, runs + p.count, 1 },
-                        error);
+            r = run_all(&(struct program){ pool, t, &k, 1 }, error);
     }
-    return r < 0 ? r : run_all(&p, error);
+    if (r >= 0)
+        r = run_all(&(struct program){ pool, t, cases, count }, error);
+    for (size_t i = 0; i < round->count; i++) {
+        round->draws[i].on[target].first_run = members[i].run;
+        tree_free(members[i].candidate.own_tree);
+    }
+    return r;
 }

@@ -23,7 +23,7 @@ static bool fails(const struct runs *h, const struct execution *e)
 
 void repeat_pass(struct runs *h, struct witness *w)
 {
-    while (w->rate.runs < h->options->min_runs) {
+    while (!w->spared && w->rate.runs < h->options->min_runs) {
         AUTO_EXECUTION *e = NULL;
         struct error error;
         if (runs_run(h, w, (struct job){ .fresh = w->rate.runs == 1 }, &e, &error) < 0) {

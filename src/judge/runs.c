@@ -95,6 +95,7 @@ static bool take_first_run(struct runs *h, struct witness *w)
     const bool passes = e && (e->outcome == OUTCOME_SKIP || check_agrees(h->check, e));
     if (!e || !(passes || o->provisional))
         return false;
+    w->spared = true;
     w->execution = MOVE(e);
     w->rate = (struct rate){ 1, 1 };
     return true;

@@ -10,6 +10,7 @@
 struct witness {
     const struct driver *driver;
     bool under_test, asked;
+    bool spared;                 /* its first run stands for all */
     struct execution *execution; /* NULL if it was not asked, or is absent */
     char *absent;                /* why it could not be asked */
     struct execution *again;     /* a second sample of a hang */

@@ -11,7 +11,8 @@ static bool has_other_directive(const char *source)
 
 static bool is_plain(const struct candidate *k)
 {
-    return candidate_tree(k) && !k->own_tree && k->c->n_launches > 0 &&
+    const bool defines = k->own_tree && k->c->options && strstr(k->c->options, "-D");
+    return candidate_tree(k) && !defines && k->c->n_launches > 0 &&
            !has_other_directive(k->c->source);
 }
 

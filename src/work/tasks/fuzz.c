@@ -134,18 +134,18 @@ static void learn(struct target *t, const struct draw *d, enum sign sign,
     steering_learn(t->steering, &d->traits, waste);
 }
 
-/* Judges the case on the drivers whose first runs had this sign. */
+/* Judges the case on the drivers with this sign. Quiet ones go with the others, as references. */
 static int judge_alike(struct work *work, struct draw *d, const enum sign *signs, enum sign sign,
                        struct error *error)
 {
     struct fuzzer *f = &work->fuzzer;
     AUTO_STRINGS drivers = { 0 };
     AUTO_FREE struct first_run *runs = xcalloc(f->n_targets, sizeof *runs);
-    AUTO_FREE struct target **targets = xcalloc(f->n_targets, sizeof *targets);
+    bool quiet = true;
     for (size_t i = 0; i < f->n_targets; i++) {
-        if (signs[i] != sign)
+        if (signs[i] != sign && !(signs[i] == SIGN_QUIET && sign == SIGN_OTHER))
             continue;
-        targets[drivers.count] = &f->targets[i];
+        quiet &= signs[i] == SIGN_QUIET;
         runs[drivers.count] = (struct first_run){ f->targets[i].driver, MOVE(d->on[i].first_run) };
         strings_add(&drivers, f->targets[i].name);
     }
@@ -157,7 +157,7 @@ static int judge_alike(struct work *work, struct draw *d, const enum sign *signs
         .c = d->drawn.c,
         .record = d->drawn.record,
         .options = { .under_test = &drivers,
-                     .min_runs = sign == SIGN_OTHER && drivers.count == 1 ? RUNS_TO_CLEAR : 1,
+                     .min_runs = sign == SIGN_OTHER ? RUNS_TO_CLEAR : 1,
                      .confirming = known,
                      .skips_rate = known,
                      .check = d->check,
@@ -166,7 +166,7 @@ static int judge_alike(struct work *work, struct draw *d, const enum sign *signs
                      .skips_hangs =
                          !fuzzer_affords_hang(f, DEADLINE_DEFAULT_MS + DEADLINE_RETRY_MS) },
         .alone = known,
-        .has_run = sign == SIGN_QUIET,
+        .has_run = quiet,
     };
     const uint64_t start_ms = clock_ms();
     AUTO_TESTER_ANSWER answer = { 0 };
@@ -174,10 +174,11 @@ static int judge_alike(struct work *work, struct draw *d, const enum sign *signs
     f->hang_ms += sign == SIGN_HANG ? clock_ms() - start_ms : 0;
     for (size_t i = 0; i < answer.bugs.count; i++)
         fuzzer_note_bug(f, answer.bugs.items[i]);
-    for (size_t i = 0; i < drivers.count; i++) {
-        learn(targets[i], d, sign, judgement_result(answer.judgement, runs[i].driver));
+    for (size_t i = 0; i < f->n_targets; i++)
+        learn(&f->targets[i], d, signs[i],
+              judgement_result(answer.judgement, f->targets[i].driver));
+    for (size_t i = 0; i < drivers.count; i++)
         execution_free(runs[i].execution);
-    }
     return r;
 }
 
@@ -193,7 +194,7 @@ static int run_round(struct work *work, struct target *target, struct error *err
         AUTO_FREE enum sign *signs = xcalloc(f->n_targets, sizeof *signs);
         for (size_t i = 0; i < f->n_targets; i++)
             signs[i] = sign_of(work, d, i);
-        for (enum sign sign = SIGN_QUIET; r >= 0 && sign <= SIGN_OTHER; sign++)
+        for (enum sign sign = SIGN_KNOWN_BUG; r >= 0 && sign <= SIGN_OTHER; sign++)
             r = judge_alike(work, d, signs, sign, error);
         f->kernels += r >= 0 && !d->source->failing;
     }
