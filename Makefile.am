@@ -10,8 +10,10 @@ ARFLAGS = cr
 # One archive serves every program; each links only the objects and libraries that it uses.
 noinst_LIBRARIES = libclbugd.a
 libclbugd_a_SOURCES =
-LDADD = libclbugd.a $(DEPS_LIBS) -lstdc++ -lm
-UNIT_LIBS = $(LDADD) $(CMOCKA_LIBS)
+PROGRAM_LIBS = libclbugd.a $(DEPS_LIBS) -lstdc++ -lm
+UNIT_LIBS = $(PROGRAM_LIBS) $(CMOCKA_LIBS)
+# Most programs are unit tests, which then need no rule: NAME is made from NAME.c and these.
+LDADD = $(UNIT_LIBS)
 
 bin_PROGRAMS =
 pkglibexec_PROGRAMS =
