@@ -220,8 +220,7 @@ static void add_rules(struct ruleset *set, const struct confinement *c)
 
     AUTO_STRINGS software = { 0 };
     list_library_folders(&software);
-    for (size_t i = 0; i < c->readable.count; i++)
-        strings_add(&software, c->readable.items[i]);
+    strings_add_all(&software, &c->readable);
     for (size_t i = 0; i < software.count; i++)
         if (software.items[i][0] == '/')
             allow_software(set, software.items[i]);

@@ -67,8 +67,7 @@ void launcher_release(struct keeper *k)
 static void add_each(struct strings *argv, const char *option, const struct strings *values)
 {
     for (size_t i = 0; values && i < values->count; i++) {
-        if (option)
-            strings_add(argv, option);
+        strings_add(argv, option);
         strings_add(argv, values->items[i]);
     }
 }
@@ -96,7 +95,7 @@ static int command_line(const struct child_spec *spec, struct strings *argv, str
     add_each(argv, "-x", &hidden);
     strings_add(argv, "--");
     strings_add(argv, helper);
-    add_each(argv, NULL, spec->args);
+    strings_add_all(argv, spec->args);
     return 0;
 }
 

@@ -6,11 +6,6 @@
 
 static atomic_bool requested;
 
-void stop_request(void)
-{
-    atomic_store(&requested, true);
-}
-
 bool stop_requested(void)
 {
     return atomic_load(&requested);
@@ -19,7 +14,7 @@ bool stop_requested(void)
 static void on_signal(int number)
 {
     (void)number;
-    stop_request();
+    atomic_store(&requested, true);
 }
 
 void stop_on_signals(void)

@@ -6,6 +6,4 @@
 
 /* Makes SIGINT and SIGTERM request a stop. A second such signal ends the process at once. */
 void stop_on_signals(void);
-/* Safe in a signal handler. */
-void stop_request(void);
 bool stop_requested(void);

@@ -137,6 +137,12 @@ void strings_add(struct strings *list, const char *s)
     strings_take(list, xstrdup(s));
 }
 
+void strings_add_all(struct strings *list, const struct strings *more)
+{
+    for (size_t i = 0; more && i < more->count; i++)
+        strings_add(list, more->items[i]);
+}
+
 bool strings_has(const struct strings *list, const char *s)
 {
     for (size_t i = 0; i < list->count; i++)

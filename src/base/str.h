@@ -31,6 +31,8 @@ struct strings {
 
 void strings_add(struct strings *list, const char *s);
 void strings_take(struct strings *list, char *s);
+/* Adds a copy of each. `more` may be NULL. */
+void strings_add_all(struct strings *list, const struct strings *more);
 bool strings_has(const struct strings *list, const char *s);
 /* Adds the non-empty pieces of `text`, which may be NULL. */
 void strings_split(struct strings *list, const char *text, const char *separators);

@@ -192,8 +192,7 @@ struct kernel_case *case_copy(const struct kernel_case *c)
         *span = c->spans[i];
         span->file = xstrdup(span->file);
     }
-    for (size_t i = 0; i < c->notes.count; i++)
-        strings_add(&copy->notes, c->notes.items[i]);
+    strings_add_all(&copy->notes, &c->notes);
     return copy;
 }
 

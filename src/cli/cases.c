@@ -33,7 +33,6 @@ static int run(const struct cli *cli, struct error *error)
 
 const struct command command_cases = {
     .name = "cases",
-    .operands = "",
     .summary = "show the added cases",
     .run = run,
 };

@@ -20,7 +20,7 @@ struct cli {
 
 struct command {
     const char *name;
-    const char *operands;                /* for the help: "FILE|DIR..." */
+    const char *operands;                /* for the help: "FILE|DIR...", or NULL */
     uint32_t min_operands, max_operands; /* UINT32_MAX: any number */
     const char *summary;
     const struct flag *flags; /* may be NULL */

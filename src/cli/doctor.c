@@ -373,7 +373,6 @@ static int run_doctor(const struct cli *cli, struct error *error)
 
 const struct command command_doctor = {
     .name = "doctor",
-    .operands = "",
     .summary = "check the drivers, the checker and permissions, and give remedies",
     .run = run_doctor,
 };

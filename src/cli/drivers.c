@@ -56,7 +56,6 @@ static int run_drivers(const struct cli *cli, struct error *error)
 
 const struct command command_drivers = {
     .name = "drivers",
-    .operands = "",
     .summary = "list the OpenCL drivers of this machine",
     .run = run_drivers,
 };

@@ -47,8 +47,7 @@ static int override_config(const struct cli *cli, struct error *error)
     const struct strings *drivers = cli_values(cli, "driver");
     if (drivers->count > 0)
         strings_free(&config->drivers);
-    for (size_t i = 0; i < drivers->count; i++)
-        strings_add(&config->drivers, drivers->items[i]);
+    strings_add_all(&config->drivers, drivers);
     uint64_t jobs = config->jobs;
     const int r = cli_number(cli, "jobs", 1, MAX_JOBS, &jobs, error);
     config->jobs = (uint32_t)jobs;
@@ -116,7 +115,6 @@ static int run(const struct cli *cli, struct error *error)
 
 const struct command command_fuzz = {
     .name = "fuzz",
-    .operands = "",
     .summary = "find and reduce bugs with random kernels",
     .flags = flags,
     .run = run,

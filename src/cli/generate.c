@@ -95,7 +95,6 @@ static int run(const struct cli *cli, struct error *error)
 
 const struct command command_generate = {
     .name = "generate",
-    .operands = "",
     .summary = "write a random, valid case",
     .flags = flags,
     .run = run,

@@ -34,8 +34,8 @@ static json_t *command_json(const struct command *command)
     json_t *list = json_array();
     for (size_t i = 0; i < flags.count; i++)
         json_array_append_new(list, flag_json(flags.items[i].flag));
-    return json_pack("{s:s, s:s?, s:s, s:o}", "name", command->name, "operands", command->operands,
-                     "summary", command->summary, "flags", list);
+    return json_pack("{s:s, s:s, s:s, s:o}", "name", command->name, "operands",
+                     command->operands ?: "", "summary", command->summary, "flags", list);
 }
 
 void help_command(const struct command *command, bool json)

@@ -119,7 +119,6 @@ static const struct flag flags[] = {
 
 const struct command command_list = {
     .name = "list",
-    .operands = "",
     .summary = "show the known bugs, or the outcomes",
     .flags = flags,
     .run = run,

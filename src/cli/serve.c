@@ -37,7 +37,6 @@ static const struct flag flags[] = {
 
 const struct command command_serve = {
     .name = "serve",
-    .operands = "",
     .summary = "serve the dashboard until interrupted",
     .flags = flags,
     .run = run_serve,

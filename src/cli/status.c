@@ -117,7 +117,6 @@ static int run(const struct cli *cli, struct error *error)
 
 const struct command command_status = {
     .name = "status",
-    .operands = "",
     .summary = "show what the daemon is doing, and what needs attention",
     .run = run,
 };

@@ -49,12 +49,9 @@ int options_parse(struct flags *flags, int argc, char *const *argv, struct error
 
 static void override(struct strings *list, const struct strings *given)
 {
-    if (!given->count)
-        return;
-    strings_free(list);
-    *list = (struct strings){ 0 };
-    for (size_t i = 0; i < given->count; i++)
-        strings_add(list, given->items[i]);
+    if (given->count > 0)
+        strings_free(list);
+    strings_add_all(list, given);
 }
 
 static int add_webhook(struct config *config, const char *url, struct error *error)

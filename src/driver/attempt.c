@@ -9,10 +9,10 @@ struct attempt *attempts_add(struct attempts *list, const char *library,
     struct attempt *a = PUSH(list->items, list->count);
     a->route.library = xstrdup(library);
     a->section = section;
-    if (section)
+    if (section) {
         a->route.device = xstrdup(section->device);
-    for (size_t i = 0; section && i < section->env.count; i++)
-        strings_add(&a->route.env, section->env.items[i]);
+        strings_add_all(&a->route.env, &section->env);
+    }
     return a;
 }
 

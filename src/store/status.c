@@ -2,6 +2,7 @@
 
 #include "store/outbox.h"
 #include "store/private.h"
+#include "store/view.h"
 
 enum { SWEEPS_KEPT = 1000 };
 
@@ -21,15 +22,7 @@ int status_add_sweep(struct store *store, int64_t started_at, size_t n_cases, st
     return sql_commit(&t, error);
 }
 
-/* After a failure these give JSON's null, and the end of the transaction reports it. */
-
-static json_t *rows_of(struct store *store, const char *query)
-{
-    json_t *rows = json_null();
-    sql_rows(store, SQL(query), &rows, NULL);
-    return rows;
-}
-
+/* After a failure it gives JSON's null, and the end of the transaction reports it. */
 static json_t *row_of(struct store *store, const char *query)
 {
     json_t *row = NULL;
@@ -65,61 +58,50 @@ static json_t *activity_of(struct store *store)
     return json_incref(activity);
 }
 
-static void add_progress(struct store *store, json_t *status)
+static void add_progress(struct store *store, struct view *view)
 {
     const bool running = store_daemon_runs(store);
-    json_object_set_new(status, "running", json_boolean(running));
-    json_object_set_new(status, "activity", running ? activity_of(store) : json_null());
-    json_object_set_new(
-        status, "in_hand",
-        running ? rows_of(store, "SELECT id, name FROM running JOIN cases ON id = case_id")
-                : json_array());
-    json_object_set_new(status, "last_sweep",
+    json_object_set_new(view->object, "running", json_boolean(running));
+    json_object_set_new(view->object, "activity", running ? activity_of(store) : json_null());
+    view_rows(
+        view, "in_hand",
+        SQL("SELECT id, name FROM running JOIN cases ON id = case_id WHERE ?", SQL_INT(running)));
+    json_object_set_new(view->object, "last_sweep",
                         row_of(store, "SELECT started_at AS \"started_at:time\","
                                       " ended_at AS \"ended_at:time\", cases"
                                       " FROM sweeps ORDER BY id DESC LIMIT 1"));
-    json_object_set_new(
-        status, "drivers",
-        rows_of(store, "SELECT d.name, b.version, d.present AS \"present:bool\","
-                       " b.first_seen AS \"since:time\", (SELECT count(*) FROM bugs"
-                       "  WHERE status IN ('open', 'regressed') AND driver = d.name) AS open_bugs"
-                       " FROM drivers d JOIN builds b ON b.id = d.build_id ORDER BY d.name"));
+    view_rows(view, "drivers",
+              SQL("SELECT d.name, b.version, d.present AS \"present:bool\","
+                  " b.first_seen AS \"since:time\", (SELECT count(*) FROM bugs"
+                  "  WHERE status IN ('open', 'regressed') AND driver = d.name) AS open_bugs"
+                  " FROM drivers d JOIN builds b ON b.id = d.build_id ORDER BY d.name"));
 }
 
-static void add_findings(struct store *store, json_t *status)
+static void add_findings(struct store *store, struct view *view)
 {
     json_object_set_new(
-        status, "bugs",
+        view->object, "bugs",
         counts_of(store, STATUS_WORDS,
                   "SELECT status, count(*) FROM bugs WHERE NOT absorbed GROUP BY status"));
+    view_columns(view, SQL("SELECT count(*) AS awaiting_approval FROM bugs WHERE needs_approval"
+                           " AND status IN ('open', 'regressed')"));
     json_object_set_new(
-        status, "awaiting_approval",
-        json_integer(sql_number(store, SQL("SELECT count(*) FROM bugs WHERE needs_approval"
-                                           " AND status IN ('open', 'regressed')"))));
-    json_object_set_new(
-        status, "verdicts",
+        view->object, "verdicts",
         counts_of(store, FAILED_VERDICT_WORDS,
                   "SELECT verdict, count(*) FROM exceptions WHERE verdict <> 'ok'"
                   " AND +build_id IN (SELECT build_id FROM drivers WHERE present) GROUP BY 1"));
-    json_object_set_new(
-        status, "unreadable",
-        rows_of(store, "SELECT path, message, at AS \"at:time\" FROM unreadable ORDER BY path"));
-    json_object_set_new(status, "suspect",
-                        rows_of(store, "SELECT id, name FROM cases WHERE suspect"));
+    view_rows(view, "unreadable",
+              SQL("SELECT path, message, at AS \"at:time\" FROM unreadable ORDER BY path"));
+    view_rows(view, "suspect", SQL("SELECT id, name FROM cases WHERE suspect"));
 }
 
 int status_load(struct store *store, json_t **ret, struct error *error)
 {
-    json_auto_t *status = json_object();
-    AUTO_TRANSACTION t = sql_begin_read(store);
-    add_progress(store, status);
-    add_findings(store, status);
+    AUTO_VIEW view = view_begin(store);
+    add_progress(store, &view);
+    add_findings(store, &view);
     json_t *outbox = json_null();
     outbox_counts(store, &outbox, NULL);
-    json_object_set_new(status, "outbox", outbox);
-    const int r = sql_commit(&t, error);
-    if (r < 0)
-        return r;
-    *ret = MOVE(status);
-    return 0;
+    json_object_set_new(view.object, "outbox", outbox);
+    return view_end(&view, ret, error);
 }

@@ -185,8 +185,7 @@ static int finish(const struct shrink *s, const struct reduction *reduction, str
     }
     const json_t *summary = reduction->summary;
     log_info("reduced bug %" PRId64 " from %lld to %lld tokens in %.0f s: %s", bug,
-             json_integer_value(json_object_get(summary, "tokens_before")),
-             json_integer_value(json_object_get(summary, "tokens")),
+             json_get_integer(summary, "tokens_before"), json_get_integer(summary, "tokens"),
              json_number_value(json_object_get(summary, "seconds")), reduction->title);
     return 0;
 }
