@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/inputs.h"
 #include "store/filter.h"
 #include "store/snapshot.h"
 
@@ -41,6 +42,7 @@ static void overwrite(long offset, size_t length)
     AUTO_BUF bytes = { 0 };
     OK(file_read(path, 1 << 24, &bytes, &error));
     memset(bytes.data + offset, 'x', length);
+    inputs_exempt(path);
     OK(file_write(path, bytes.data, bytes.length, &error));
 }
 
