@@ -137,7 +137,8 @@ static struct driver *read_driver(struct frame *f, const struct libraries *libra
     };
     memcpy(d->max_item_sizes, limits.max_item_sizes, sizeof d->max_item_sizes);
     read_texts(f, d);
-    strings_add_all(&d->libraries, &libraries->lines);
+    for (size_t i = 0; i < libraries->lines.count; i++)
+        strings_add(&d->libraries, libraries->lines.items[i]);
     d->build = build_digest(d, &libraries->ids);
     d->llvm_version = llvm_version(d);
     apply_family(d);
