@@ -39,6 +39,7 @@ void client_end(struct client *c)
     for (size_t i = 0; i < c->headers.count; i++)
         OPENSSL_cleanse(c->headers.items[i], strlen(c->headers.items[i]));
     strings_free(&c->headers);
+    free(MOVE(c->next_page));
 }
 
 int client_sleep(uint64_t ms, struct error *error)
@@ -123,17 +124,33 @@ static int judge_reply(struct client *c, const char *url, const struct reply *re
     /* Standard Webhooks: the receiver wants no more. */
     if (status == 410 && !c->config->type->forge)
         c->wait_s = MAX_WAIT_S;
-    return FAIL(error, EPERM, "HTTP %ld: %s%s", status, said, remedy(status));
+    const bool retried = c->config->type->retries_refusals && status != 410;
+    return FAIL(error, retried ? EAGAIN : EPERM, "HTTP %ld: %s%s", status, said, remedy(status));
 }
 
-/* A project that was renamed redirects. The token must never go to another host. */
+/* The token must never go to another host. */
+static bool same_server(const char *url, const char *other)
+{
+    AUTO_FREE char *from = url_origin(url);
+    AUTO_FREE char *to = url_origin(other);
+    return to && str_eq(from, to);
+}
+
+/* Link: <URL>; rel="prev", <URL>; rel="next" */
+static char *next_page_of(const char *url, const struct reply *reply)
+{
+    const char *link = reply_header(reply, "link");
+    const char *relation = link ? strstr(link, "rel=\"next\"") : NULL;
+    const char *start = relation ? memrchr(link, '<', (size_t)(relation - link)) : NULL;
+    AUTO_FREE char *next = start ? xmemdup(start + 1, strcspn(start + 1, ">")) : NULL;
+    return next && same_server(url, next) ? MOVE(next) : NULL;
+}
+
+/* A project that was renamed redirects. */
 static bool may_follow(const struct client *c, const char *url, const struct reply *reply)
 {
-    if (!c->config->type->forge || !reply->location || reply->status == 303)
-        return false;
-    AUTO_FREE char *from = url_origin(url);
-    AUTO_FREE char *to = url_origin(reply->location);
-    return to && str_eq(from, to);
+    return c->config->type->forge && reply->location && reply->status != 303 &&
+           same_server(url, reply->location);
 }
 
 static int fetch(const struct client *c, struct request request, struct reply *reply,
@@ -195,6 +212,8 @@ int client_request(struct client *c, const char *method, const char *url, const 
         c->last_write_ms = clock_ms();
     if (r == 0)
         r = judge_reply(c, url, &reply, error);
+    free(c->next_page);
+    c->next_page = next_page_of(url, &reply);
     if (r < 0 || !ret)
         return r;
     json_t *document = json_loadb(buf_text(&reply.body), reply.body.length, JSON_ALLOW_NUL, NULL);

@@ -15,6 +15,7 @@ struct client {
     json_t *recorded;
     uint64_t last_write_ms;
     uint32_t wait_s; /* how long the last reply asked to be left alone */
+    char *next_page; /* as the last reply named it, on the same server; or NULL */
 };
 
 /* Reads the secret, which may have changed since the last message. */

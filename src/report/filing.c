@@ -285,6 +285,9 @@ int forge_send(struct client *c, const struct notice *notice, struct receipt *re
     };
     make_markers(&e);
     forge_authorize(c);
+    const int located = forge_locate(c, &e.project_url, error);
+    if (located < 0)
+        return located;
     if (notice->message->kind != EVENT_OPENED && json_array_size(notice->issues) > 0) {
         const int r = update_known(&e, receipt, error);
         /* Someone may have deleted the issue. Any other refusal will come again. */

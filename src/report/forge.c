@@ -66,12 +66,28 @@ void forge_authorize(struct client *c)
         strings_add(&c->headers, *header);
 }
 
+int forge_locate(struct client *c, char **url, struct error *error)
+{
+    if (!c->config->type->forge->writes_by_id)
+        return 0;
+    json_auto_t *project = NULL;
+    const int r = client_request(c, "GET", *url, NULL, &project, error);
+    const json_int_t id = json_get_integer(project, "id");
+    if (id > 0) {
+        AUTO_FREE char *by_path = *url;
+        *url = xasprintf("%.*s/%lld", (int)(strrchr(by_path, '/') - by_path), by_path, id);
+    }
+    return r;
+}
+
 int forge_pages(struct client *c, const char *url, uint32_t max_pages,
                 bool (*take)(void *context, const json_t *page), void *context, struct error *error)
 {
     json_auto_t *previous = NULL;
     for (uint32_t number = 1; number <= max_pages; number++) {
-        AUTO_FREE char *page_url = xasprintf("%s%u", url, number);
+        /* GitHub refuses high page numbers, unless they come with the cursor that it gave. */
+        const bool linked = number > 1 && c->next_page;
+        AUTO_FREE char *page_url = linked ? MOVE(c->next_page) : xasprintf("%s%u", url, number);
         json_auto_t *page = NULL;
         const int r = client_request(c, "GET", page_url, NULL, &page, error);
         if (r < 0)
@@ -79,7 +95,8 @@ int forge_pages(struct client *c, const char *url, uint32_t max_pages,
         if (!json_is_array(page))
             return FAIL(error, EPROTO, "the reply is not a list: check url and type");
         /* A short page need not be the last, and some lists come whole whatever the page. */
-        if (json_array_size(page) == 0 || json_equal(page, previous) || take(context, page))
+        if (json_array_size(page) == 0 || json_equal(page, previous) || take(context, page) ||
+            (linked && !c->next_page))
             break;
         json_decref(previous);
         previous = MOVE(page);

@@ -9,6 +9,7 @@ struct forge {
     const char *api_path;      /* from a server's url to the root of its API: "/api/v4" */
     const char *projects_path; /* from there on: "/repos/" */
     bool escapes_project;
+    bool writes_by_id;         /* a renamed project's old path redirects only reads */
     const char *authorization; /* the header, up to the token */
     const char *headers[3];    /* ends in NULL */
     /* Queries that end in "page=". Issues come newest first, and comments oldest first. */
@@ -30,6 +31,9 @@ struct forge {
 
 /* The project's address in the API, which the caller frees. NULL if the settings name none. */
 char *forge_project_url(const struct tracker_config *t);
+
+/* Replaces that address by one that takes writes, where the two may differ. */
+int forge_locate(struct client *c, char **url, struct error *error);
 
 /*
  * Calls `take` with each page of a list, until that returns true or the list ends. `url` ends in

@@ -18,6 +18,7 @@ static const struct forge gitlab = {
     .projects_path = "/projects/",
     .api_path = "/api/v4",
     .escapes_project = true,
+    .writes_by_id = true,
     .authorization = "PRIVATE-TOKEN: ",
     .list_issues = "/issues?scope=all&order_by=created_at&sort=desc&per_page=100&page=",
     .list_comments = "?order_by=created_at&sort=asc&per_page=100&page=",

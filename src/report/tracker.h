@@ -13,6 +13,7 @@ struct tracker_type {
     const char *name;
     const struct forge *forge; /* NULL unless it keeps issues */
     bool url_is_secret;
+    bool retries_refusals; /* only 410 is final */
     uint32_t daily_cap;
     uint32_t write_gap_ms;
     uint32_t limit_wait_s; /* after a rate limit that names no time */

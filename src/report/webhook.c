@@ -104,6 +104,8 @@ static int test_webhook(struct client *c, struct buf *done, struct error *error)
 
 const struct tracker_type tracker_webhook = {
     .name = "webhook",
+    /* As Standard Webhooks asks: a 404 may last only as long as a deployment. */
+    .retries_refusals = true,
     .daily_cap = 500,
     .send = send_webhook,
     .test = test_webhook,

@@ -10,6 +10,7 @@ It follows each service's documented replies, and refuses what the service would
     issues.json     the issues; read at the start, if it is there
     faults          lines of "METHOD FAULT [VALUE]", each used by the next request with that method
     chaos           a seed: half of all requests then meet a random fault
+    organisation    if it holds anything, the owner on Gitea is one, with a label of its own
     tls.pem         a key and certificate, to speak HTTPS
 """
 
@@ -22,12 +23,16 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 DIR = Path(sys.argv[1])
 TOKEN = "mock-token-7f3a9c"
 LABELS = [{"id": 7, "name": "opencl"}, {"id": 9, "name": "driver bug"}]
+ORGANISATION_LABELS = [{"id": 11, "name": "compiler"}]
+LAST_NUMBERED_PAGE = 99
 CHAOS = [["500"], ["429", "0"], ["hang"], ["drop"], ["drop"]]
+RENAMED = "/api/v4/projects/team%2Fold"
+GITLAB_BY_ID = "/api/v4/projects/42"
 PROJECTS = {
     "github": "/repos/team/bugs",
     "gitlab": "/api/v4/projects/team%2Fbugs",
@@ -70,7 +75,8 @@ def next_fault(method):
 class Forge:
     """One request to an issue tracker."""
 
-    def __init__(self, service, headers, query, body):
+    def __init__(self, service, url, headers, query, body):
+        self.url, self.more = url, {}
         self.service, self.headers, self.query, self.body = service, headers, query, body
         self.gitlab = service == "gitlab"
 
@@ -86,7 +92,14 @@ class Forge:
     def page(self, items):
         key, most = ("limit", 50) if self.service == "gitea" else ("per_page", 100)
         size = min(int(self.query.get(key, 30)), most)
-        start = (int(self.query.get("page", 1)) - 1) * size
+        number = int(self.query.get("page", 1))
+        start = (number - 1) * size
+        if self.service == "github":
+            require(number <= LAST_NUMBERED_PAGE or "after" in self.query, 422, "Use the cursor")
+            start = int(self.query.get("after", start))
+            if start + size < len(items):
+                query = urlencode(dict(self.query, page=number + 1, after=start + size))
+                self.more["Link"] = f'<{self.url}>; rel="first", <{self.url}?{query}>; rel="next"'
         return 200, items[start : start + size]
 
     def view(self, issue):
@@ -134,7 +147,7 @@ class Forge:
     def answer(self, method, path):
         self.check_headers()
         if (method, path) == ("GET", ""):
-            return 200, {"has_issues": True, "issues_enabled": True}
+            return 200, dict(id=42, owner={"login": "team"}, has_issues=True, issues_enabled=True)
         if (method, path) == ("GET", "/labels"):
             return self.page(LABELS)
         if path == "/issues":
@@ -162,14 +175,21 @@ class Handler(BaseHTTPRequestHandler):
         query = {key: values[0] for key, values in parse_qs(url.query).items()}
         if self.command != "GET":
             require(self.headers.get_content_type() == "application/json", 415, "Not JSON")
-        for service, project in PROJECTS.items():
+        origin = "http://" + self.headers["Host"]
+        if url.path.startswith(RENAMED):
+            require(self.command == "GET", 405, "Non GET methods are not allowed for moved projects")
+            return 301, {}, {"Location": origin + self.path.replace(RENAMED, GITLAB_BY_ID)}
+        if url.path == "/api/v1/orgs/team/labels":
+            require(read("organisation"), 404, "Not Found")
+            return (*Forge("gitea", "", self.headers, query, body).page(ORGANISATION_LABELS), {})
+        for service, project in [*PROJECTS.items(), ("gitlab", GITLAB_BY_ID)]:
             if url.path.startswith(project):
-                forge = Forge(service, self.headers, query, body)
-                return forge.answer(self.command, url.path[len(project) :])
+                forge = Forge(service, origin + url.path, self.headers, query, body)
+                return (*forge.answer(self.command, url.path[len(project) :]), forge.more)
         require(self.command == "POST" and "/repos/" not in url.path, 404, "Not Found")
         if url.path.startswith("/slack/"):
             require(0 < len(body.get("text", "")) <= 4000, 400, "no_text")
-        return 200, "ok"
+        return 200, "ok", {}
 
     def decide(self, body, fault, value=""):
         """Returns the status, the document and further headers."""
@@ -177,6 +197,8 @@ class Handler(BaseHTTPRequestHandler):
             return 0, None, {}
         if fault == "stale":
             return 200, [], {}
+        if fault == "link":
+            return 200, [{"number": 1}], {"Link": f'<{value}>; rel="next"'}
         if fault == "echo":
             return 403, {"message": " ".join([self.path, *self.headers.values()[::-1]])}, {}
         if fault == "exhausted":
@@ -189,7 +211,7 @@ class Handler(BaseHTTPRequestHandler):
             header = "Location" if fault.startswith("3") else "Retry-After"
             return int(fault), {"message": "injected"}, {header: value} if value else {}
         try:
-            return (*self.serve(body), {})
+            return self.serve(body)
         except Refusal as refusal:
             return (*refusal.args, {})
 

@@ -135,6 +135,62 @@ test_two_machines_share_an_issue_among_many() {
     expect_issues 'length == 120 and (.[0].comments | length == 1)'
 }
 
+test_a_large_github_project_is_read_by_its_cursors() {
+    mkdir tracker
+    jq -nc '[range(1; 10002) | {number: ., title: "t", body: "", state: "open"}]' >tracker/issues.json
+    set_up
+    add_tracker team github
+    stage 1
+    deliver
+    expect_issues 'length == 10002'
+}
+
+test_a_token_follows_no_link_to_another_server() {
+    start_tracker other
+    local other=$TRACKER_URL
+    set_up
+    add_tracker team github
+    stage 1
+    tracker_fault GET link "$other/repos/team/bugs/issues"
+    deliver
+    expect_issues 'length == 1'
+    expect_equal "$(received other)" '[]'
+}
+
+test_a_renamed_gitlab_project_still_takes_issues() {
+    set_up
+    add_tracker team gitlab
+    sed -i 's|team/bugs|team/old|' "$CLBUGD_CONFIG"
+    stage 1
+    deliver
+    fix 1 2.0
+    deliver
+    expect_issues 'map([.state, (.comments | length)]) == [["closed", 1]]'
+}
+
+test_a_label_of_the_gitea_organisation_is_found() {
+    set_up
+    echo yes >tracker/organisation
+    add_tracker team gitea 'label = opencl, compiler'
+    expect_status 0 bugctl tracker test team
+    stage 1
+    deliver
+    expect_issues 'map(.labels) == [[7, 11]]'
+}
+
+test_a_webhook_is_tried_again_unless_it_is_gone() {
+    set_up
+    add_tracker hook webhook
+    stage 1
+    tracker_fault POST 404
+    deliver
+    deliver
+    stage 2
+    tracker_fault POST 410
+    deliver
+    expect_outbox 'map([.state, .attempts]) == [["sent", 2], ["refused", 1]]'
+}
+
 test_of_two_issues_filed_at_once_the_older_stays() {
     set_up
     add_tracker team gitlab
@@ -142,6 +198,7 @@ test_of_two_issues_filed_at_once_the_older_stays() {
     deliver
     use_machine second
     stage 1
+    tracker_fault GET none
     tracker_fault GET stale
     deliver
     expect_issues 'map(.state) == ["open", "closed"] and .[1].comments == ["Duplicate of #1"]'
