@@ -79,8 +79,8 @@ struct dialect dialect_of_driver(const struct driver *d, const struct kernel_cas
 {
     return (struct dialect){ .options = c->options,
                              .version = driver_language(d, c),
-                             .extensions = d->device_extensions,
-                             .no_images = !d->images,
+                             .extensions = d->capabilities.extensions,
+                             .no_images = !d->capabilities.images,
                              .lenient = true };
 }
 

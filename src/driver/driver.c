@@ -11,6 +11,7 @@
 #define USUAL_LANGUAGE_MAX 20
 /* Oclgrind owns up to 1.2, but has the headers and builtins of this version. */
 #define CHECKER_LANGUAGE_MAX 20
+#define ROUNDED_DIVISION "-cl-fp32-correctly-rounded-divide-sqrt"
 
 void driver_free(struct driver *d)
 {
@@ -26,8 +27,8 @@ void driver_free(struct driver *d)
                             d->stack,
                             d->library,
                             d->platform_extensions,
-                            d->device_extensions,
-                            d->device_features };
+                            d->capabilities.extensions,
+                            d->capabilities.features };
     for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
         free(texts[i]);
     strings_free(&d->libraries);
@@ -51,11 +52,11 @@ static uint32_t requested_language(const struct kernel_case *c)
     return word ? driver_version_in(word) : 0;
 }
 
+/* 0 is any. */
 static bool has_language(const struct driver *d, uint32_t version)
 {
-    /* An OpenCL 3.0 device takes 3.0 on request, whatever language it names. */
-    return version <= MAX(d->clc_version, d->checker ? CHECKER_LANGUAGE_MAX : 0) ||
-           (version == 30 && driver_version_in(d->device_version) >= 30);
+    return version <= (d->checker ? CHECKER_LANGUAGE_MAX : 0) ||
+           capabilities_have_language(&d->capabilities, version);
 }
 
 uint32_t driver_language(const struct driver *d, const struct kernel_case *c)
@@ -64,6 +65,8 @@ uint32_t driver_language(const struct driver *d, const struct kernel_case *c)
     if (requested)
         return requested;
     uint32_t version = MIN(d->clc_version, USUAL_LANGUAGE_MAX);
+    while (!has_language(d, version))
+        version--;
     if (c->clc_version_min > version && has_language(d, c->clc_version_min))
         version = c->clc_version_min;
     return c->clc_version_max ? MIN(version, c->clc_version_max) : version;
@@ -110,8 +113,44 @@ static char *language_refusal(const struct driver *d, const struct kernel_case *
         needed = requested_language(c);
     if (has_language(d, needed))
         return NULL;
-    return xasprintf("the case needs OpenCL C %u.%u, and the device has %u.%u", needed / 10,
-                     needed % 10, d->clc_version / 10, d->clc_version % 10);
+    /* Every device that has 1.2 has those before it too. */
+    AUTO_BUF has = { 0 };
+    const uint32_t *all = d->capabilities.languages;
+    for (size_t i = 0; i < MAX_LANGUAGES && all[i]; i++)
+        if (all[i] >= MIN(d->clc_version, 12))
+            buf_addf(&has, "%s%u.%u", has.length ? ", " : "", all[i] / 10, all[i] % 10);
+    return xasprintf("the case needs OpenCL C %u.%u, and the device has %s", needed / 10,
+                     needed % 10, buf_text(&has));
+}
+
+static bool has_option(const struct kernel_case *c, const char *option)
+{
+    AUTO_STRINGS options = { 0 };
+    options_split(c->options, &options);
+    return strings_has(&options, option);
+}
+
+static bool has_uneven_groups(const struct kernel_case *c)
+{
+    for (const struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++)
+        for (uint32_t i = 0; l->has_local && i < l->dimensions; i++)
+            if (l->local[i] > 0 && l->global[i] % l->local[i] != 0)
+                return true;
+    return false;
+}
+
+/* What the specification requires this device to refuse, though another may take it. */
+static const char *required_refusal(const struct driver *d, const struct kernel_case *c)
+{
+    const struct capabilities *has = &d->capabilities;
+    if (!has->compiler)
+        return "the device has no compiler";
+    if (!(has->single_config & FLOAT_ROUNDED_DIVIDE_SQRT) && !c->expect_build_fail &&
+        has_option(c, ROUNDED_DIVISION))
+        return "the device lacks " ROUNDED_DIVISION;
+    if (!has->non_uniform_groups && driver_language(d, c) >= 20 && has_uneven_groups(c))
+        return "the device lacks non-uniform work-groups";
+    return NULL;
 }
 
 char *driver_refusal(const struct driver *d, const struct kernel_case *c)
@@ -125,11 +164,13 @@ char *driver_refusal(const struct driver *d, const struct kernel_case *c)
     if (!why)
         why = list_refusal("platform", d->platform_extensions, "", c->platform_extensions);
     if (!why)
-        why = list_refusal("device", d->device_extensions, "", c->device_extensions);
+        why = list_refusal("device", d->capabilities.extensions, "", c->device_extensions);
     if (!why)
-        why = list_refusal("device", d->device_features, "__opencl_c_", c->device_features);
-    if (!why && c->needs_images && !d->images)
+        why = list_refusal("device", d->capabilities.features, "__opencl_c_", c->device_features);
+    if (!why && c->needs_images && !d->capabilities.images)
         why = xstrdup("the device has no images");
+    if (!why && !d->checker)
+        why = xstrdup(required_refusal(d, c));
     return why;
 }
 

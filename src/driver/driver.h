@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "case/case.h"
+#include "driver/capabilities.h"
 
 /* A [driver NAME] section. */
 struct driver_config {
@@ -27,12 +28,9 @@ struct driver {
     struct digest build;      /* of the version strings and build ids: names the driver build */
     struct strings switches;  /* NAME=VALUE settings that change how it compiles */
     bool hardware;            /* not a CPU device or a simulator */
-    bool images;
     uint32_t clc_version; /* 12 is 1.2: the lowest of the language, device and platform versions */
-    uint32_t address_bits;
-    char *platform_extensions, *device_extensions, *device_features;
-    uint64_t max_group_size, max_item_sizes[3], local_memory, constant_memory, max_allocation;
-    bool float_denormals;
+    char *platform_extensions;
+    struct capabilities capabilities;
     struct strings env; /* NAME=VALUE: what shows its device, and what its section sets */
     bool checker;
 };

@@ -54,7 +54,8 @@ static void put_job(struct buf *out, const struct driver *d, const struct job *j
     /* The checker must see true bounds, and what is uninitialised. */
     const struct wire_job wire = { .n_launches = (uint32_t)n_launches,
                                    .guards = !d->checker,
-                                   .fill = !d->checker };
+                                   .fill = !d->checker,
+                                   .any_arguments = d->checker };
     buf_add(out, &wire, sizeof wire);
     frame_put_text(out, job->c->source);
     AUTO_FREE char *usual = driver_options(d, job->c);

@@ -109,34 +109,59 @@ static void read_texts(struct frame *f, struct driver *d)
     d->platform_extensions = texts[TEXT_PLATFORM_EXTENSIONS];
     d->device = texts[TEXT_DEVICE];
     d->device_version = texts[TEXT_DEVICE_VERSION];
-    d->device_extensions = texts[TEXT_DEVICE_EXTENSIONS];
+    d->capabilities.extensions = texts[TEXT_DEVICE_EXTENSIONS];
     d->version = texts[TEXT_DRIVER_VERSION];
-    d->device_features = texts[TEXT_FEATURES];
+    d->capabilities.features = texts[TEXT_FEATURES];
 
     AUTO_FREE char *language = texts[TEXT_LANGUAGE_VERSION];
-    const uint32_t api =
+    d->capabilities.version =
         MIN(driver_version_in(d->platform_version), driver_version_in(d->device_version));
-    d->clc_version = MAX(MIN(driver_version_in(language), api), 10);
+    d->clc_version = MAX(MIN(driver_version_in(language), d->capabilities.version), 10);
+}
+
+/* Before OpenCL 3.0 there is no list, and a device has every version up to the one it names. */
+static void read_languages(const struct wire_device *wire, struct driver *d)
+{
+    const uint32_t api = d->capabilities.version;
+    const bool has_list = api >= 30 && wire->languages[0];
+    size_t count = 0;
+    for (uint32_t version = 10; version < 100 && count < MAX_LANGUAGES; version++) {
+        bool has = version <= MIN(d->clc_version, 12) || (version == 30 && api >= 30) ||
+                   (version == 20 && !has_list && d->clc_version >= 20);
+        for (size_t i = 0; has_list && i < MAX_LANGUAGES; i++)
+            has |= wire->languages[i] == version;
+        if (has)
+            d->capabilities.languages[count++] = version;
+    }
+}
+
+/* Once the texts are read. Drivers answer queries about features that they do not offer. */
+static void read_capabilities(const struct wire_device *wire, struct capabilities *c)
+{
+    c->limits = wire->limits;
+    c->address_bits = wire->address_bits;
+    c->single_config = wire->single_config;
+    c->half_config = str_has_word(c->extensions, "cl_khr_fp16") ? wire->half_config : 0;
+    c->double_config = str_has_word(c->extensions, "cl_khr_fp64") ? wire->double_config : 0;
+    c->embedded = wire->embedded;
+    c->little_endian = wire->little_endian;
+    c->compiler = wire->compiler;
+    c->images = wire->images;
+    c->non_uniform_groups = c->version >= 30 ? wire->non_uniform_groups : c->version >= 20;
+    c->sub_groups = (c->version >= 21 && c->limits.sub_groups > 0) ||
+                    str_has_word(c->extensions, "cl_khr_subgroups") ||
+                    str_has_word(c->extensions, "cl_intel_subgroups");
 }
 
 static struct driver *read_driver(struct frame *f, const struct libraries *libraries)
 {
-    struct wire_device limits;
-    frame_get(f, &limits, sizeof limits);
+    struct wire_device wire;
+    frame_get(f, &wire, sizeof wire);
     struct driver *d = xcalloc(1, sizeof *d);
-    *d = (struct driver){
-        .library = xstrdup(libraries->icd),
-        .hardware = !limits.is_cpu,
-        .images = limits.images,
-        .address_bits = limits.address_bits,
-        .max_group_size = limits.max_group_size,
-        .local_memory = limits.local_memory,
-        .constant_memory = limits.constant_memory,
-        .max_allocation = limits.max_allocation,
-        .float_denormals = limits.float_denormals,
-    };
-    memcpy(d->max_item_sizes, limits.max_item_sizes, sizeof d->max_item_sizes);
+    *d = (struct driver){ .library = xstrdup(libraries->icd), .hardware = !wire.is_cpu };
     read_texts(f, d);
+    read_languages(&wire, d);
+    read_capabilities(&wire, &d->capabilities);
     for (size_t i = 0; i < libraries->lines.count; i++)
         strings_add(&d->libraries, libraries->lines.items[i]);
     d->build = build_digest(d, &libraries->ids);

@@ -41,6 +41,8 @@ struct launch_result {
     uint32_t guard_index;
     int64_t guard_offset; /* of the first changed byte, from the start of that buffer */
     uint32_t run_ms;
+    /* The largest. 0 without sub-groups, or if it depends on a local size that the driver chose. */
+    uint32_t sub_group_size;
 };
 
 struct stack_frame {

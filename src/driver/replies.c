@@ -123,7 +123,9 @@ static int accept_launch(struct replies *r, struct frame *f)
                                          .guard_hit = wire.guard_hit,
                                          .guard_index = wire.guard_index,
                                          .guard_offset = wire.guard_offset,
-                                         .run_ms = wire.run_ms };
+                                         .run_ms = wire.run_ms,
+                                         .sub_group_size =
+                                             (uint32_t)MIN(wire.sub_group_size, UINT32_MAX) };
         read_outputs(f, l, &result);
     }
     if (!frame_done(f) || (result.guard_hit && !has_buffer(l, result.guard_index)))

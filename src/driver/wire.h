@@ -12,9 +12,10 @@
 #include <signal.h>
 
 #include "case/case.h"
+#include "driver/capabilities.h"
 
 #define WORKER_PROGRAM "clbugd-worker"
-#define WIRE_VERSION 1
+#define WIRE_VERSION 2
 /* Makes the thread that gets it send a STACK, and carry on. */
 #define WIRE_SAMPLE_SIGNAL SIGVTALRM
 /* In the log, before a STACK or FAILED: the worker is near the limit on its memory. */
@@ -60,14 +61,17 @@ enum wire_text {
 /* The structures have no padding, and no member that some bit patterns would be invalid for. */
 
 struct wire_device {
-    uint64_t max_group_size, max_item_sizes[3], local_memory, constant_memory, max_allocation;
-    uint32_t address_bits, is_cpu, images, float_denormals;
+    struct device_limits limits;
+    uint32_t languages[MAX_LANGUAGES]; /* as OpenCL 3.0 lists them; the rest are 0 */
+    uint32_t address_bits, half_config, single_config, double_config;
+    uint32_t is_cpu, embedded, little_endian, compiler, images, non_uniform_groups;
 };
 
 struct wire_job {
     uint32_t n_launches;
-    uint32_t guards; /* put guard zones around buffers */
-    uint32_t fill;   /* put UNWRITTEN_BYTE where the case gives no input */
+    uint32_t guards;        /* put guard zones around buffers */
+    uint32_t fill;          /* put UNWRITTEN_BYTE where the case gives no input */
+    uint32_t any_arguments; /* it takes more of them than its limits say */
 };
 
 struct wire_launch {
@@ -84,6 +88,7 @@ struct wire_arg {
 
 struct wire_result {
     int64_t guard_offset;
+    uint64_t sub_group_size;
     uint32_t guard_hit, guard_index, run_ms, printed_too_much;
 };
 

@@ -87,7 +87,7 @@ static bool has_double_constants(const struct tree *tree)
 static bool single_precision_explains(struct runs *h, const struct witness *w,
                                       const struct mismatch *m)
 {
-    if (!m->place || str_has_word(w->driver->device_extensions, "cl_khr_fp64") ||
+    if (!m->place || str_has_word(w->driver->capabilities.extensions, "cl_khr_fp64") ||
         !has_double_constants(h->check->tree))
         return false;
     AUTO_CASE *single = case_copy(h->c);

@@ -122,7 +122,7 @@ static void an_exceeded_limit_is_a_skip(void **state)
                    "kernel void k(local int *p) { volatile local int own[5000]; *own = *p; }",
                    "local memory is 40000");
     assert_skipped("[test]\narg_in: 0 buffer int[20000] repeat 0",
-                   "kernel void k(constant int *p) {}", "constant buffers is 80000");
+                   "kernel void k(constant int *p) {}", "a constant buffer's size is 80000");
     assert_skipped("[test]\narg_out: 0 buffer long16[1100000] repeat 0",
                    "kernel void k(global long16 *p) {}", "a buffer's size");
     assert_skipped("[test]\narg_in: 0 image ushort 1 2 image_type 2d image_width 2 image_height 1 "

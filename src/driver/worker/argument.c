@@ -40,7 +40,7 @@ static cl_mem make_part(const struct argument *owner, size_t offset, size_t size
 static bool create_buffer(struct argument *a, const struct device *device, bool guarded, bool write)
 {
     const size_t guard = MAX(GUARD_BYTES, device->alignment);
-    if (guarded && a->wire.size + 2 * guard <= device->limits.max_allocation)
+    if (guarded && a->wire.size + 2 * guard <= device->facts.limits.allocation)
         a->guard = guard;
     make_host_copy(a, 0);
     a->whole = MAKE(clCreateBuffer, device->context, CL_MEM_READ_WRITE, whole_size(a), NULL);

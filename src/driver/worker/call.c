@@ -1,5 +1,7 @@
 #include "driver/worker/call.h"
 
+#include <string.h>
+
 static const char *_Atomic current = "";
 static struct call_failure failure;
 
@@ -18,6 +20,11 @@ bool call_end(cl_int status)
 const char *call_current(void)
 {
     return current;
+}
+
+bool call_failed_with(const char *name, cl_int status)
+{
+    return failure.call && strcmp(failure.call, name) == 0 && failure.status == status;
 }
 
 struct call_failure call_take_failure(void)

@@ -31,5 +31,7 @@ void call_begin(const char *name);
 bool call_end(cl_int status);
 /* The call begun last. Safe in a signal handler. */
 const char *call_current(void);
+/* Whether the first failure was this one. */
+bool call_failed_with(const char *name, cl_int status);
 /* The first failure since this was last asked. */
 struct call_failure call_take_failure(void);

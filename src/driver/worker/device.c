@@ -2,6 +2,8 @@
 
 #include "base/frame.h"
 
+#include <CL/cl_ext.h>
+
 #define MAX_PLATFORMS 16
 #define MAX_DEVICES 64
 #define MAX_DIMENSIONS 16
@@ -74,27 +76,60 @@ static char *device_features(cl_device_id id)
     return buf_take(&names);
 }
 
-static struct wire_device device_limits(cl_device_id id)
+static struct device_limits device_limits(cl_device_id id)
 {
     size_t size;
     AUTO_FREE size_t *items = device_value(id, CL_DEVICE_MAX_WORK_ITEM_SIZES, &size);
-    return (struct wire_device){
-        .max_group_size = device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-        .max_item_sizes = { items[0], items[1], items[2] },
+    return (struct device_limits){
+        .dimensions = device_number(id, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS),
+        .group_size = device_number(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+        .item_sizes = { items[0], items[1], items[2] },
+        .sub_groups = device_number(id, CL_DEVICE_MAX_NUM_SUB_GROUPS),
+        .global_memory = device_number(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+        .allocation = device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .local_memory = device_number(id, CL_DEVICE_LOCAL_MEM_SIZE),
-        .constant_memory = device_number(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
-        .max_allocation = device_number(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-        .address_bits = (uint32_t)device_number(id, CL_DEVICE_ADDRESS_BITS),
-        .is_cpu = (device_number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
-        .images = device_number(id, CL_DEVICE_IMAGE_SUPPORT) != 0,
-        .float_denormals = (device_number(id, CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_DENORM) != 0,
+        .constant_buffer = device_number(id, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+        .global_variable = device_number(id, CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE),
+        .parameters = device_number(id, CL_DEVICE_MAX_PARAMETER_SIZE),
+        .constant_args = device_number(id, CL_DEVICE_MAX_CONSTANT_ARGS),
+        .samplers = device_number(id, CL_DEVICE_MAX_SAMPLERS),
+        .read_images = device_number(id, CL_DEVICE_MAX_READ_IMAGE_ARGS),
+        .write_images = device_number(id, CL_DEVICE_MAX_WRITE_IMAGE_ARGS),
+        .read_write_images = device_number(id, CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS),
+        .image_width = device_number(id, CL_DEVICE_IMAGE2D_MAX_WIDTH),
+        .image_height = device_number(id, CL_DEVICE_IMAGE2D_MAX_HEIGHT),
+        .printf_buffer = device_number(id, CL_DEVICE_PRINTF_BUFFER_SIZE),
     };
+}
+
+static struct wire_device device_facts(cl_device_id id)
+{
+    AUTO_FREE char *profile = device_text(id, CL_DEVICE_PROFILE);
+    struct wire_device facts = {
+        .limits = device_limits(id),
+        .address_bits = (uint32_t)device_number(id, CL_DEVICE_ADDRESS_BITS),
+        .half_config = (uint32_t)device_number(id, CL_DEVICE_HALF_FP_CONFIG),
+        .single_config = (uint32_t)device_number(id, CL_DEVICE_SINGLE_FP_CONFIG),
+        .double_config = (uint32_t)device_number(id, CL_DEVICE_DOUBLE_FP_CONFIG),
+        .is_cpu = (device_number(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
+        .embedded = str_starts(profile, "EMBEDDED_PROFILE"),
+        .little_endian = device_number(id, CL_DEVICE_ENDIAN_LITTLE) != 0,
+        .compiler = device_number(id, CL_DEVICE_COMPILER_AVAILABLE) != 0,
+        .images = device_number(id, CL_DEVICE_IMAGE_SUPPORT) != 0,
+        .non_uniform_groups = device_number(id, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0,
+    };
+    size_t size;
+    AUTO_FREE cl_name_version *all = device_value(id, CL_DEVICE_OPENCL_C_ALL_VERSIONS, &size);
+    for (size_t i = 0; i < MIN(size / sizeof *all, MAX_LANGUAGES); i++)
+        facts.languages[i] =
+            CL_VERSION_MAJOR(all[i].version) * 10 + CL_VERSION_MINOR(all[i].version);
+    return facts;
 }
 
 static void describe(cl_platform_id platform, cl_device_id id, struct buf *out)
 {
-    const struct wire_device limits = device_limits(id);
-    buf_add(out, &limits, sizeof limits);
+    const struct wire_device facts = device_facts(id);
+    buf_add(out, &facts, sizeof facts);
     char *const texts[N_TEXTS] = {
         [TEXT_PLATFORM] = platform_text(platform, CL_PLATFORM_NAME),
         [TEXT_PLATFORM_VERSION] = platform_text(platform, CL_PLATFORM_VERSION),
@@ -128,19 +163,29 @@ static int choose(const struct listing *list, const char *selector, struct error
     return FAIL(error, ENODEV, "it has no device '%s': %s", selector, buf_text(&names));
 }
 
+/* The loader jumps through a driver's table unchecked, so ask only for what the device offers. */
+static void find_sub_group_info(cl_platform_id platform, const char *version, struct device *d)
+{
+    AUTO_FREE char *extensions = device_text(d->id, CL_DEVICE_EXTENSIONS);
+    if (strcmp(version, "OpenCL 2.1") >= 0 && d->facts.limits.sub_groups > 0)
+        d->sub_group_info = clGetKernelSubGroupInfo;
+    else if (str_has_word(extensions, "cl_khr_subgroups") ||
+             str_has_word(extensions, "cl_intel_subgroups"))
+        d->sub_group_info =
+            TRY(clGetExtensionFunctionAddressForPlatform, platform, "clGetKernelSubGroupInfoKHR");
+}
+
 static int connect_to(cl_platform_id platform, cl_device_id id, struct device *d,
                       struct error *error)
 {
     AUTO_FREE char *version = device_text(id, CL_DEVICE_VERSION);
     *d = (struct device){
         .id = id,
-        .limits = device_limits(id),
+        .facts = device_facts(id),
         .alignment = MAX(device_number(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 1),
-        .max_parameter_bytes = device_number(id, CL_DEVICE_MAX_PARAMETER_SIZE),
-        .max_image_width = device_number(id, CL_DEVICE_IMAGE2D_MAX_WIDTH),
-        .max_image_height = device_number(id, CL_DEVICE_IMAGE2D_MAX_HEIGHT),
         .before_1_2 = str_starts(version, "OpenCL 1.0") || str_starts(version, "OpenCL 1.1"),
     };
+    find_sub_group_info(platform, version, d);
     const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
                                                  (cl_context_properties)platform, 0 };
     d->context = MAKE(clCreateContext, properties, 1, &id, NULL, NULL);

@@ -9,9 +9,9 @@ struct device {
     cl_device_id id;
     cl_context context;
     cl_command_queue queue;
-    struct wire_device limits;
-    uint64_t alignment; /* of a sub-buffer's origin, in bytes */
-    uint64_t max_parameter_bytes, max_image_width, max_image_height;
+    struct wire_device facts;
+    uint64_t alignment;                                  /* of a sub-buffer's origin, in bytes */
+    __typeof__(clGetKernelSubGroupInfo) *sub_group_info; /* NULL without sub-groups */
     bool before_1_2;
 };
 

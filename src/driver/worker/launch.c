@@ -43,7 +43,7 @@ static bool set_arguments(const struct program *p, struct launch_state *l)
 /* *ret_skipped says why the device cannot take the launch. */
 static bool prepare(struct program *p, struct launch_state *l, char **ret_skipped)
 {
-    *ret_skipped = limits_of_device(p->device, l);
+    *ret_skipped = limits_of_device(p, l);
     if (*ret_skipped)
         return true;
     l->kernel = MAKE(clCreateKernel, p->built, l->kernel_name);
@@ -80,6 +80,35 @@ static bool execute(cl_command_queue queue, const struct launch_state *l)
            await_kernel(queue, event);
 }
 
+static size_t sub_group_size_at(const struct device *device, const struct launch_state *l,
+                                const size_t *local)
+{
+    size_t size = 0;
+    call_begin("clGetKernelSubGroupInfo");
+    (void)device->sub_group_info(l->kernel, device->id, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+                                 l->wire.dimensions * sizeof *local, local, sizeof size, &size,
+                                 NULL);
+    return size;
+}
+
+/* Where the driver chooses the local size, the answer must hold for the smallest and the widest. */
+static size_t sub_group_size(const struct device *device, const struct launch_state *l)
+{
+    if (!device->sub_group_info)
+        return 0;
+    size_t local[3] = { l->wire.local[0], l->wire.local[1], l->wire.local[2] };
+    if (!l->wire.has_local) {
+        local[0] = 0;
+        (void)TRY(clGetKernelWorkGroupInfo, l->kernel, device->id,
+                  CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof local, local, NULL);
+    }
+    if (local[0] > 0)
+        return sub_group_size_at(device, l, local);
+    const size_t widest[3] = { MIN(l->wire.global[0], device->facts.limits.item_sizes[0]), 1, 1 };
+    const size_t size = sub_group_size_at(device, l, (const size_t[]){ 1, 1, 1 });
+    return size == sub_group_size_at(device, l, widest) ? size : 0;
+}
+
 static bool run_and_read(const struct device *device, struct launch_state *l,
                          struct wire_result *result, struct buf *reply)
 {
@@ -92,10 +121,25 @@ static bool run_and_read(const struct device *device, struct launch_state *l,
     if (!ran)
         return false;
 
+    result->sub_group_size = sub_group_size(device, l);
     frame_put_bytes(reply, printed.data, printed.length);
     for (uint32_t i = 0; i < l->wire.n_args; i++)
         if (!argument_read(&l->args[i], device, result, reply))
             return false;
+    return true;
+}
+
+/* Turns the reply into a skip if the device had no room for the launch, and a limit says why. */
+static bool skip_if_refused(struct program *p, const struct launch_state *l, struct buf *reply)
+{
+    if (!call_failed_with("clEnqueueNDRangeKernel", CL_OUT_OF_RESOURCES))
+        return false;
+    AUTO_FREE char *why = limits_behind_refusal(p, l);
+    if (!why)
+        return false;
+    call_take_failure();
+    buf_truncate(reply, sizeof(struct wire_result));
+    frame_put_text(reply, why);
     return true;
 }
 
@@ -110,7 +154,7 @@ bool launch_run(struct program *p, struct frame *request, struct buf *reply)
     bool going = prepare(p, &l, &skipped);
     frame_put_text(reply, skipped);
     if (going && !skipped)
-        going = run_and_read(p->device, &l, &result, reply);
+        going = run_and_read(p->device, &l, &result, reply) || skip_if_refused(p, &l, reply);
     memcpy(reply->data, &result, sizeof result);
     /* A worker is not used again after a failure, and the driver may be past releasing anything. */
     if (going)

@@ -28,13 +28,23 @@ static uint64_t bytes_of_kind(const struct launch_state *l, enum arg_kind kind)
     return sum;
 }
 
-static char *geometry_limits(const struct wire_device *limits, const struct wire_launch *l)
+static uint64_t count_of_kind(const struct launch_state *l, enum arg_kind kind)
 {
-    char *why = exceeds("the work-group size", group_size(l), limits->max_group_size);
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < l->wire.n_args; i++)
+        count += l->args[i].wire.kind == kind;
+    return count;
+}
+
+static char *geometry_limits(const struct wire_device *facts, const struct wire_launch *l)
+{
+    char *why = exceeds("the number of dimensions", l->dimensions, facts->limits.dimensions);
+    if (!why)
+        why = exceeds("the work-group size", group_size(l), facts->limits.group_size);
     for (uint32_t i = 0; !why && i < MIN(l->dimensions, 3); i++) {
         if (l->has_local)
-            why = exceeds("a work-group's side", l->local[i], limits->max_item_sizes[i]);
-        if (!why && limits->address_bits == 32)
+            why = exceeds("a work-group's side", l->local[i], facts->limits.item_sizes[i]);
+        if (!why && facts->address_bits == 32)
             why = exceeds("the range's end", l->global[i] + l->offset[i], UINT32_MAX);
     }
     return why;
@@ -58,9 +68,11 @@ static bool format_supported(const struct device *device, const struct argument 
 
 static char *image_limits(const struct device *device, const struct argument *a)
 {
-    char *why = exceeds("an image's width", a->wire.image.width, device->max_image_width);
+    char *why = exceeds("an image's width", a->wire.image.width, device->facts.limits.image_width);
     if (!why)
-        why = exceeds("an image's height", a->wire.image.height, device->max_image_height);
+        why = exceeds("an image's height", a->wire.image.height, device->facts.limits.image_height);
+    if (!why)
+        why = exceeds("an image's size", a->wire.size, device->facts.limits.allocation);
     if (!why && !format_supported(device, a))
         why = xasprintf("the device lacks the image format of argument %u", a->wire.index);
     return why;
@@ -69,45 +81,116 @@ static char *image_limits(const struct device *device, const struct argument *a)
 static char *argument_limits(const struct device *device, const struct argument *a)
 {
     const enum arg_kind kind = a->wire.kind;
-    if ((kind == ARG_IMAGE || kind == ARG_SAMPLER) && !device->limits.images)
+    if ((kind == ARG_IMAGE || kind == ARG_SAMPLER) && !device->facts.images)
         return xstrdup("the device has no images");
     if (kind == ARG_IMAGE)
         return image_limits(device, a);
     if (kind == ARG_BUFFER)
-        return exceeds("a buffer's size", a->wire.size, device->limits.max_allocation);
+        return exceeds("a buffer's size", a->wire.size, device->facts.limits.allocation);
     if (kind == ARG_ALIAS && a->wire.alias_offset % device->alignment != 0)
         return xasprintf("the device's sub-buffers start at multiples of %" PRIu64 " bytes",
                          device->alignment);
     return NULL;
 }
 
-char *limits_of_device(const struct device *device, const struct launch_state *l)
+static char *parameter_limits(const struct wire_device *facts, const struct launch_state *l)
 {
-    char *why = geometry_limits(&device->limits, &l->wire);
-    for (uint32_t i = 0; !why && i < l->wire.n_args; i++)
-        why = argument_limits(device, &l->args[i]);
+    const uint64_t handles = l->wire.n_args - count_of_kind(l, ARG_VALUE);
+    const uint64_t bytes = bytes_of_kind(l, ARG_VALUE) + handles * (facts->address_bits / 8);
+    char *why = exceeds("the size of the arguments", bytes, facts->limits.parameters);
+    /* The specification gives these two numbers beside that size. */
     if (!why)
-        why = exceeds("the size of the arguments", bytes_of_kind(l, ARG_VALUE),
-                      device->max_parameter_bytes);
+        why = exceeds("the number of arguments", l->wire.n_args,
+                      facts->limits.parameters == 1024 ? 128 : 255);
+    if (!why)
+        why = exceeds("the number of samplers", count_of_kind(l, ARG_SAMPLER),
+                      facts->limits.samplers);
     return why;
 }
 
-/* False if the driver does not say which arguments are in constant memory. */
-static bool sum_constant_buffers(cl_kernel kernel, const struct launch_state *l, uint64_t *sum)
+char *limits_of_device(const struct program *p, const struct launch_state *l)
 {
-    *sum = 0;
+    const struct device *device = p->device;
+    char *why = geometry_limits(&device->facts, &l->wire);
+    for (uint32_t i = 0; !why && i < l->wire.n_args; i++)
+        why = argument_limits(device, &l->args[i]);
+    if (!why)
+        why = exceeds("the size of all buffers and images",
+                      bytes_of_kind(l, ARG_BUFFER) + bytes_of_kind(l, ARG_IMAGE),
+                      device->facts.limits.global_memory);
+    return why || p->job.any_arguments ? why : parameter_limits(&device->facts, l);
+}
+
+/* What a kernel's arguments take of the limits that go by their qualifiers. */
+struct demand {
+    uint64_t constant_args, constant_buffer, read_images, write_images, read_write_images;
+    uint64_t constant_total;
+};
+
+static void add_demand(struct demand *d, const struct wire_arg *a, cl_uint qualifier)
+{
+    d->read_images += qualifier == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    d->write_images += qualifier == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
+    d->read_write_images += qualifier == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ||
+                            qualifier == CL_KERNEL_ARG_ACCESS_READ_WRITE;
+    if (qualifier == CL_KERNEL_ARG_ADDRESS_CONSTANT) {
+        d->constant_args++;
+        const uint64_t size = a->kind == ARG_NULL ? 0 : a->size;
+        d->constant_buffer = MAX(d->constant_buffer, size);
+        d->constant_total += size;
+    }
+}
+
+static bool is_pointer(const struct wire_arg *a)
+{
+    return a->kind == ARG_BUFFER || a->kind == ARG_ALIAS || a->kind == ARG_NULL;
+}
+
+/* The most that it can be, whatever the qualifiers are. */
+static struct demand worst_demand(const struct program *p, const struct launch_state *l)
+{
+    const uint64_t images = count_of_kind(l, ARG_IMAGE);
+    struct demand d = { .read_images = images,
+                        .write_images = images,
+                        .read_write_images = images };
+    const bool has_constants = strstr(p->source, "constant");
+    for (uint32_t i = 0; has_constants && i < l->wire.n_args; i++)
+        if (is_pointer(&l->args[i].wire))
+            add_demand(&d, &l->args[i].wire, CL_KERNEL_ARG_ADDRESS_CONSTANT);
+    return d;
+}
+
+/* False if the driver does not tell the qualifiers. */
+static bool ask_demand(cl_kernel kernel, const struct launch_state *l, struct demand *d)
+{
+    *d = (struct demand){ 0 };
     for (uint32_t i = 0; i < l->wire.n_args; i++) {
         const struct wire_arg *a = &l->args[i].wire;
-        cl_kernel_arg_address_qualifier space = 0;
-        if (a->kind != ARG_BUFFER && a->kind != ARG_ALIAS)
+        if (!is_pointer(a) && a->kind != ARG_IMAGE)
             continue;
-        if (TRY(clGetKernelArgInfo, kernel, a->index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space,
-                &space, NULL) != CL_SUCCESS)
+        cl_uint qualifier = 0;
+        if (TRY(clGetKernelArgInfo, kernel, a->index,
+                is_pointer(a) ? CL_KERNEL_ARG_ADDRESS_QUALIFIER : CL_KERNEL_ARG_ACCESS_QUALIFIER,
+                sizeof qualifier, &qualifier, NULL) != CL_SUCCESS)
             return false;
-        if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT)
-            *sum += a->size;
+        add_demand(d, a, qualifier);
     }
     return true;
+}
+
+static char *demand_limits(const struct device_limits *limits, struct demand d)
+{
+    char *why = exceeds("a constant buffer's size", d.constant_buffer, limits->constant_buffer);
+    if (!why)
+        why = exceeds("the number of constant arguments", d.constant_args, limits->constant_args);
+    if (!why)
+        why = exceeds("the number of read-only images", d.read_images, limits->read_images);
+    if (!why)
+        why = exceeds("the number of write-only images", d.write_images, limits->write_images);
+    if (!why)
+        why = exceeds("the number of writable images", d.read_write_images,
+                      limits->read_write_images);
+    return why;
 }
 
 /* The option that this takes must not reach the program under test, so there is a second one. */
@@ -123,20 +206,33 @@ static cl_kernel described_kernel(struct program *p, const char *name)
     return p->described ? TRY(clCreateKernel, p->described, name, NULL) : NULL;
 }
 
-static char *constant_limit(struct program *p, const struct launch_state *l)
+static struct demand true_demand(struct program *p, const struct launch_state *l)
 {
-    const uint64_t limit = p->device->limits.constant_memory;
-    if (bytes_of_kind(l, ARG_BUFFER) <= limit || !strstr(p->source, "constant"))
-        return NULL;
-    uint64_t sum;
-    if (!sum_constant_buffers(l->kernel, l, &sum)) {
-        cl_kernel kernel = described_kernel(p, l->kernel_name);
-        if (!kernel)
-            return NULL;
-        (void)sum_constant_buffers(kernel, l, &sum);
+    struct demand demand;
+    cl_kernel kernel =
+        ask_demand(l->kernel, l, &demand) ? NULL : described_kernel(p, l->kernel_name);
+    if (kernel) {
+        (void)ask_demand(kernel, l, &demand);
         (void)TRY(clReleaseKernel, kernel);
     }
-    return exceeds("the size of the constant buffers", sum, limit);
+    return demand;
+}
+
+/* Asking may cost a second build, so it is done only where a limit may be exceeded. */
+static char *qualifier_limits(struct program *p, const struct launch_state *l)
+{
+    const struct device_limits *limits = &p->device->facts.limits;
+    AUTO_FREE char *worry = demand_limits(limits, worst_demand(p, l));
+    return worry ? demand_limits(limits, true_demand(p, l)) : NULL;
+}
+
+char *limits_behind_refusal(struct program *p, const struct launch_state *l)
+{
+    const uint64_t limit = p->device->facts.limits.constant_buffer;
+    if (worst_demand(p, l).constant_total <= limit)
+        return NULL;
+    return exceeds("out of resources: the size of all constant buffers",
+                   true_demand(p, l).constant_total, limit);
 }
 
 char *limits_of_kernel(struct program *p, const struct launch_state *l)
@@ -150,6 +246,6 @@ char *limits_of_kernel(struct program *p, const struct launch_state *l)
     char *why = exceeds("this kernel's work-group size", group_size(&l->wire), max_group);
     if (!why)
         why = exceeds("the size of local memory", own_local + bytes_of_kind(l, ARG_LOCAL),
-                      p->device->limits.local_memory);
-    return why ? why : constant_limit(p, l);
+                      p->device->facts.limits.local_memory);
+    return why || p->job.any_arguments ? why : qualifier_limits(p, l);
 }

@@ -6,6 +6,8 @@
 
 #include "driver/worker/state.h"
 
-char *limits_of_device(const struct device *device, const struct launch_state *l);
+char *limits_of_device(const struct program *p, const struct launch_state *l);
 /* Once the kernel object exists, and before its arguments are set. */
 char *limits_of_kernel(struct program *p, const struct launch_state *l);
+/* After CL_OUT_OF_RESOURCES: some devices hold all constant buffers in the room for one. */
+char *limits_behind_refusal(struct program *p, const struct launch_state *l);
