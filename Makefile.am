@@ -53,10 +53,8 @@ src/base/paths.$(OBJEXT) src/work/places.$(OBJEXT): config.status
 
 # For .ci/tidy, quoted for the shell.
 TIDY_FLAGS = $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS)
-.PHONY: print-tidy-cflags print-tidy-cxxflags print-tidy-pluginflags
+.PHONY: print-tidy-cflags print-tidy-cxxflags
 print-tidy-cflags: $(BUILT_SOURCES)
 	@:$(info -std=c11 $(TIDY_FLAGS) $(OPENCL_CFLAGS) $(CLANG_CFLAGS) $(CMOCKA_CFLAGS))
 print-tidy-cxxflags:
 	@:$(info -std=c++17 $(TIDY_FLAGS) $(LLVM_CFLAGS))
-print-tidy-pluginflags:
-	@:$(info -std=c++17 $(TIDY_FLAGS) $(CHECKER_CFLAGS))

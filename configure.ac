@@ -53,7 +53,6 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test $have_cmocka = yes])
 
 CLBUGD_LIBCLANG
-CLBUGD_CHECKER
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 WARNINGS="-Wall -Wextra -Wshadow -Wformat=2"
@@ -62,6 +61,3 @@ AC_SUBST([WARNINGS])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
-
-AS_IF([test -n "$checker_missing"], [AC_MSG_WARN([the checker is left out: $checker_missing.
-Without it, kernels cannot be checked for undefined behaviour, and most failures stay inconclusive.])])

@@ -7,9 +7,4 @@
 
 /* Adds the problems of v->tree, which has no errors and no macros. */
 void inspect_tree(const struct kernel_case *c, struct check *v);
-/* The part of that which works on a tree with errors too. */
-void inspect_tokens(struct check *v);
-
-/* Whether the source tests macros that differ between devices. */
-bool source_asks_the_device(const struct tokens *t);
 bool builtin_needs_12(const char *name);

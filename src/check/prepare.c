@@ -1,7 +1,6 @@
 #include "check/prepare.h"
 
 #include "driver/outcome.h"
-#include "lang/options.h"
 
 #define PADDED_TYPE_MAX (1 << 20)
 
@@ -34,15 +33,19 @@ static char *padding_of(const struct type *type)
     return strchr(mask, 'x') ? MOVE(mask) : NULL;
 }
 
+char *parameter_padding(const struct node *kernel, uint32_t index)
+{
+    for (const struct node *n = kernel ? kernel->child : NULL; n; n = n->next)
+        if (n->kind == NODE_PARAMETER && index-- == 0)
+            return n->type->kind == TYPE_POINTER ? padding_of(n->type->element) : NULL;
+    return NULL;
+}
+
 static void mark_padding(struct launch *l, const struct node *kernel)
 {
-    uint32_t index = 0;
-    FOR_CHILDREN (parameter, kernel) {
-        struct arg *arg = parameter->kind == NODE_PARAMETER ? launch_arg(l, index++) : NULL;
-        if (arg && arg->output != OUTPUT_NONE && !arg->padding && arg->out.type.width != 3 &&
-            parameter->type->kind == TYPE_POINTER)
-            arg->padding = padding_of(parameter->type->element);
-    }
+    for (struct arg *arg = l->args; arg && arg < l->args + l->n_args; arg++)
+        if (arg->output != OUTPUT_NONE && !arg->padding && arg->out.type.width != 3)
+            arg->padding = parameter_padding(kernel, arg->index);
 }
 
 struct kernel_case *prepare_padding(const struct kernel_case *c, const struct tree *tree)
@@ -53,19 +56,6 @@ struct kernel_case *prepare_padding(const struct kernel_case *c, const struct tr
         if (kernel)
             mark_padding(&copy->launches[i], kernel);
     }
-    return copy;
-}
-
-struct kernel_case *prepare_for_checker(const struct kernel_case *c, const struct tree *tree)
-{
-    struct kernel_case *copy = prepare_padding(c, tree);
-    case_set_source(copy, xstrdup(tree->tokens.text));
-    free(copy->options);
-    /* Macros are expanded already, and the checker knows no vendor's options. */
-    copy->options = options_select(c->options, OPTION_STANDARD);
-    free(MOVE(copy->platform_regex));
-    free(MOVE(copy->device_regex));
-    free(MOVE(copy->platform_extensions));
     return copy;
 }
 

@@ -6,8 +6,8 @@
 
 /* With the padding of the kernel's own parameter types marked. `tree` may be NULL. */
 struct kernel_case *prepare_padding(const struct kernel_case *c, const struct tree *tree);
-/* With the tree's source, and without the demands that would keep it off the checker. */
-struct kernel_case *prepare_for_checker(const struct kernel_case *c, const struct tree *tree);
+/* Of what a parameter points to, as an argument has it; NULL if there is none, or no kernel. */
+char *parameter_padding(const struct node *kernel, uint32_t index);
 
 /* These change the case in place. */
 

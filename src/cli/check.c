@@ -1,6 +1,8 @@
-/* bugctl check: whether a case is free of undefined behaviour. It runs on no driver but the
- * checker. */
+/* bugctl check: whether a case is free of undefined behaviour. It runs on no driver. */
 #include "check/check.h"
+#include "base/parallel.h"
+#include "check/bounds.h"
+#include "check/prepare.h"
 #include "cli/input.h"
 
 static const char *severity_name(enum severity severity)
@@ -60,25 +62,52 @@ static void print_text(const char *path, const struct kernel_case *c, const stru
                   c->n_launches > 0 ? "" : ", as source; the case has no launch to check");
 }
 
+/* Where drivers may differ by more than rounding is what most people came to hear. */
+static void add_open_results(const struct kernel_case *c, struct check *v)
+{
+    AUTO_CASE *marked = prepare_padding(c, v->tree);
+    size_t count;
+    AUTO_FREE struct place *places = places_list(marked, &count);
+    for (const struct place *p = places; p && p < places + count && bounds_exist(v, p); p++) {
+        const struct tally t = bounds_tally(v, p, place_actual(p, v->execution));
+        AUTO_FREE char *what =
+            p->arg ? xasprintf("argument %u", p->arg->index) : xstrdup("the printed text");
+        if (t.cause && !v->bad_expectation &&
+            (t.determined < t.total || !str_eq(t.cause->kind, "rounding")))
+            check_add(v, SEVERITY_DOUBTFUL, t.cause->kind, t.cause->line,
+                      "drivers may differ here: it %s (%zu of %zu values of %s are determined)",
+                      t.cause->message, t.determined, t.total, what);
+    }
+    const struct problem *bad = v->bad_expectation;
+    if (bad)
+        check_add(v, bad->severity, bad->kind, bad->line, "%s", bad->message);
+}
+
 static int check_case(const struct cli *cli, struct error *error)
 {
     const char *path = cli->operands.items[0];
     AUTO_INPUT input = { 0 };
     AUTO_HELPERS *helpers = NULL;
     AUTO_CHECK *v = NULL;
-    struct check_options options = { .steps = STEPS_THOROUGH };
+    struct check_options options = { .steps = STEPS_USUAL,
+                                     .threads = parallel_cores(),
+                                     .only_group = UINT64_MAX };
     int r = cli_number(cli, "steps", 1, UINT64_MAX / 2, &options.steps, error);
+    if (r == 0)
+        r = cli_number(cli, "group", 0, UINT64_MAX / 2, &options.only_group, error);
+    options.has_only_group = options.only_group != UINT64_MAX;
     if (r == 0)
         r = input_load(cli, path, &helpers, &input, error);
     if (r == 0 && !helpers)
         r = cli_open_helpers(cli, &helpers, error);
     if (r == 0)
-        r = check_source(&helpers->checker, input.c, &v, error);
+        r = check_source(&helpers->checker, input.c, NULL, &v, error);
     if (r == 0)
         r = check_launches(&helpers->checker, input.c, &options, v, error);
     if (r != 0)
         return r;
 
+    add_open_results(input.c, v);
     if (input.guess.advice && v->answer != CHECK_VALID)
         check_add(v, SEVERITY_NOTE, "guessed-launch", 0, "%s", input.guess.advice);
     if (cli->json)
@@ -89,7 +118,8 @@ static int check_case(const struct cli *cli, struct error *error)
 }
 
 static const struct flag flags[] = {
-    { "steps", 0, "N", "give up after this many instructions in one launch (default: 20000000)" },
+    { "steps", 0, "N", "give up after this many instructions in one launch (default: 4000000000)" },
+    { "group", 0, "N", "run only this work-group of each launch, counted from 0" },
     INPUT_FLAGS,
     { 0 },
 };

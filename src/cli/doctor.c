@@ -11,6 +11,7 @@
 #include "base/log.h"
 #include "base/paths.h"
 #include "base/stop.h"
+#include "check/check.h"
 #include "cli/cli.h"
 #include "cli/table.h"
 #include "driver/stacks/list.h"
@@ -85,30 +86,26 @@ static void check_votes(struct checkup *c, const struct pool *pool)
         note(c, "votes", HEALTH_OK, NULL, "%zu independent compiler stacks: %s", seen.count, names);
     else
         note(c, "votes", HEALTH_WARNING, install,
-             "fewer than two independent compiler stacks, so a wrong result on a case that is not "
-             "shipped stays inconclusive");
+             "fewer than two independent compiler stacks, so a wrong result that is the same "
+             "without "
+             "optimisation needs a written expectation");
 }
 
-static void check_checker(struct checkup *c, struct pool *pool)
+static void check_checker(struct checkup *c, struct checker *checker)
 {
-    const char *why = "";
-    const struct driver *checker = pool_checker(pool, &why);
-    struct error error;
-    if (!checker)
-        note(c, "checker", HEALTH_PROBLEM, why, "cannot check kernels for undefined behaviour");
-    else if (pool_probe(pool, checker, &error) < 0)
-        note(c, "checker", HEALTH_PROBLEM, "build clbugd again, against the installed Oclgrind",
-             "cannot check kernels for undefined behaviour: %s", error.message);
+    AUTO_CASE *trivial = case_new("trivial");
+    case_set_source(trivial, xstrdup("kernel void k(void) {}"));
+    *PUSH(trivial->launches, trivial->n_launches) =
+        (struct launch){ .kernel = xstrdup("k"), .dimensions = 1, .global = { 1, 1, 1 } };
+    AUTO_CHECK *v = NULL;
+    const struct check_options options = { .steps = STEPS_USUAL };
+    if (check_source(checker, trivial, NULL, &v, NULL) < 0 ||
+        check_launches(checker, trivial, &options, v, NULL) < 0)
+        return;
+    if (v->answer == CHECK_VALID)
+        note(c, "checker", HEALTH_OK, NULL, "runs a trivial kernel");
     else
-        note(c, "checker", HEALTH_OK, NULL, "%s runs a trivial kernel", checker->version);
-}
-
-static const char *first_error(const struct tree *tree)
-{
-    for (size_t i = 0; i < tree->n_diagnostics; i++)
-        if (tree->diagnostics[i].error)
-            return tree->diagnostics[i].message;
-    return NULL;
+        note(c, "checker", HEALTH_PROBLEM, v->why, "cannot check kernels for undefined behaviour");
 }
 
 static void check_syntax(struct checkup *c, struct parser *parser)
@@ -118,9 +115,12 @@ static void check_syntax(struct checkup *c, struct parser *parser)
     AUTO_TREE *tree = NULL;
     struct error error;
     const int r = parser_parse(parser, source, &(struct dialect){ .version = 12 }, &tree, &error);
-    const char *failure = r < 0 ? error.message : first_error(tree);
+    const char *failure = r < 0              ? error.message
+                          : tree->has_errors ? first_error(tree)->message
+                                             : NULL;
     if (failure)
-        note(c, "syntax", HEALTH_PROBLEM, "apt-get install libclang-dev, then install clbugd again",
+        note(c, "syntax", HEALTH_PROBLEM,
+             "apt-get install libclang-common-16-dev, then install clbugd again",
              "cannot parse a trivial kernel: %s", failure);
     else
         note(c, "syntax", HEALTH_OK, NULL, "libclang parses a trivial kernel");
@@ -315,7 +315,7 @@ static int check_helpers(struct checkup *c, const struct cli *cli, struct error 
     check_votes(c, helpers->pool);
     check_trackers(c, cli, helpers->pool);
     check_devices(c, helpers->pool);
-    check_checker(c, helpers->pool);
+    check_checker(c, &helpers->checker);
     check_syntax(c, helpers->parser);
     return 0;
 }

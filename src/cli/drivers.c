@@ -1,18 +1,17 @@
 /* bugctl drivers: what is installed and configured, by the names that --driver takes. */
 #include "base/log.h"
+#include "check/checker.h"
 #include "cli/cli.h"
 #include "cli/table.h"
 #include "driver/stacks/list.h"
 
-static void print_json(const struct pool *pool)
+static void print_json(const struct pool *pool, const struct checker *checker)
 {
     json_t *drivers = json_array();
     for (size_t i = 0; i < pool_count(pool); i++)
         json_array_append_new(drivers, driver_json(pool_driver(pool, i)));
-    const struct driver *checker = pool_checker(pool, NULL);
-    cli_print_json(json_pack("{so so so}", "drivers", drivers, "checker",
-                             checker ? driver_json(checker) : json_null(), "failures",
-                             json_texts(pool_failures(pool))));
+    cli_print_json(json_pack("{so so so}", "drivers", drivers, "checker", checker_json(checker),
+                             "failures", json_texts(pool_failures(pool))));
 }
 
 static void print_table(const struct pool *pool)
@@ -37,8 +36,10 @@ static int run_drivers(const struct cli *cli, struct error *error)
     const int r = pool_open(cli->config->drivers, cli->config->n_drivers, &pool, error);
     if (r < 0)
         return r;
+    AUTO(checker_clear) struct checker checker;
+    checker_init(&checker, NULL, cli->config->drivers, cli->config->n_drivers);
     if (cli->json)
-        print_json(pool);
+        print_json(pool, &checker);
     else
         print_table(pool);
 
@@ -48,9 +49,8 @@ static int run_drivers(const struct cli *cli, struct error *error)
     AUTO_FREE char *install = stacks_install_command();
     if (pool_count(pool) == 0)
         log_warning("no OpenCL driver was found: install one (Debian: %s)", install);
-    const char *why;
-    if (!pool_checker(pool, &why))
-        log_warning("kernels cannot be checked for validity: %s", why);
+    if (checker.missing)
+        log_warning("kernels cannot be checked for validity: %s", checker.missing);
     return EXIT_WELL;
 }
 

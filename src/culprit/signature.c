@@ -235,6 +235,18 @@ char *signature_of(const struct execution *e, const struct execution *again)
     return buf_take(&out);
 }
 
+/* In a later launch, an earlier one may have damaged the compiler's memory. */
+bool signature_is_compilers(const struct execution *e)
+{
+    if (e->outcome != OUTCOME_CRASH && e->outcome != OUTCOME_HANG)
+        return false;
+    const struct stack_frame *top = top_frame(e->frames, e->n_frames);
+    bool compiles = false;
+    for (size_t i = 0; top && !is_kernel_code(top) && i < e->n_frames; i++)
+        compiles |= e->frames[i].module && stacks_compile_with(e->frames[i].module);
+    return e->phase == PHASE_BUILD || (compiles && e->n_launches == 0);
+}
+
 char *signature_library(const struct execution *e)
 {
     AUTO_FREE char *message = message_of(e);

@@ -16,6 +16,9 @@ char *signature_message(const char *log);
  */
 char *signature_of(const struct execution *e, const struct execution *again);
 
+/* Whether it crashed or hung in its compiler, which some drivers run at the launch. */
+bool signature_is_compilers(const struct execution *e);
+
 /* For a crash with no message, the library that it is in; else NULL. */
 char *signature_library(const struct execution *e);
 

@@ -9,17 +9,13 @@
 #include "base/log.h"
 #include "base/paths.h"
 #include "driver/attempt.h"
-#include "driver/checker_protocol.h"
 #include "driver/icd.h"
 #include "driver/stacks/list.h"
-
-#define INSTALL_OCLGRIND "install Oclgrind (Debian: oclgrind)"
 
 struct search {
     const struct driver_config *sections;
     size_t n_sections;
     struct strings claimed; /* names of the sections that the first round deals with */
-    char *oclgrind;         /* a registered Oclgrind, if there is one */
     struct discovery *found;
 };
 
@@ -48,8 +44,6 @@ static void plan_library(struct search *s, const char *library, bool speculative
                          struct attempts *plan)
 {
     const struct family *family = family_of_library(library);
-    if (family == stack_oclgrind.families && !s->oclgrind)
-        s->oclgrind = xstrdup(library);
     const struct driver_config *section = family ? section_named(s, family->name) : NULL;
     if (section && strings_has(&s->claimed, section->name))
         section = NULL;
@@ -98,31 +92,6 @@ static void plan_configured(struct search *s, struct attempts *plan)
     }
 }
 
-static int plan_checker(struct search *s, struct attempts *plan, struct error *error)
-{
-    const struct driver_config *section = section_named(s, CHECKER_NAME);
-    strings_add(&s->claimed, CHECKER_NAME);
-    if (section && section->disabled)
-        return FAIL(error, ENODEV, "the checker is disabled in the configuration");
-    AUTO_FREE char *plugin = NULL;
-    if (paths_helper(CHECKER_PLUGIN, &plugin, NULL) < 0)
-        return FAIL(error, ENOENT,
-                    "the checker's plugin, " CHECKER_PLUGIN ", is missing: install Oclgrind with "
-                    "its headers (Debian: oclgrind, liboclgrind-dev), and build clbugd again");
-
-    AUTO_FREE char *library = NULL;
-    if (section && section->icd) {
-        const int r = icd_resolve(section->icd, &s->found->watch, &library, error);
-        if (r < 0)
-            return r;
-    } else {
-        library = s->oclgrind ? xstrdup(s->oclgrind)
-                              : icd_hidden(stack_oclgrind.families, &s->found->watch);
-    }
-    attempts_add(plan, library, section)->route.plugin = MOVE(plugin);
-    return 0;
-}
-
 static char *unused_name(const struct search *s, const char *base)
 {
     char *name = xstrdup(base);
@@ -153,29 +122,6 @@ static struct workers *enlist(struct discovery *found, struct attempt *a, size_t
     free(a->route.device);
     a->route.device = xasprintf("%zu", index);
     return workers_new(d, &a->route, index == a->hello.opened ? MOVE(a->worker) : NULL);
-}
-
-static bool has_loaded(const struct driver *d, const char *path)
-{
-    for (size_t i = 0; i < d->libraries.count; i++)
-        if (str_starts(d->libraries.items[i], path))
-            return true;
-    return false;
-}
-
-static void adopt_checker(struct discovery *found, struct attempt *a)
-{
-    if (a->status < 0) {
-        found->no_checker = xasprintf("the checker cannot start: %s: %s; " INSTALL_OCLGRIND,
-                                      a->route.library, a->error.message);
-    } else if (!has_loaded(a->hello.drivers[a->hello.opened], a->route.plugin)) {
-        found->no_checker = xasprintf("%s does not load the checker's plugin, %s: it must be the "
-                                      "Oclgrind that clbugd was built with",
-                                      a->route.library, a->route.plugin);
-    } else {
-        found->checker = enlist(found, a, a->hello.opened, xstrdup(CHECKER_NAME));
-        found->checker->driver->checker = true;
-    }
 }
 
 static void adopt_failure(struct discovery *found, const struct attempt *a)
@@ -232,9 +178,7 @@ static void adopt_all(struct search *s, struct attempts *plan)
     AUTO_STRINGS installed = { 0 };
     for (size_t i = 0; i < plan->count; i++) {
         struct attempt *a = &plan->items[i];
-        if (a->route.plugin)
-            adopt_checker(s->found, a);
-        else if (a->status < 0)
+        if (a->status < 0)
             adopt_failure(s->found, a);
         else if ((a->section && a->section->icd) || !is_repeat(a, &installed))
             adopt_devices(s, a);
@@ -306,9 +250,7 @@ static int run_rounds(struct search *s, struct error *error)
     AUTO_ATTEMPTS plan = { 0 };
     plan_installed(s, &plan);
     plan_configured(s, &plan);
-    struct error why;
-    if (plan_checker(s, &plan, &why) < 0)
-        s->found->no_checker = xstrdup(why.message);
+    strings_add(&s->claimed, CHECKER_NAME);
     int r = attempts_run(&plan, error);
     if (r < 0)
         return r;
@@ -328,7 +270,6 @@ int discover(const struct driver_config *configs, size_t n_configs, struct disco
     struct search s = { .sections = configs, .n_sections = n_configs, .found = found };
     const int r = run_rounds(&s, error);
     strings_free(&s.claimed);
-    free(s.oclgrind);
     if (found->n_drivers > 0)
         qsort(found->drivers, found->n_drivers, sizeof *found->drivers, compare_drivers);
     return r;
@@ -339,8 +280,6 @@ void discovery_clear(struct discovery *found)
     for (size_t i = 0; i < found->n_drivers; i++)
         workers_free(found->drivers[i]);
     free(found->drivers);
-    workers_free(found->checker);
-    free(found->no_checker);
     strings_free(&found->failures);
     strings_free(&found->disabled);
     watch_clear(&found->watch);

@@ -1,16 +1,12 @@
-/* Finds the drivers and the checker, and gives each its name. */
+/* Finds the drivers, and gives each its name. */
 #pragma once
 
 #include "driver/watch.h"
 #include "driver/workers.h"
 
-#define CHECKER_NAME "checker"
-
 struct discovery {
     struct workers **drivers; /* in the order of listing */
     size_t n_drivers;
-    struct workers *checker; /* may be NULL */
-    char *no_checker;        /* why it is */
     struct strings failures; /* "NAME: why" */
     struct strings disabled;
     struct watch watch;

@@ -9,8 +9,8 @@
 
 /* piglit's runner asks for no newer language of its own accord. */
 #define USUAL_LANGUAGE_MAX 20
-/* Oclgrind owns up to 1.2, but has the headers and builtins of this version. */
-#define CHECKER_LANGUAGE_MAX 20
+/* Of compiled code: one work-item of a GPU, or a processor that is not optimised for. */
+#define LEAST_STEPS_PER_MS 20000
 #define ROUNDED_DIVISION "-cl-fp32-correctly-rounded-divide-sqrt"
 
 void driver_free(struct driver *d)
@@ -49,14 +49,13 @@ uint32_t driver_version_in(const char *text)
 static uint32_t requested_language(const struct kernel_case *c)
 {
     AUTO_FREE char *word = options_language(c->options);
-    return word ? driver_version_in(word) : 0;
+    return word && !language_is_cxx(word) ? driver_version_in(word) : 0;
 }
 
 /* 0 is any. */
 static bool has_language(const struct driver *d, uint32_t version)
 {
-    return version <= (d->checker ? CHECKER_LANGUAGE_MAX : 0) ||
-           capabilities_have_language(&d->capabilities, version);
+    return version == 0 || capabilities_have_language(&d->capabilities, version);
 }
 
 uint32_t driver_language(const struct driver *d, const struct kernel_case *c)
@@ -123,13 +122,6 @@ static char *language_refusal(const struct driver *d, const struct kernel_case *
                      needed % 10, buf_text(&has));
 }
 
-static bool has_option(const struct kernel_case *c, const char *option)
-{
-    AUTO_STRINGS options = { 0 };
-    options_split(c->options, &options);
-    return strings_has(&options, option);
-}
-
 static bool has_uneven_groups(const struct kernel_case *c)
 {
     for (const struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++)
@@ -146,7 +138,7 @@ static const char *required_refusal(const struct driver *d, const struct kernel_
     if (!has->compiler)
         return "the device has no compiler";
     if (!(has->single_config & FLOAT_ROUNDED_DIVIDE_SQRT) && !c->expect_build_fail &&
-        has_option(c, ROUNDED_DIVISION))
+        options_name(c->options, ROUNDED_DIVISION))
         return "the device lacks " ROUNDED_DIVISION;
     if (!has->non_uniform_groups && driver_language(d, c) >= 20 && has_uneven_groups(c))
         return "the device lacks non-uniform work-groups";
@@ -156,10 +148,9 @@ static const char *required_refusal(const struct driver *d, const struct kernel_
 char *driver_refusal(const struct driver *d, const struct kernel_case *c)
 {
     char *why = language_refusal(d, c);
-    /* A case that is meant for one platform must still be valid. */
-    if (!why && !d->checker)
+    if (!why)
         why = name_refusal("platform", d->platform, c->platform_regex);
-    if (!why && !d->checker)
+    if (!why)
         why = name_refusal("device", d->device, c->device_regex);
     if (!why)
         why = list_refusal("platform", d->platform_extensions, "", c->platform_extensions);
@@ -169,7 +160,7 @@ char *driver_refusal(const struct driver *d, const struct kernel_case *c)
         why = list_refusal("device", d->capabilities.features, "__opencl_c_", c->device_features);
     if (!why && c->needs_images && !d->capabilities.images)
         why = xstrdup("the device has no images");
-    if (!why && !d->checker)
+    if (!why)
         why = xstrdup(required_refusal(d, c));
     return why;
 }
@@ -204,6 +195,22 @@ bool driver_log_names_a_limit(const struct driver *d, const char *build_log)
         if ((!own || *s == own) && (*s)->limit && has_diagnostic(&lines, (*s)->limit))
             return true;
     return false;
+}
+
+static uint32_t interpreter_speed(const struct driver *d)
+{
+    const struct stack *own = stack_of_family(family_of_platform(d->platform));
+    return own ? own->least_speed : 0;
+}
+
+bool driver_interprets(const struct driver *d)
+{
+    return interpreter_speed(d) > 0;
+}
+
+uint64_t driver_slowest_ms(const struct driver *d, uint64_t steps)
+{
+    return steps / (driver_interprets(d) ? interpreter_speed(d) : LEAST_STEPS_PER_MS);
 }
 
 json_t *driver_json(const struct driver *d)

@@ -5,6 +5,9 @@
 #include "case/case.h"
 #include "driver/capabilities.h"
 
+/* No driver has this name. Its section can turn the checker off. */
+#define CHECKER_NAME "checker"
+
 /* A [driver NAME] section. */
 struct driver_config {
     char *name;
@@ -32,7 +35,6 @@ struct driver {
     char *platform_extensions;
     struct capabilities capabilities;
     struct strings env; /* NAME=VALUE: what shows its device, and what its section sets */
-    bool checker;
 };
 
 void driver_free(struct driver *d);
@@ -47,6 +49,10 @@ char *driver_refusal(const struct driver *d, const struct kernel_case *c);
 /* Whether its compiler says, in words of its own, that the kernel needs more than the device has.
  */
 bool driver_log_names_a_limit(const struct driver *d, const char *build_log);
+/* The longest that it may rightly take over so many of the checker's steps. */
+uint64_t driver_slowest_ms(const struct driver *d, uint64_t steps);
+/* Whether it interprets kernels, and so is too slow for a large launch. */
+bool driver_interprets(const struct driver *d);
 /* The language version: that of -cl-std, else the driver's, lowered to the case's maximum. */
 uint32_t driver_language(const struct driver *d, const struct kernel_case *c);
 /* The case's options with -cl-std added, as piglit's runner adds it. Caller frees. */

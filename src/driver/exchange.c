@@ -7,11 +7,8 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "driver/backtrace.h"
-#include "driver/checker_protocol.h"
 #include "driver/replies.h"
 #include "driver/shortage.h"
-
-#define MAX_FINDINGS_BYTES (64u << 20)
 
 static void put_arg(struct buf *out, const struct arg *a)
 {
@@ -51,11 +48,7 @@ static void put_launch(struct buf *out, const struct launch *l)
 static void put_job(struct buf *out, const struct driver *d, const struct job *job,
                     size_t n_launches)
 {
-    /* The checker must see true bounds, and what is uninitialised. */
-    const struct wire_job wire = { .n_launches = (uint32_t)n_launches,
-                                   .guards = !d->checker,
-                                   .fill = !d->checker,
-                                   .any_arguments = d->checker };
+    const struct wire_job wire = { .n_launches = (uint32_t)n_launches };
     buf_add(out, &wire, sizeof wire);
     frame_put_text(out, job->c->source);
     AUTO_FREE char *usual = driver_options(d, job->c);
@@ -66,31 +59,6 @@ static void put_job(struct buf *out, const struct driver *d, const struct job *j
     frame_put_text(out, options.data);
     for (size_t i = 0; i < n_launches; i++)
         put_launch(out, &job->c->launches[i]);
-}
-
-/* The worker owns the folder that the checker's files are in, so no link there is followed. */
-static int write_request(const struct worker *w, const char *request, struct error *error)
-{
-    AUTO_FREE char *path = path_join(child_scratch(w->child), CHECKER_REQUEST_FILE);
-    unlink(path);
-    AUTO(fd_close) int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    const int r = fd < 0 ? -errno : request ? fd_write(fd, request, strlen(request)) : 0;
-    return r < 0 ? FAIL(error, -r, "%s: cannot write: %s", path, strerror(-r)) : 0;
-}
-
-/* Also after a crash or a hang: what was found until then still holds. */
-static char *take_findings(const struct worker *w)
-{
-    AUTO_FREE char *path = path_join(child_scratch(w->child), CHECKER_FINDINGS_FILE);
-    AUTO(fd_close) int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    unlink(path);
-    struct stat st;
-    if (fd < 0 || fstat(fd, &st) < 0 || !S_ISREG(st.st_mode))
-        return xstrdup("");
-    const size_t size = MIN((size_t)st.st_size, MAX_FINDINGS_BYTES);
-    AUTO_FREE char *bytes = xcalloc(size, 1);
-    const ssize_t n = read(fd, bytes, size);
-    return str_utf8(bytes, n < 0 ? 0 : (size_t)n);
 }
 
 /* Turns the reason that the replies stopped into the execution's failure. */
@@ -130,9 +98,6 @@ static int converse(struct worker *w, const struct buf *request, uint32_t patien
 int exchange_run(struct worker *w, const struct driver *d, const struct job *job,
                  struct execution **ret, struct error *error)
 {
-    int r = d->checker ? write_request(w, job->request, error) : 0;
-    if (r < 0)
-        return r;
     AUTO_EXECUTION *e = xcalloc(1, sizeof *e);
     struct replies replies = { .launches = job->c->launches,
                                .n_launches = job->build_only ? 0 : job->c->n_launches,
@@ -142,7 +107,7 @@ int exchange_run(struct worker *w, const struct driver *d, const struct job *job
     free(child_take_log(w->child));
 
     const uint32_t deadline_ms = job->deadline_ms ? job->deadline_ms : DEADLINE_DEFAULT_MS;
-    r = converse(w, &request, deadline_ms, &replies);
+    int r = converse(w, &request, deadline_ms, &replies);
     if (r == -ECANCELED)
         return FAIL(error, ECANCELED, "stopped");
     if (r < 0)
@@ -151,8 +116,6 @@ int exchange_run(struct worker *w, const struct driver *d, const struct job *job
     const char *shortage = shortage_behind(e, child_scratch(w->child));
     if (shortage)
         return FAIL(error, ENODEV, "%s ran out of %s", d->name, shortage);
-    if (d->checker)
-        e->findings = take_findings(w);
     *ret = MOVE(e);
     return 0;
 }

@@ -23,7 +23,6 @@ struct job {
     const struct kernel_case *c;
     const char *options; /* after the case's; may be NULL */
     const char *env;     /* one NAME=VALUE for a worker of this job's own; may be NULL */
-    const char *request; /* for the checker; may be NULL */
     bool fresh;          /* in a worker that has run nothing yet */
     bool build_only;
     bool big_stack;       /* in a worker of its own whose threads have 64 times the usual stack */

@@ -70,7 +70,6 @@ void execution_free(struct execution *e)
     free(e->api_call);
     free(e->build_log);
     free(e->log);
-    free(e->findings);
     free(e);
 }
 

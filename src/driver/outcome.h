@@ -72,7 +72,6 @@ struct execution {
     char *log;       /* what the driver printed during this job, cut if it floods; never NULL */
     struct stack_frame *frames; /* innermost first: of the crash, or of the busy thread in a hang */
     size_t n_frames;
-    char *findings;              /* the checker's answer; NULL on other drivers */
     uint32_t build_ms, total_ms; /* without the worker's start */
 };
 

@@ -66,13 +66,6 @@ int pool_find(const struct pool *pool, const char *name, const struct driver **r
                 names.length > 0 ? names.data : "none");
 }
 
-const struct driver *pool_checker(const struct pool *pool, const char **ret_why)
-{
-    if (ret_why)
-        *ret_why = pool->found.no_checker;
-    return pool->found.checker ? pool->found.checker->driver : NULL;
-}
-
 const struct strings *pool_failures(const struct pool *pool)
 {
     return &pool->found.failures;
@@ -90,10 +83,10 @@ bool pool_outdated(const struct pool *pool)
 
 static struct workers *workers_of(const struct pool *pool, const struct driver *d)
 {
-    for (size_t i = 0; i < pool->found.n_drivers; i++)
-        if (pool->found.drivers[i]->driver == d)
-            return pool->found.drivers[i];
-    return pool->found.checker;
+    size_t i = 0;
+    while (pool->found.drivers[i]->driver != d)
+        i++;
+    return pool->found.drivers[i];
 }
 
 static int admit(struct workers *workers, struct error *error)
@@ -112,8 +105,6 @@ int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
     char *refusal = driver_refusal(d, job->c);
     if (refusal) {
         *ret = exchange_skipped(refusal);
-        if (d->checker)
-            (*ret)->findings = xstrdup("");
         return 0;
     }
     struct workers *workers = workers_of(pool, d);
@@ -145,7 +136,5 @@ void pool_rest(struct pool *pool)
 {
     for (size_t i = 0; i < pool->found.n_drivers; i++)
         workers_rest(pool->found.drivers[i]);
-    if (pool->found.checker)
-        workers_rest(pool->found.checker);
     child_settle();
 }

@@ -24,11 +24,6 @@ const struct driver *pool_driver(const struct pool *pool, size_t i);
 /* The message names the drivers that there are, or says why this one failed to load. */
 int pool_find(const struct pool *pool, const char *name, const struct driver **ret,
               struct error *error);
-/*
- * Oclgrind with every check on and our plugin loaded, under the name "checker". It is not among the
- * drivers above. NULL if it is missing; *ret_why, if asked for, then says what to install.
- */
-const struct driver *pool_checker(const struct pool *pool, const char **ret_why);
 /* One line for each driver that is installed or configured and failed to load. */
 const struct strings *pool_failures(const struct pool *pool);
 /* Whether discovery might now give other drivers or builds. Starts no process. */

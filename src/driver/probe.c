@@ -23,9 +23,7 @@ static const struct kernel_case probe_case = {
 /* -EIO if the driver ran it and failed. */
 static int run_probe(struct workers *workers, bool fresh, bool unconfined, struct error *error)
 {
-    const struct job job = { .c = &probe_case,
-                             .options = workers->driver->checker ? "-cl-opt-disable" : NULL,
-                             .fresh = fresh };
+    const struct job job = { .c = &probe_case, .fresh = fresh };
     AUTO_EXECUTION *e = NULL;
     const int r = workers_run(workers, &job, unconfined, &e, error);
     if (r < 0)

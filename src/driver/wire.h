@@ -69,9 +69,6 @@ struct wire_device {
 
 struct wire_job {
     uint32_t n_launches;
-    uint32_t guards;        /* put guard zones around buffers */
-    uint32_t fill;          /* put UNWRITTEN_BYTE where the case gives no input */
-    uint32_t any_arguments; /* it takes more of them than its limits say */
 };
 
 struct wire_launch {

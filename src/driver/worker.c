@@ -19,17 +19,10 @@
 #define OTHER_GPUS "/dev/{dri,dxg,accel,mali*,kgsl*}"
 /* A layer is not the driver. */
 #define PLAIN_DRIVER "OPENCL_LAYERS OCL_ICD_DEFAULT_PLATFORM"
-/* Its limits are raised so that it can check whatever another driver takes. */
-#define CHECKER_SETTINGS                                                              \
-    "OCLGRIND_NUM_THREADS=1 OCLGRIND_MAX_ERRORS=2000000000 OCLGRIND_MAX_WGSIZE=8192 " \
-    "OCLGRIND_LOCAL_MEM_SIZE=16777216 OCLGRIND_CONSTANT_MEM_SIZE=134217728 "          \
-    "OCLGRIND_GLOBAL_MEM_SIZE=1073741824"
 
 void route_copy(struct route *to, const struct route *from)
 {
-    *to = (struct route){ .library = xstrdup(from->library),
-                          .device = xstrdup(from->device),
-                          .plugin = xstrdup(from->plugin) };
+    *to = (struct route){ .library = xstrdup(from->library), .device = xstrdup(from->device) };
     for (size_t i = 0; i < from->env.count; i++)
         strings_add(&to->env, from->env.items[i]);
 }
@@ -39,7 +32,6 @@ void route_clear(struct route *r)
     free(r->library);
     free(r->device);
     strings_free(&r->env);
-    free(r->plugin);
     *r = (struct route){ 0 };
 }
 
@@ -85,18 +77,12 @@ static void list_settings(const struct route *route, struct variant variant, str
     for (const struct stack *const *s = stacks; variant.big_stack && *s; s++)
         if ((*s)->stack_size)
             strings_take(env, xasprintf("%s=%ju", (*s)->stack_size, (uintmax_t)BIG_STACK_BYTES));
-    if (route->plugin) {
-        strings_split(env, CHECKER_SETTINGS, " ");
-        strings_take(env, xasprintf("OCLGRIND_PLUGINS=%s", route->plugin));
-    }
 }
 
 /* A path in the driver's section is part of the driver: a layer, say, or a folder of modules. */
 static void list_readable(const struct route *route, struct strings *paths)
 {
     strings_add(paths, route->library);
-    if (route->plugin)
-        strings_add(paths, route->plugin);
     for (size_t i = 0; i < route->env.count; i++) {
         const char *value = strchr(route->env.items[i], '=');
         if (value && value[1] == '/')
@@ -128,7 +114,7 @@ int worker_start(const struct route *route, struct variant variant, struct worke
         .env = &env,
         .readable = &readable,
         .reads = &reads,
-        .writes = route->plugin ? NULL : &writes,
+        .writes = &writes,
         .unconfined = variant.unconfined,
         .stack_bytes = variant.big_stack ? BIG_STACK_BYTES : 0,
     };

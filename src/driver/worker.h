@@ -9,7 +9,6 @@ struct route {
     char *library;      /* for dlopen */
     char *device;       /* an index or part of a name; NULL: the first */
     struct strings env; /* from its section */
-    char *plugin;       /* for the checker; NULL for any other */
 };
 
 void route_copy(struct route *to, const struct route *from);

@@ -14,7 +14,7 @@ struct member {
 
 struct program {
     struct pool *pool;
-    struct target *target;
+    struct fuzz_target *target;
     struct candidate *const *cases;
     size_t count;
 };
@@ -24,7 +24,7 @@ static struct execution **run_of(const struct program *p, int i)
     return &((struct member *)p->cases[i])->run;
 }
 
-static void adapt(struct target *t, const struct execution *e)
+static void adapt(struct fuzz_target *t, const struct execution *e)
 {
     if (e->phase == PHASE_BUILD) {
         t->extra = t->extra / 2;
@@ -104,7 +104,7 @@ int first_runs_make(struct round *round, size_t target, struct error *error)
 {
     struct member members[ROUND_MAX] = { 0 };
     struct candidate *cases[ROUND_MAX] = { 0 };
-    struct target *t = &round->fuzzer->targets[target];
+    struct fuzz_target *t = &round->fuzzer->targets[target];
     struct pool *pool = round->helpers->pool;
     size_t count = 0;
     int r = 0;

@@ -18,12 +18,12 @@ void fuzzer_clear(struct fuzzer *f)
     ids_free(&f->bugs);
 }
 
-static struct target *target_named(struct fuzzer *f, const char *name)
+static struct fuzz_target *target_named(struct fuzzer *f, const char *name)
 {
     for (size_t i = 0; i < f->n_targets; i++)
         if (str_eq(f->targets[i].name, name))
             return &f->targets[i];
-    struct target *t = PUSH(f->targets, f->n_targets);
+    struct fuzz_target *t = PUSH(f->targets, f->n_targets);
     t->name = xstrdup(name);
     return t;
 }
@@ -37,7 +37,7 @@ void fuzzer_set_drivers(struct fuzzer *f, const struct pool *pool, const int64_t
         const struct driver *d = pool_driver(pool, i);
         if (!strings_has(names, d->name))
             continue;
-        struct target *t = target_named(f, d->name);
+        struct fuzz_target *t = target_named(f, d->name);
         /* What was learnt of another build may no longer hold. */
         if (t->build != builds[i]) {
             steering_free(t->steering);
@@ -94,10 +94,11 @@ bool fuzzer_affords_hang(const struct fuzzer *f, uint64_t cost_ms)
 }
 
 /* A driver with a new bug waits for it to be reduced, or it would only hit that bug again. */
-int fuzzer_choose(struct fuzzer *f, struct store *store, struct target **ret, struct error *error)
+int fuzzer_choose(struct fuzzer *f, struct store *store, struct fuzz_target **ret,
+                  struct error *error)
 {
-    struct target *best = NULL;
-    for (struct target *t = f->targets; t < f->targets + f->n_targets; t++) {
+    struct fuzz_target *best = NULL;
+    for (struct fuzz_target *t = f->targets; t < f->targets + f->n_targets; t++) {
         if (!t->driver || clock_ms() < t->rests_until || (best && best->spent_ms <= t->spent_ms))
             continue;
         int64_t unreduced = 0;
@@ -122,7 +123,7 @@ void fuzzer_note_bug(struct fuzzer *f, int64_t bug)
 json_t *fuzzer_summary(const struct fuzzer *f)
 {
     json_t *drivers = json_array();
-    for (const struct target *t = f->targets; t && t < f->targets + f->n_targets; t++)
+    for (const struct fuzz_target *t = f->targets; t && t < f->targets + f->n_targets; t++)
         json_array_append_new(drivers, json_pack("{s:s, s:I, s:I}", "name", t->name, "kernels",
                                                  (json_int_t)t->kernels, "failures",
                                                  (json_int_t)t->failures));

@@ -15,7 +15,7 @@ struct fuzz_plan {
 };
 
 /* A driver that is fuzzed, or was. */
-struct target {
+struct fuzz_target {
     char *name;
     const struct driver *driver; /* NULL if it has gone */
     int64_t build;
@@ -30,7 +30,7 @@ struct target {
 
 /* Zero but for the lock is a start. */
 struct fuzzer {
-    struct target *targets;
+    struct fuzz_target *targets;
     size_t n_targets;
     uint32_t jobs;
     struct fuzz_plan plan;
@@ -61,7 +61,8 @@ uint64_t fuzzer_deadline(const struct fuzzer *f);
 /* Whether work on a hang that may take so long is in proportion, and would end in time. */
 bool fuzzer_affords_hang(const struct fuzzer *f, uint64_t cost_ms);
 /* The driver whose turn it is. Returns 1; or 0 if they must all wait. */
-int fuzzer_choose(struct fuzzer *f, struct store *store, struct target **ret, struct error *error);
+int fuzzer_choose(struct fuzzer *f, struct store *store, struct fuzz_target **ret,
+                  struct error *error);
 
 void fuzzer_note_bug(struct fuzzer *f, int64_t bug);
 /* So far: {"kernels", "invalid", "seconds", "drivers": [{"name", "kernels", "failures"}]} */

@@ -32,7 +32,7 @@ void round_clear(struct round *round)
 }
 
 /* Tells the steering of the reduced cases that it has not heard of. */
-static int learn_causes(struct store *store, struct target *t, struct error *error)
+static int learn_causes(struct store *store, struct fuzz_target *t, struct error *error)
 {
     json_auto_t *rows = NULL;
     const int r = fuzzing_reproducers(store, t->name, &rows, error);
@@ -51,8 +51,8 @@ static int learn_causes(struct store *store, struct target *t, struct error *err
 }
 
 /* Returns 1; or 0 if no source has a case. */
-static int ask_sources(const struct round *round, struct target *t, uint64_t seed, struct draw *d,
-                       struct error *error)
+static int ask_sources(const struct round *round, struct fuzz_target *t, uint64_t seed,
+                       struct draw *d, struct error *error)
 {
     int r = 0;
     for (size_t i = 0; r == 0 && i < SOURCE_COUNT; i++) {
@@ -83,7 +83,7 @@ static int offer_to_all(const struct round *round, struct draw *d, struct error 
     return r < 0 ? r : wanted;
 }
 
-static bool offer_to(const struct round *round, const struct target *t, struct draw *d,
+static bool offer_to(const struct round *round, const struct fuzz_target *t, struct draw *d,
                      uint64_t seed, uint32_t refusals)
 {
     AUTO_FREE char *refusal = driver_refusal(t->driver, d->drawn.c);
@@ -96,8 +96,8 @@ static bool offer_to(const struct round *round, const struct target *t, struct d
 }
 
 /* Returns 1 if the case is to run. */
-static int draw_one(const struct round *round, struct target *t, uint64_t seed, uint32_t refusals,
-                    struct draw *d, struct error *error)
+static int draw_one(const struct round *round, struct fuzz_target *t, uint64_t seed,
+                    uint32_t refusals, struct draw *d, struct error *error)
 {
     struct fuzzer *f = round->fuzzer;
     struct checker *checker = &round->helpers->checker;
@@ -105,7 +105,7 @@ static int draw_one(const struct round *round, struct target *t, uint64_t seed, 
     int r = ask_sources(round, t, seed, d, error);
     if (r <= 0)
         return r;
-    r = d->source->failing ? 0 : check_source(checker, d->drawn.c, &d->check, error);
+    r = d->source->failing ? 0 : check_source(checker, d->drawn.c, NULL, &d->check, error);
     if (r < 0)
         return r;
     if (d->check && d->check->tree)
@@ -114,10 +114,10 @@ static int draw_one(const struct round *round, struct target *t, uint64_t seed, 
     if (r <= 0)
         return r;
 
-    const struct check_options thorough = { .steps = STEPS_THOROUGH };
+    const struct check_options usual = { .steps = STEPS_USUAL };
     r = d->drawn.record.id ? 0 : d->source->store(round->store, &d->drawn, error);
     if (r >= 0 && d->check)
-        r = check_launches(checker, d->drawn.c, &thorough, d->check, error);
+        r = check_launches(checker, d->drawn.c, &usual, d->check, error);
     if (r >= 0 && d->check && d->check->answer != CHECK_VALID) {
         f->invalid++;
         log_warning("the checker does not vouch for %s: `bugctl check` says why", d->drawn.c->name);
@@ -125,7 +125,7 @@ static int draw_one(const struct round *round, struct target *t, uint64_t seed, 
     return r < 0 ? r : 1;
 }
 
-int round_draw(struct round *round, struct target *target, struct error *error)
+int round_draw(struct round *round, struct fuzz_target *target, struct error *error)
 {
     struct fuzzer *f = round->fuzzer;
     /* Little more than one program, so that steering soon hears what came of it. */

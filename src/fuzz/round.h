@@ -29,4 +29,4 @@ struct round {
 
 void round_clear(struct round *round);
 /* Draws cases that steering lets through to `target`; if that is NULL, the plan's next seeds. */
-int round_draw(struct round *round, struct target *target, struct error *error);
+int round_draw(struct round *round, struct fuzz_target *target, struct error *error);

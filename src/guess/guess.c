@@ -126,9 +126,14 @@ int guess_launches(struct checker *checker, const struct overrides *given, struc
     /* Its tree has the macros expanded, and is whatever clang recovered if the source is refused.
      */
     AUTO_CHECK *v = NULL;
-    int r = check_source(checker, c, &v, error);
+    int r = check_source(checker, c, NULL, &v, error);
     if (r < 0)
         return r;
+    if (c->bare && v->language) {
+        case_add_options(c, v->language);
+        strings_take(&guess->assumed,
+                     xasprintf("built with %s, which the source needs", v->language));
+    }
     if (!v->tree && c->bare) {
         strings_take(&guess->assumed, xasprintf("only built, as %s", v->why));
         return 0;

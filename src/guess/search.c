@@ -9,6 +9,8 @@
 #include "guess/describe.h"
 #include "guess/plan.h"
 
+/* A guess should be quick on every driver, simulators too. */
+#define GUESS_STEPS 2000000
 #define TOO_SLOW "too-slow"
 #define BOUNDS "out-of-bounds"
 #define ARITHMETIC "signed-overflow division-by-zero float-to-int bad-argument misaligned"
@@ -80,17 +82,22 @@ static int run_trial(struct search *s, struct trial *t, struct error *error)
     if (strings_has(&s->tried, digest.hex))
         return 0;
     strings_add(&s->tried, digest.hex);
-    r = check_source(s->checker, t->c, &t->check, error);
+    r = check_source(s->checker, t->c, NULL, &t->check, error);
     if (r < 0)
         return r;
     t->source_is_sound = t->check->compiles && t->check->answer != CHECK_INVALID;
-    const struct check_options quick = { .steps = STEPS_QUICK };
+    const struct check_options quick = { .steps = GUESS_STEPS };
     return t->source_is_sound ? check_launches(s->checker, t->c, &quick, t->check, error) : 0;
 }
 
 static const struct problem *problem_of(const struct trial *t)
 {
-    return check_find(t->check, SEVERITY_UNDEFINED);
+    const struct problem *undefined = check_find(t->check, SEVERITY_UNDEFINED);
+    /* It is allowed, but leaves nothing to compare. */
+    for (size_t i = 0; !undefined && i < t->check->n_problems; i++)
+        if (str_eq(t->check->problems[i].kind, "division-by-zero"))
+            return &t->check->problems[i];
+    return undefined;
 }
 
 /* What is wrong with the launch; NULL if nothing is, or if no other launch could do better. */
@@ -106,7 +113,7 @@ static const char *complaint(const struct trial *t)
 /* Leaving its bounds stops a launch, so one that stops later and elsewhere has cured something. */
 static bool is_better(const struct trial *next, const struct trial *best)
 {
-    if (!next->check || next->check->answer == CHECK_VALID)
+    if (!next->check || (next->check->answer == CHECK_VALID && !problem_of(next)))
         return next->check;
     const struct problem *old = problem_of(best), *new = problem_of(next);
     if (!old || !str_eq(old->kind, BOUNDS))

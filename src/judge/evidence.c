@@ -2,15 +2,11 @@
 
 #include <inttypes.h>
 
+#include "check/bounds.h"
 #include "culprit/signature.h"
 
 #define WINDOW 16
 #define QUOTE_MAX 60
-
-const char *witness_name(const struct runs *h, const struct witness *w)
-{
-    return w == runs_checker(h) ? w->driver->stack : w->driver->name;
-}
 
 static char *component_text(const struct arg *arg, const uint8_t *contents, size_t component)
 {
@@ -33,11 +29,18 @@ static char *line_not_in(const char *text, const char *other)
     return xasprintf("%zu lines", lines.count);
 }
 
+/* NULL if it is one value. */
+static char *range_missed(const struct mismatch *m)
+{
+    return m->is_forbidden ? bounds_describe_range(m->accused->check, m->place, m->first) : NULL;
+}
+
 static void describe_values(const struct mismatch *m, struct buf *out)
 {
     const struct arg *arg = m->place->arg;
     const uint32_t width = arg->out.type.width;
-    AUTO_FREE char *want = component_text(arg, m->want, m->first);
+    AUTO_FREE char *range = range_missed(m);
+    AUTO_FREE char *want = range ? MOVE(range) : component_text(arg, m->want, m->first);
     AUTO_FREE char *got = component_text(arg, m->got, m->first);
     buf_addf(out, "argument %u, element %zu", arg->index, m->first / width);
     if (width > 1)
@@ -106,7 +109,7 @@ static json_t *component_json(const struct arg *arg, const uint8_t *contents, si
     return json_text(text);
 }
 
-static json_t *window_json(const struct runs *h, const struct mismatch *m)
+static json_t *window_json(const struct mismatch *m)
 {
     const struct arg *arg = m->place->arg;
     const size_t start = m->first - m->first % WINDOW;
@@ -114,32 +117,33 @@ static json_t *window_json(const struct runs *h, const struct mismatch *m)
     for (size_t i = start; i < MIN(start + WINDOW, data_components(&arg->out)); i++) {
         json_array_append_new(want, component_json(arg, m->want, i));
         json_array_append_new(got, component_json(arg, m->got, i));
-        json_array_append_new(differs, json_boolean(mismatch_at(h, m, i)));
+        json_array_append_new(differs, json_boolean(mismatch_at(m, i)));
     }
     return json_pack("{sI so so so}", "start", (json_int_t)start, "expected", want, "actual", got,
                      "differs", differs);
 }
 
-static json_t *values_json(const struct runs *h, const struct mismatch *m)
+static json_t *values_json(const struct mismatch *m)
 {
     const struct arg *arg = m->place->arg;
     AUTO_BUF type = { 0 };
     value_type_write(arg->out.type, &type);
-    return json_pack("{ss sI ss sI sI sI so so so}", "kind",
-                     m->kind == MISMATCH_UNWRITTEN ? "unwritten" : "value", "argument",
-                     (json_int_t)arg->index, "type", buf_text(&type), "element",
-                     (json_int_t)m->first, "differing", (json_int_t)m->differing, "total",
-                     (json_int_t)data_components(&arg->out), "expected",
-                     component_json(arg, m->want, m->first), "actual",
-                     component_json(arg, m->got, m->first), "window", window_json(h, m));
+    AUTO_FREE char *range = range_missed(m);
+    return json_pack(
+        "{so so ss sI ss sI sI sI so so so}", "determined",
+        m->is_bounded ? json_integer((json_int_t)m->determined) : json_null(), "range",
+        json_text(range), "kind", m->kind == MISMATCH_UNWRITTEN ? "unwritten" : "value", "argument",
+        (json_int_t)arg->index, "type", buf_text(&type), "element", (json_int_t)m->first,
+        "differing", (json_int_t)m->differing, "total", (json_int_t)data_components(&arg->out),
+        "expected", component_json(arg, m->want, m->first), "actual",
+        component_json(arg, m->got, m->first), "window", window_json(m));
 }
 
-static json_t *mismatch_json(const struct runs *h, const struct execution *e,
-                             const struct mismatch *m)
+static json_t *mismatch_json(const struct execution *e, const struct mismatch *m)
 {
     json_t *json;
     if (m->place && (m->kind == MISMATCH_VALUE || m->kind == MISMATCH_UNWRITTEN))
-        json = values_json(h, m);
+        json = values_json(m);
     else if (m->kind == MISMATCH_PRINTF)
         json =
             json_pack("{ss so so}", "kind", "printf", "expected", json_text((const char *)m->want),
@@ -158,8 +162,9 @@ static json_t *other_json(const struct runs *h, const struct witness *w,
                           const struct mismatch *accused)
 {
     struct mismatch m = { 0 };
-    enum outcome outcome = w->execution ? vote_on(h, w->execution, &m) : OUTCOME_SKIP;
-    if (outcome == OUTCOME_WRONG && m.place == accused->place && witness_opposes(h, w, accused))
+    enum outcome outcome = w->execution ? vote_on(h, w, w->execution, &m) : OUTCOME_SKIP;
+    if (outcome == OUTCOME_WRONG && !m.is_bounded && m.place == accused->place &&
+        witness_opposes(h, w, accused))
         outcome = OUTCOME_PASS;
     AUTO_FREE char *detail = NULL;
     if (w->execution && outcome_is_failure(outcome))
@@ -167,8 +172,8 @@ static json_t *other_json(const struct runs *h, const struct witness *w,
     else if (outcome == OUTCOME_SKIP)
         detail = xstrdup(w->execution ? w->execution->detail : w->absent);
     else
-        detail = xstrdup(w == runs_checker(h) ? "with -cl-opt-disable" : "");
-    return json_pack("{so so ss so}", "driver", json_text(witness_name(h, w)), "version",
+        detail = xstrdup("");
+    return json_pack("{so so ss so}", "driver", json_text(w->driver->name), "version",
                      json_text(w->driver->version), "outcome", outcome_name(outcome), "detail",
                      json_text(detail));
 }
@@ -176,13 +181,14 @@ static json_t *other_json(const struct runs *h, const struct witness *w,
 static json_t *checks_json(const struct runs *h, const struct witness *w)
 {
     json_t *checks = json_array();
-    if (h->check->compiles)
+    if (w->check->compiles)
         json_array_append_new(checks, json_string("clang accepts the source"));
-    if (h->check->answer == CHECK_VALID && h->check->execution)
+    if (w->check->answer == CHECK_VALID && w->check->execution)
         json_array_append_new(
-            checks, json_string("run on Oclgrind with checks for bounds, alignment, uninitialised "
-                                "values, races, barrier divergence, signed overflow, division, "
-                                "conversions, builtin arguments and dead pointers: nothing found"));
+            checks, json_string("run on the checker, with checks for bounds, alignment, "
+                                "uninitialised values, races, barrier "
+                                "divergence, signed overflow, conversions, builtin arguments, dead "
+                                "pointers, aliasing and restrict: nothing found"));
     if (h->options->provenance == CASE_VERIFIED)
         json_array_append_new(checks, json_string("a shipped case, verified in advance"));
     if (w->rate.failures > 1)
@@ -203,7 +209,9 @@ json_t *evidence_json(const struct runs *h, const struct witness *w, const struc
         if (o != w && (o->execution || o->absent))
             json_array_append_new(others, other_json(h, o, m));
     json_t *votes = json_texts(&result->references);
-    if (m->place && place_kind(m->place) == OUTPUT_EXPECTED)
+    if (m->by_itself)
+        json_array_append_new(votes, json_string("the same driver with -cl-opt-disable"));
+    if (m->place && m->by_expectation)
         json_array_insert_new(votes, 0, json_string("the written expectation"));
 
     AUTO_FREE char *options = driver_options(w->driver, h->c);
@@ -211,7 +219,7 @@ json_t *evidence_json(const struct runs *h, const struct witness *w, const struc
         "{ss so so sI sI so so so so so so so so so so}", "outcome", outcome_name(result->outcome),
         "phase", json_text(phase_name(result->phase)), "detail", json_text(result->detail), "runs",
         (json_int_t)result->runs, "failures", (json_int_t)result->failures, "options",
-        json_text(options), "mismatch", mismatch_json(h, e, m), "signal",
+        json_text(options), "mismatch", mismatch_json(e, m), "signal",
         e->signal ? json_integer(e->signal) : json_null(), "api_call", json_text(e->api_call),
         "backtrace", backtrace, "build_log", json_text(e->build_log), "log", json_text(e->log),
         "others", others, "votes", votes, "checks", checks_json(h, w));

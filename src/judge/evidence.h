@@ -9,5 +9,3 @@ char *evidence_detail(const struct runs *h, const struct execution *e, const str
 char *evidence_printed(const struct runs *h, const struct execution *e);
 json_t *evidence_json(const struct runs *h, const struct witness *w, const struct mismatch *m,
                       const struct result *result);
-/* The checker goes by the name of its stack. */
-const char *witness_name(const struct runs *h, const struct witness *w);

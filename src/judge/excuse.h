@@ -7,6 +7,8 @@
 /* A missing feature or an exceeded limit, which makes the outcome `skip`. */
 char *excuse_limit(struct runs *h, const struct witness *w);
 /* Why the failure of a valid case cannot be settled, and what would settle it. */
-char *excuse_doubt(struct runs *h, const struct witness *w, const struct mismatch *m);
+char *excuse_doubt(const struct runs *h, const struct witness *w, const struct mismatch *m);
 /* The same, for a wrong result that too few opinions oppose. */
 char *excuse_votes(const struct runs *h, const struct mismatch *m);
+/* For results that only the other reading of its literals allows. Never NULL. */
+char *excuse_literals(const struct runs *h, const struct witness *w);

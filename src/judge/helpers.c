@@ -6,10 +6,13 @@ int helpers_open(const struct driver_config *configs, size_t n_configs, struct h
     AUTO_HELPERS *helpers = xcalloc(1, sizeof *helpers);
     helpers->parser = parser_new();
     parser_warm(helpers->parser);
+    checker_init(&helpers->checker, helpers->parser, configs, n_configs);
+    if (!helpers->checker.missing)
+        clang_helpers_warm(&helpers->checker.engines);
+    pthread_mutex_init(&helpers->lock, NULL);
     const int r = pool_open(configs, n_configs, &helpers->pool, error);
     if (r < 0)
         return r;
-    helpers->checker = (struct checker){ helpers->parser, helpers->pool };
     *ret = MOVE(helpers);
     return 0;
 }
@@ -18,6 +21,9 @@ void helpers_free(struct helpers *helpers)
 {
     if (!helpers)
         return;
+    checker_clear(&helpers->checker);
+    json_decref(helpers->macros);
+    pthread_mutex_destroy(&helpers->lock);
     pool_free(helpers->pool);
     parser_free(helpers->parser);
     free(helpers);
@@ -25,6 +31,7 @@ void helpers_free(struct helpers *helpers)
 
 void helpers_rest(struct helpers *helpers)
 {
+    clang_helpers_rest(&helpers->checker.engines);
     pool_rest(helpers->pool);
     parser_rest(helpers->parser);
 }

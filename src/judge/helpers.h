@@ -2,11 +2,14 @@
 #pragma once
 
 #include "check/checker.h"
+#include "driver/pool.h"
 
 struct helpers {
     struct pool *pool;
     struct parser *parser;
     struct checker checker;
+    pthread_mutex_t lock;
+    json_t *macros; /* what drivers have answered to probes, by driver and probe; under the lock */
 };
 
 int helpers_open(const struct driver_config *configs, size_t n_configs, struct helpers **ret,

@@ -1,11 +1,13 @@
 #include "judge/judge.h"
 
 #include "base/parallel.h"
+#include "check/bounds.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
 #include "judge/evidence.h"
 #include "judge/excuse.h"
 #include "judge/repeat.h"
+#include "judge/runs.h"
 
 struct deliberation {
     struct runs *h;
@@ -45,31 +47,33 @@ static void conclude(struct result *r, enum verdict verdict, char *reason)
     }
 }
 
-static void conclude_invalid(const struct runs *h, struct result *r)
+static void conclude_invalid(const struct runs *h, const struct witness *w, struct result *r)
 {
-    const struct problem *p = check_find(h->check, SEVERITY_UNDEFINED);
+    const struct problem *p = w->check->bad_expectation ? w->check->bad_expectation
+                                                        : check_find(w->check, SEVERITY_UNDEFINED);
     const char *file;
     r->line = p->line ? case_locate(h->c, p->line, &file) : 0;
     free(MOVE(r->detail));
     conclude(r, VERDICT_INVALID_KERNEL, problem_describe(p, h->c));
 }
 
-/* A failure of the build itself needs only source that clang accepts. */
-static bool only_the_source_matters(const struct runs *h, const struct result *r)
+/* A failure of the build, or of the compiler at any time, needs only source that clang accepts. */
+static bool only_the_source_matters(const struct witness *w, const struct result *r)
 {
-    for (size_t i = 0; i < h->check->n_problems; i++)
-        if (str_has_word("compile-error recursion", h->check->problems[i].kind))
+    for (size_t i = 0; i < w->check->n_problems; i++)
+        if (str_has_word("compile-error recursion", w->check->problems[i].kind))
             return false;
-    return r->phase == PHASE_BUILD && (h->check->compiles || r->outcome == OUTCOME_WRONG);
+    return (r->phase == PHASE_BUILD || signature_is_compilers(w->execution)) &&
+           (w->check->compiles || r->outcome == OUTCOME_WRONG);
 }
 
-static char *why_unchecked(const struct runs *h)
+static char *why_unchecked(const struct runs *h, const struct witness *w)
 {
-    char *doubts = check_describe_doubts(h->check, h->c);
-    if (doubts)
-        return doubts;
-    return xasprintf("could not check the kernel: %s",
-                     h->check->why ? h->check->why : "clang refuses it");
+    char *doubts =
+        w->check->compiles ? NULL : check_describe_excuses(w->check, h->c, EXCUSES_BUILD);
+    return doubts ? doubts
+                  : xasprintf("could not check the kernel: %s",
+                              w->check->why ? w->check->why : "clang refuses it");
 }
 
 /* One work-group, and then one of at most a few items. False if the launches are that small. */
@@ -129,7 +133,7 @@ static void blame(struct runs *h, struct witness *w, const struct mismatch *m, s
     char *doubt = excuse_doubt(h, w, m);
     if (!doubt) {
         doubt = excuse_votes(h, m);
-        r->lacks_second_opinion = doubt && m->backing < 2;
+        r->lacks_second_opinion = doubt && m->is_forbidden;
     }
     if (!doubt)
         doubt = repeat_failure(h, w);
@@ -146,25 +150,24 @@ static void blame(struct runs *h, struct witness *w, const struct mismatch *m, s
 }
 
 /* The checker comes first, since a reducer runs it anyway. */
-static uint32_t cost_of(const struct runs *h, const struct witness *w)
-{
-    return w == runs_checker(h) ? 0 : w->execution->total_ms + 1;
-}
-
 static void list_references(const struct runs *h, const struct witness *accused,
                             const struct mismatch *m, struct strings *names)
 {
+    if (m->is_bounded ? m->is_forbidden
+                      : accused->check->answer == CHECK_VALID && m->kind != MISMATCH_ACCEPTED)
+        strings_add(names, CHECKER_NAME);
     AUTO_STRINGS stacks = { 0 };
     for (;;) {
         const struct witness *best = NULL;
-        for (const struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
-            if (w != accused && w->execution && !strings_has(&stacks, w->driver->stack) &&
-                (!best || cost_of(h, w) < cost_of(h, best)) && witness_opposes(h, w, m))
+        FOR_WITNESSES (w, h)
+            if (w->execution && !strings_has(&stacks, w->driver->stack) &&
+                (!best || w->execution->total_ms < best->execution->total_ms) &&
+                witness_opposes(h, w, m))
                 best = w;
         if (!best)
             return;
         strings_add(&stacks, best->driver->stack);
-        strings_add(names, witness_name(h, best));
+        strings_add(names, best->driver->name);
     }
 }
 
@@ -182,7 +185,7 @@ static void describe(struct runs *h, struct witness *w, const struct mismatch *m
     r->title = r->failure.signature ? xasprintf("%s: %s", w->driver->name, what)
                                     : xasprintf("%s: %s (%s)", w->driver->name, what, h->c->name);
     r->evidence = evidence_json(h, w, m, r);
-    r->settled = votes_settle(h);
+    r->settled = votes_settle(h, w);
     if (h->options->provisional)
         r->execution = MOVE(w->execution);
 }
@@ -190,7 +193,7 @@ static void describe(struct runs *h, struct witness *w, const struct mismatch *m
 static void judge_failure(struct runs *h, struct witness *w, const struct mismatch *m,
                           struct result *r)
 {
-    const bool invalid = h->check->answer == CHECK_INVALID;
+    const bool invalid = w->check->answer == CHECK_INVALID;
     r->phase = r->outcome != OUTCOME_WRONG    ? w->execution->phase
                : m->kind == MISMATCH_ACCEPTED ? PHASE_BUILD
                                               : PHASE_RUN;
@@ -201,21 +204,21 @@ static void judge_failure(struct runs *h, struct witness *w, const struct mismat
         r->failures = 0;
         conclude(r, VERDICT_OK, limit);
         if (invalid)
-            conclude_invalid(h, r);
+            conclude_invalid(h, w, r);
         return;
     }
 
     r->detail = evidence_detail(h, w->execution, m);
     const bool verified = h->options->provenance == CASE_VERIFIED && !invalid;
-    if (verified || h->check->answer == CHECK_VALID || only_the_source_matters(h, r))
+    if (verified || w->check->answer == CHECK_VALID || only_the_source_matters(w, r))
         blame(h, w, m, r);
     else if (invalid)
-        conclude_invalid(h, r);
-    else if (h->check->answer == CHECK_TOO_LARGE && !h->options->confirming &&
+        conclude_invalid(h, w, r);
+    else if (w->check->answer == CHECK_TOO_LARGE && !h->options->confirming &&
              !h->options->keeps_launches && judge_smaller(h, w, r))
         return;
     else
-        conclude(r, VERDICT_INCONCLUSIVE, why_unchecked(h));
+        conclude(r, VERDICT_INCONCLUSIVE, why_unchecked(h, w));
     describe(h, w, m, r);
 }
 
@@ -224,42 +227,67 @@ static const char *skip_reason(const struct execution *e)
     return e->outcome == OUTCOME_SKIP || e->n_launches == 0 ? e->detail : e->launches[0].skipped;
 }
 
+/* What the case compares and OpenCL leaves free has not been judged, if it is not the checker's. */
+static void judge_checked_pass(const struct runs *h, const struct witness *w, struct result *r)
+{
+    struct tally all = { 0 };
+    for (const struct place *p = h->places; p && p < h->places + h->n_places; p++) {
+        const uint8_t *got = place_actual(p, w->execution);
+        const bool is_compared = place_kind(p) == OUTPUT_COMPARED;
+        const struct tally t =
+            got && bounds_exist(w->check, p) ? bounds_tally(w->check, p, got) : (struct tally){ 0 };
+        const bool is_telling =
+            t.cause && (!str_eq(t.cause->kind, "rounding") || (is_compared && t.differs));
+        if (is_telling && (!all.cause || (is_compared && t.not_judged > 0 && all.not_judged == 0)))
+            all.cause = t.cause;
+        all.total += t.total;
+        all.not_judged += is_compared ? t.not_judged : 0;
+    }
+    r->met = all.not_judged == 0 && !(w->single && !w->single->execution);
+    r->detail = w->single   ? excuse_literals(h, w)
+                : all.cause ? bounds_describe_cause(all.cause, h->c)
+                            : NULL;
+    if (all.not_judged > 0)
+        conclude(r, VERDICT_INCONCLUSIVE,
+                 xasprintf("%zu of %zu values are free, and were not judged", all.not_judged,
+                           all.total));
+    else
+        conclude(r, r->met ? VERDICT_OK : VERDICT_INCONCLUSIVE,
+                 r->detail ? NULL : evidence_printed(h, w->execution));
+}
+
 static void judge_pass(const struct runs *h, const struct witness *w, struct result *r)
 {
-    struct mismatch m;
-    const struct witness *other = votes_find_dissent(h, w, &m);
-    r->disagrees = other && !m.allowed;
+    if (w->check->execution) {
+        judge_checked_pass(h, w, r);
+        return;
+    }
+    const struct witness *other = votes_find_dissent(h, w);
+    r->disagrees = other != NULL;
     r->met = !other && votes_are_enough(h);
     if (other)
-        conclude(
-            r, VERDICT_INCONCLUSIVE,
-            xasprintf("its results differ from those of %s, and %s; a written expectation "
-                      "would settle it",
-                      witness_name(h, other),
-                      m.allowed ? "rounding may decide them" : "nothing says which are right"));
-    else if (!r->met)
-        conclude(r, VERDICT_INCONCLUSIVE,
-                 xstrdup("no independent driver ran it; a second driver or a written expectation "
-                         "would settle it"));
-    else if (h->check->answer != CHECK_VALID && h->options->provenance != CASE_VERIFIED &&
-             h->c->n_launches > 0)
-        conclude(r, VERDICT_INCONCLUSIVE, why_unchecked(h));
-    else
+        r->detail =
+            xasprintf("its results differ from those of %s, and nothing says which are right",
+                      other->driver->name);
+    if (r->met && (w->check->answer == CHECK_VALID || h->options->provenance == CASE_VERIFIED ||
+                   h->c->n_launches == 0))
         conclude(r, VERDICT_OK, evidence_printed(h, w->execution));
+    else
+        conclude(r, VERDICT_INCONCLUSIVE, why_unchecked(h, w));
 }
 
 static void judge_witness(struct runs *h, struct witness *w, struct result *r)
 {
     struct mismatch m = { 0 };
     *r = (struct result){ .driver = w->driver,
-                          .outcome = w->execution ? vote_on(h, w->execution, &m) : OUTCOME_SKIP,
+                          .outcome = w->execution ? vote_on(h, w, w->execution, &m) : OUTCOME_SKIP,
                           .runs = w->rate.runs,
                           .duration_ms = w->execution ? w->execution->total_ms : 0 };
     if (w->execution && outcome_is_failure(r->outcome)) {
         r->failures = w->rate.failures;
         judge_failure(h, w, &m, r);
-    } else if (h->check->answer == CHECK_INVALID) {
-        conclude_invalid(h, r);
+    } else if (w->check->answer == CHECK_INVALID) {
+        conclude_invalid(h, w, r);
     } else if (!w->execution) {
         conclude(r, VERDICT_INCONCLUSIVE, xstrdup(w->absent));
     } else if (r->outcome == OUTCOME_SKIP) {
@@ -267,6 +295,8 @@ static void judge_witness(struct runs *h, struct witness *w, struct result *r)
     } else {
         judge_pass(h, w, r);
     }
+    if (w->check->bad_expectation && r->verdict != VERDICT_DRIVER_BUG)
+        conclude_invalid(h, w, r);
 }
 
 static void judge_one(void *context, size_t i)
@@ -279,49 +309,41 @@ static void judge_one(void *context, size_t i)
     judge_witness(s->h, w, r);
 }
 
-static bool any_failure(const struct runs *h, bool in_a_launch)
+static bool lacks_opinion(const struct runs *h, const struct witness *w)
 {
     struct mismatch m;
-    for (const struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
-        if (w->under_test && w->execution && outcome_is_failure(vote_on(h, w->execution, &m)) &&
-            !(in_a_launch && w->execution->phase == PHASE_BUILD))
-            return true;
-    return false;
+    return vote_on(h, w, w->execution, &m) == OUTCOME_WRONG && !mismatch_is_outvoted(&m) &&
+           (m.is_forbidden || !m.is_bounded);
 }
 
 /* Whether the references could change a verdict, or are wanted for a report. */
 static bool needs_references(const struct runs *h)
 {
-    for (const struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++) {
+    FOR_WITNESSES (w, h) {
         struct mismatch m;
-        if (!w->under_test || !w->execution)
+        if (!w->under_test || !w->execution ||
+            (w->check->answer == CHECK_INVALID && !signature_is_compilers(w->execution)))
             continue;
-        const enum outcome outcome = vote_on(h, w->execution, &m);
-        if (h->options->provisional ? outcome == OUTCOME_WRONG && !mismatch_is_outvoted(&m)
-                                    : outcome_is_failure(outcome))
+        if (h->options->provisional ? lacks_opinion(h, w)
+                                    : outcome_is_failure(vote_on(h, w, w->execution, &m)))
+            return true;
+        if (!w->check->execution && w->execution->n_launches > 0 && !votes_are_enough(h))
             return true;
     }
-    return !votes_are_enough(h);
+    return false;
 }
 
 static int gather(struct runs *h, struct error *error)
 {
     struct mismatch m;
-    bool differ = !votes_are_enough(h);
-    for (struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
-        differ |= w->execution && votes_find_dissent(h, w, &m);
-    int r = differ ? runs_call_checker(h, error) : 0;
-    if (r == 0 && !votes_are_enough(h))
-        r = runs_call_references(h, error);
-    for (struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
-        if (w->under_test && w->execution && vote_on(h, w->execution, &m) == OUTCOME_PASS)
+    FOR_WITNESSES (w, h)
+        if (w->under_test && w->execution && vote_on(h, w, w->execution, &m) == OUTCOME_PASS)
             repeat_pass(h, w);
-    if (r == 0 && (differ || any_failure(h, true)))
-        r = runs_check_thoroughly(h, error);
-    if (r == 0 && (differ || any_failure(h, false)))
-        r = runs_call_checker(h, error);
-    if (r == 0 && h->check->answer != CHECK_INVALID && needs_references(h))
-        r = runs_call_references(h, error);
+    const int r = needs_references(h) ? runs_call_references(h, error) : 0;
+    /* Most test machines have one GPU, and that is all. */
+    FOR_WITNESSES (w, h)
+        if (r == 0 && w->under_test && w->execution && w->check->execution && lacks_opinion(h, w))
+            runs_run(h, w, (struct job){ .options = "-cl-opt-disable" }, &w->unoptimised, NULL);
     return r;
 }
 

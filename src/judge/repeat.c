@@ -15,10 +15,10 @@ struct repetition {
     struct error error;
 };
 
-static bool fails(const struct runs *h, const struct execution *e)
+static bool fails(const struct runs *h, const struct witness *w, const struct execution *e)
 {
     struct mismatch m;
-    return outcome_is_failure(vote_on(h, e, &m));
+    return outcome_is_failure(vote_on(h, w, e, &m));
 }
 
 void repeat_pass(struct runs *h, struct witness *w)
@@ -32,7 +32,7 @@ void repeat_pass(struct runs *h, struct witness *w)
             return;
         }
         w->rate.runs++;
-        if (fails(h, e)) {
+        if (fails(h, w, e)) {
             execution_free(w->execution);
             w->execution = MOVE(e);
             w->rate.failures = 1;
@@ -50,7 +50,7 @@ static int fails_again(void *context)
         return status;
     AUTO_FAILURE first = failure_of(r->w->execution, NULL);
     AUTO_FAILURE now = failure_of(e, NULL);
-    return fails(r->h, e) && failure_likeness(&first, &now) != LIKENESS_NONE;
+    return fails(r->h, r->w, e) && failure_likeness(&first, &now) != LIKENESS_NONE;
 }
 
 char *repeat_failure(struct runs *h, struct witness *w)

@@ -60,7 +60,7 @@ struct result {
     /* The rest is set for a failure only. */
     bool lacks_second_opinion;   /* it is inconclusive for that reason alone */
     struct execution *execution; /* for a provisional judgement only */
-    struct strings references;   /* drivers that got it right, one for each stack, fastest first */
+    struct strings references;   /* the checker; then one driver of each stack, fastest first */
     char *summary;               /* the title without the names of the driver and the case */
     char *title; /* "rusticl: crash in ..."; for a wrong result, provisional until reduced */
     struct failure failure; /* with no signature if only a reduction can tell the cause */
@@ -68,6 +68,7 @@ struct result {
      * {"outcome", "phase", "detail", "runs", "failures", "options" (as given to the driver),
      *  "mismatch": null or {"launch", "kind": "value" | "printf" | "unwritten" | "guard",
      *      "argument", "type", "element", "differing", "total", "expected", "actual",
+     *      "determined" (a count, or null), "range" (the text of one that it missed, or null),
      *      "window": {"start", "expected": [text], "actual": [text], "differs": [bool]}},
      *  "signal", "api_call", "backtrace": [text], "build_log", "log",
      *  "others": [{"driver", "version", "outcome", "detail"}], "votes": [text], "checks": [text]}

@@ -1,13 +1,17 @@
 #include "judge/runs.h"
 
+#include <inttypes.h>
+
 #include "base/parallel.h"
 #include "base/stop.h"
+#include "check/bounds.h"
 #include "check/prepare.h"
+#include "culprit/signature.h"
+#include "driver/exchange.h"
+#include "judge/targets.h"
 
-const struct witness *runs_checker(const struct runs *h)
-{
-    return &h->witnesses[h->n_witnesses - 1];
-}
+/* An interpreter is mostly this much faster than its least speed. */
+#define INTERPRETER_HOPE 4
 
 void runs_free(struct runs *h)
 {
@@ -16,11 +20,13 @@ void runs_free(struct runs *h)
     for (size_t i = 0; i < h->n_witnesses; i++) {
         execution_free(h->witnesses[i].execution);
         execution_free(h->witnesses[i].again);
+        execution_free(h->witnesses[i].unoptimised);
         free(h->witnesses[i].absent);
     }
     free(h->witnesses);
     free(h->places);
-    latitude_free(&h->latitude);
+    targets_clear(h);
+    pthread_mutex_destroy(&h->lock);
     if (h->check != h->options->check)
         check_free(h->check);
     case_free(h->c);
@@ -33,7 +39,7 @@ int runs_run(struct runs *h, const struct witness *w, struct job job, struct exe
     job.c = h->c;
     job.deadline_ms = job.deadline_ms ? job.deadline_ms : w->deadline_ms;
     /* An invalid kernel may damage its worker, so it gets one that nothing else will use. */
-    if (h->check->answer == CHECK_INVALID && h->check->compiles)
+    if (w->check->answer == CHECK_INVALID && w->check->compiles)
         job.env = "CLBUGD_INVALID_KERNEL=1";
     const int r = pool_run(h->helpers->pool, w->driver, &job, ret, error);
     if (r == -ECANCELED)
@@ -47,14 +53,31 @@ static bool is_derived(const struct runs *h)
 }
 
 /* Other people use that GPU. */
-static const char *keep_off_hardware(const struct runs *h, const struct driver *d)
+static const char *keep_off_hardware(const struct runs *h, const struct witness *w)
 {
-    if (!d->hardware || h->c->n_launches == 0)
+    if (!w->driver->hardware || h->c->n_launches == 0)
         return NULL;
-    if (h->check->answer == CHECK_INVALID)
+    if (w->check->answer == CHECK_INVALID)
         return "not run on hardware: the kernel is invalid";
-    if (!check_is_settled(h->check) && is_derived(h))
+    if ((!check_is_settled(w->check) || w->check->waits || w->macros_unknown) && is_derived(h))
         return "not run on hardware: the checker has not shown that it ends and stays in bounds";
+    return NULL;
+}
+
+/* The limits that only the checker's run can tell. NULL if it is within them. */
+static char *known_excess(const struct runs *h, const struct witness *w)
+{
+    const uint64_t room = w->driver->capabilities.limits.printf_buffer;
+    for (size_t i = 0; room > 0 && w->check->execution && i < h->c->n_launches; i++)
+        if (w->check->launches[i].printed_bytes > room)
+            return xasprintf("it prints %" PRIu64
+                             " bytes, and the device's printf buffer has %" PRIu64,
+                             w->check->launches[i].printed_bytes, room);
+    const uint64_t patience_ms =
+        w->under_test ? INTERPRETER_HOPE * (uint64_t)deadline_of_retry(w->deadline_ms)
+                      : w->deadline_ms;
+    if (driver_interprets(w->driver) && driver_slowest_ms(w->driver, w->check->steps) > patience_ms)
+        return xstrdup("the launch is too large for a simulator; give the case a longer timeout");
     return NULL;
 }
 
@@ -92,7 +115,7 @@ static bool take_first_run(struct runs *h, struct witness *w)
         w->absent = xstrdup("too slow for the time that was left; `bugctl run` would settle it");
         return true;
     }
-    const bool passes = e && (e->outcome == OUTCOME_SKIP || check_agrees(h->check, e));
+    const bool passes = e && (e->outcome == OUTCOME_SKIP || bounds_admit(w->check, h->c, e));
     if (!e || !(passes || o->provisional))
         return false;
     w->spared = true;
@@ -101,13 +124,13 @@ static bool take_first_run(struct runs *h, struct witness *w)
     return true;
 }
 
-static void ask(struct runs *h, struct witness *w)
+static void run_first(struct runs *h, struct witness *w)
 {
-    w->asked = true;
-    if (take_first_run(h, w))
-        return;
-    w->absent = xstrdup(keep_off_hardware(h, w->driver));
-    if (w->absent)
+    w->absent = xstrdup(keep_off_hardware(h, w));
+    char *excess = w->absent ? NULL : known_excess(h, w);
+    if (excess)
+        w->execution = exchange_skipped(excess);
+    if (w->absent || excess)
         return;
     struct job job = { .fresh = h->options->confirming && w->under_test };
     struct error error;
@@ -117,8 +140,17 @@ static void ask(struct runs *h, struct witness *w)
     }
     w->rate.runs = w->rate.failures = 1;
     if (w->execution->outcome == OUTCOME_HANG && w->under_test &&
-        (h->check->answer != CHECK_INVALID || w->execution->phase == PHASE_BUILD))
+        (w->check->answer != CHECK_INVALID || signature_is_compilers(w->execution)))
         retry_hang(h, w);
+}
+
+static void ask(struct runs *h, struct witness *w)
+{
+    w->asked = true;
+    targets_fit(h, w);
+    if (!take_first_run(h, w))
+        run_first(h, w);
+    targets_fit(h, w);
 }
 
 static bool is_left_out(const struct runs *h, const struct witness *w)
@@ -133,12 +165,11 @@ static void ask_if_under_test(void *context, size_t i)
         ask(h, &h->witnesses[i]);
 }
 
-/* As a reference, Oclgrind is the checker. */
 static void ask_as_reference(void *context, size_t i)
 {
     struct runs *h = context;
     struct witness *w = &h->witnesses[i];
-    if (!w->asked && !is_left_out(h, w) && !drivers_share_stack(runs_checker(h)->driver, w->driver))
+    if (!w->asked && !is_left_out(h, w))
         ask(h, w);
 }
 
@@ -148,54 +179,15 @@ static void ask_anyone(void *context, size_t i)
     ask_as_reference(context, i);
 }
 
-/* The checker's vote needs the bytes that a worker puts where the case leaves memory unwritten. */
-static int ask_checker(struct runs *h, struct error *error)
-{
-    struct witness *w = &h->witnesses[h->n_witnesses - 1];
-    struct check *v = h->check;
-    if (!w->driver || v->answer != CHECK_VALID || w->asked)
-        return 0;
-    w->asked = true;
-    if (!v->execution) {
-        runs_run(h, w, (struct job){ .options = "-cl-opt-disable" }, &w->execution, NULL);
-        return 0;
-    }
-    const int r = check_results(&h->helpers->checker, v, &w->execution, error);
-    return r == -ECANCELED ? r : 0;
-}
-
 static int finish_round(struct runs *h, struct error *error)
 {
     return h->stopped || stop_requested() ? FAIL(error, ECANCELED, "stopped") : 0;
 }
 
-int runs_call_checker(struct runs *h, struct error *error)
-{
-    int r = ask_checker(h, error);
-    if (r == 0 && h->check->answer == CHECK_VALID && !h->latitude.base)
-        r = latitude_measure(&h->helpers->checker, h->check, &h->latitude, error);
-    if (r < 0)
-        return r;
-    if (runs_checker(h)->execution)
-        h->latitude.base = runs_checker(h)->execution;
-    return 0;
-}
-
 int runs_call_references(struct runs *h, struct error *error)
 {
-    const int r = runs_call_checker(h, error);
-    if (r < 0)
-        return r;
-    parallel_for(h->n_witnesses - 1, MAX(h->options->jobs, 1), ask_as_reference, h);
+    parallel_for(h->n_witnesses, MAX(h->options->jobs, 1), ask_as_reference, h);
     return finish_round(h, error);
-}
-
-int runs_check_thoroughly(struct runs *h, struct error *error)
-{
-    if (h->check->answer != CHECK_TOO_LARGE || h->options->provenance == CASE_VERIFIED)
-        return 0;
-    const struct check_options thorough = { .steps = STEPS_THOROUGH };
-    return check_launches(&h->helpers->checker, h->c, &thorough, h->check, error);
 }
 
 static int list_witnesses(struct runs *h, struct error *error)
@@ -206,26 +198,16 @@ static int list_witnesses(struct runs *h, struct error *error)
         if (pool_find(h->helpers->pool, names->items[i], &found, error) < 0)
             return -ENODEV;
 
-    h->n_witnesses = pool_count(h->helpers->pool) + 1;
-    h->witnesses = xcalloc(h->n_witnesses, sizeof *h->witnesses);
-    for (size_t i = 0; i < h->n_witnesses; i++) {
-        struct witness *w = &h->witnesses[i];
-        const bool checker = i + 1 == h->n_witnesses;
-        w->driver =
-            checker ? pool_checker(h->helpers->pool, NULL) : pool_driver(h->helpers->pool, i);
+    h->n_witnesses = pool_count(h->helpers->pool);
+    h->witnesses = xcalloc(h->n_witnesses + 1, sizeof *h->witnesses);
+    FOR_WITNESSES (w, h) {
+        w->driver = pool_driver(h->helpers->pool, (size_t)(w - h->witnesses));
+        w->check = h->check;
         w->deadline_ms = deadline_of_case(h->c);
-        w->under_test = !checker && !is_left_out(h, w) &&
+        w->under_test = !is_left_out(h, w) &&
                         (!names || names->count == 0 || strings_has(names, w->driver->name));
     }
     return 0;
-}
-
-static bool tests_hardware(const struct runs *h)
-{
-    for (size_t i = 0; i < h->n_witnesses; i++)
-        if (h->witnesses[i].under_test && h->witnesses[i].driver->hardware)
-            return true;
-    return false;
 }
 
 int runs_open(struct helpers *helpers, const struct kernel_case *c,
@@ -235,23 +217,19 @@ int runs_open(struct helpers *helpers, const struct kernel_case *c,
     h->helpers = helpers;
     h->options = options;
     h->check = options->check;
-    int r = h->check ? 0 : check_source(&helpers->checker, c, &h->check, error);
+    pthread_mutex_init(&h->lock, NULL);
+    int r = h->check ? 0 : check_source(&helpers->checker, c, NULL, &h->check, error);
     if (r < 0)
         return r;
     h->c = prepare_padding(c, h->check->tree);
     h->places = places_list(h->c, &h->n_places);
     r = list_witnesses(h, error);
+    if (r == 0 && !options->check)
+        r = targets_check(h, NULL, &h->check, error);
     if (r < 0)
         return r;
 
-    const struct check_options quick = { .steps = STEPS_QUICK };
-    r = options->check ? 0 : check_launches(&helpers->checker, h->c, &quick, h->check, error);
-    if (r == 0 && is_derived(h) && tests_hardware(h))
-        r = runs_check_thoroughly(h, error);
-    if (r < 0)
-        return r;
-
-    parallel_for(h->n_witnesses - 1, MAX(options->jobs, 1),
+    parallel_for(h->n_witnesses, MAX(options->jobs, 1),
                  options->confirming ? ask_anyone : ask_if_under_test, h);
     r = finish_round(h, error);
     if (r < 0)

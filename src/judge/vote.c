@@ -1,113 +1,82 @@
 #include "judge/vote.h"
 
-#include "check/prepare.h"
+#include "check/bounds.h"
 
 /* Fewer wrong values than this equal their input by chance too often. */
 #define UNWRITTEN_MIN 4
 
-/* Optimised, Oclgrind is a driver under test and no more; the checker votes for it. */
-static bool may_vote(const struct runs *h, const struct witness *w)
+static bool equal_at(const struct place *p, size_t component, const uint8_t *want,
+                     const uint8_t *got)
 {
-    const struct witness *checker = runs_checker(h);
-    return w->execution && (w == checker || !drivers_share_stack(checker->driver, w->driver));
+    return p->arg ? component_equal(p->arg, component, want, got) : place_equal(p, want, got);
 }
 
-static bool is_vector_with_scalar(const struct node *call)
+/* By either reading of its literals, if the device has two. */
+static enum allowance allowance(const struct witness *w, const struct place *p, size_t component,
+                                const uint8_t *got)
 {
-    const struct node *second = node_child(call, 1);
-    return second && call->type->number.width > 1 && second->type->number.width == 1;
+    const enum allowance a = bounds_allow(w->check, p, component, got);
+    if (a != FORBIDDEN || !w->single)
+        return a;
+    return bounds_exist(w->single, p) ? bounds_allow(w->single, p, component, got) : NOT_JUDGED;
 }
 
-/* Oclgrind's values are known to be wrong for these, and Mesa has agreed with them. */
-static bool checker_miscomputes(const struct tree *tree)
+bool mismatch_at(const struct mismatch *m, size_t component)
 {
-    FOR_NODES (n, tree) {
-        if (n->kind == NODE_NAME && str_eq(n->name, "CLK_FILTER_LINEAR"))
-            return true;
-        if (n->kind != NODE_CALL || n->declaration)
+    const bool by_bounds_alone = m->is_bounded && place_kind(m->place) != OUTPUT_EXPECTED;
+    return (by_bounds_alone || !equal_at(m->place, component, m->want, m->got)) &&
+           (!m->is_forbidden || allowance(m->accused, m->place, component, m->got) == FORBIDDEN);
+}
+
+/* Whether other contents are right, or with `backs` the accused's, wherever those are in dispute.
+ */
+static bool sides_with(const struct mismatch *m, const uint8_t *its, bool backs)
+{
+    for (size_t i = m->first; its && i < place_components(m->place); i++) {
+        if (!mismatch_at(m, i))
             continue;
-        const enum scalar s = n->type->number.scalar;
-        if (str_has_word("ldexp fract cospi remquo", n->name) ||
-            (str_eq(n->name, "mad_sat") && scalar_size(s) == 8) ||
-            (str_starts(n->name, "convert_") &&
-             (str_ends(n->name, "_rtp") || str_ends(n->name, "_rtn"))) ||
-            (str_has_word("min max clamp", n->name) && !scalar_is_float(s) &&
-             is_vector_with_scalar(n)))
-            return true;
+        if (!(m->is_forbidden && !backs ? allowance(m->accused, m->place, i, its) == ALLOWED
+                                        : equal_at(m->place, i, backs ? m->got : m->want, its)))
+            return false;
     }
-    return false;
+    return its != NULL;
 }
 
-/* A written expectation is held to its tolerance; drivers among themselves get the latitude. */
-static bool meets(const struct runs *h, const struct place *p, const uint8_t *want,
-                  const uint8_t *got)
+static bool execution_opposes(const struct execution *e, const struct mismatch *m)
 {
-    if (!got)
-        return false;
-    return place_kind(p) == OUTPUT_EXPECTED ? place_equal(p, want, got)
-                                            : latitude_allows(&h->latitude, p, want, got);
-}
-
-bool mismatch_at(const struct runs *h, const struct mismatch *m, size_t component)
-{
-    if (place_kind(m->place) == OUTPUT_EXPECTED)
-        return !component_equal(m->place->arg, component, m->want, m->got);
-    return !latitude_allows_component(&h->latitude, m->place, component, m->want, m->got);
-}
-
-static bool contents_agree(const struct runs *h, const struct witness *w, const struct mismatch *m)
-{
-    return may_vote(h, w) && meets(h, m->place, m->want, place_actual(m->place, w->execution));
-}
-
-static bool guards_intact(const struct execution *e, size_t launch)
-{
-    return launch < e->n_launches && !e->launches[launch].skipped && !e->launches[launch].guard_hit;
+    const uint8_t *its = m->place ? place_actual(m->place, e) : NULL;
+    switch (m->kind) {
+    case MISMATCH_ACCEPTED:
+        return e->outcome == OUTCOME_BUILD_ERROR;
+    case MISMATCH_GUARD:
+        return m->launch < e->n_launches && !e->launches[m->launch].skipped &&
+               !e->launches[m->launch].guard_hit;
+    case MISMATCH_MATCHED:
+        return its && !place_equal(m->place, m->want, its);
+    default:
+        return sides_with(m, its, false);
+    }
 }
 
 bool witness_opposes(const struct runs *h, const struct witness *w, const struct mismatch *m)
 {
-    if (!may_vote(h, w))
-        return false;
     struct mismatch own;
-    switch (m->kind) {
-    case MISMATCH_NONE:
-        return vote_on(h, w->execution, &own) == OUTCOME_PASS;
-    case MISMATCH_ACCEPTED:
-        return w->execution->outcome == OUTCOME_BUILD_ERROR;
-    case MISMATCH_GUARD:
-        return guards_intact(w->execution, m->launch);
-    case MISMATCH_MATCHED:
-        return place_actual(m->place, w->execution) && !contents_agree(h, w, m);
-    default:
-        return contents_agree(h, w, m) &&
-               !(w == runs_checker(h) && place_kind(m->place) == OUTPUT_COMPARED &&
-                 checker_miscomputes(h->check->tree));
-    }
+    if (!w->execution || w == m->accused)
+        return false;
+    return m->kind == MISMATCH_NONE ? vote_on(h, w, w->execution, &own) == OUTCOME_PASS
+                                    : execution_opposes(w->execution, m);
 }
 
-/* Whether the witness has the accused's values wherever they are in dispute. */
 static bool witness_backs(const struct runs *h, const struct witness *w, const struct mismatch *m)
 {
-    if (!w->execution)
-        return false;
+    (void)h;
     if (m->kind == MISMATCH_ACCEPTED)
         return w->execution->outcome == OUTCOME_PASS;
     if (m->kind == MISMATCH_GUARD)
         return m->launch < w->execution->n_launches && w->execution->launches[m->launch].guard_hit;
     const uint8_t *its = place_actual(m->place, w->execution);
-    if (its == m->got)
-        return true;
-    if (!its || !may_vote(h, w))
-        return false;
-    if (!m->place->arg || m->kind == MISMATCH_MATCHED)
-        return place_equal(m->place, m->got, its);
-    const size_t count = data_components(&m->place->arg->out);
-    for (size_t i = m->first; i < count; i++)
-        if (mismatch_at(h, m, i) &&
-            !latitude_allows_component(&h->latitude, m->place, i, m->got, its))
-            return false;
-    return true;
+    return m->kind == MISMATCH_MATCHED ? its && place_equal(m->place, m->got, its)
+                                       : sides_with(m, its, true);
 }
 
 typedef bool (*stance_fn)(const struct runs *, const struct witness *, const struct mismatch *);
@@ -115,44 +84,34 @@ typedef bool (*stance_fn)(const struct runs *, const struct witness *, const str
 static uint32_t count_stacks(const struct runs *h, stance_fn stance, const struct mismatch *m)
 {
     AUTO_STRINGS stacks = { 0 };
-    for (const struct witness *w = h->witnesses; w < h->witnesses + h->n_witnesses; w++)
+    FOR_WITNESSES (w, h)
         if (w->execution && !strings_has(&stacks, w->driver->stack) && stance(h, w, m))
             strings_add(&stacks, w->driver->stack);
     return (uint32_t)stacks.count;
 }
 
-/* The contents that most stacks agree on, the checker's among equals. */
-static const uint8_t *favourite(const struct runs *h, const struct place *p, uint32_t *ret_votes,
-                                uint32_t *ret_rival)
+static bool has_wanted(const struct runs *h, const struct witness *w, const struct mismatch *m)
 {
-    const uint8_t *best = NULL;
-    *ret_votes = *ret_rival = 0;
-    for (size_t i = h->n_witnesses; i-- > 0;) {
-        const struct witness *w = &h->witnesses[i];
-        const struct mismatch m = { .place = p, .want = place_actual(p, w->execution) };
-        if (!m.want || !may_vote(h, w) || (best && meets(h, p, best, m.want)))
-            continue;
-        const uint32_t votes = count_stacks(h, contents_agree, &m);
-        *ret_rival = MAX(*ret_rival, MIN(votes, *ret_votes));
-        if (votes > *ret_votes) {
-            best = m.want;
-            *ret_votes = votes;
-        }
-    }
-    return best;
+    (void)h;
+    const uint8_t *its = place_actual(m->place, w->execution);
+    return its && (!m->want || place_equal(m->place, m->want, its));
 }
 
-/* What the contents should be; NULL if nothing says. */
-static const uint8_t *right_contents(const struct runs *h, const struct place *p)
+/* Without the checker: what more stacks agree on than on anything else. Floats rightly differ. */
+static const uint8_t *favourite(const struct runs *h, const struct place *p)
 {
-    if (place_kind(p) == OUTPUT_EXPECTED)
-        return place_expected(p);
-    uint32_t votes, rival;
-    const uint8_t *best = favourite(h, p, &votes, &rival);
-    if (place_actual(p, runs_checker(h)->execution))
-        return best;
-    /* Only the checker knows how far floats may differ. */
-    return votes > rival && !(p->arg && scalar_is_float(p->arg->out.type.scalar)) ? best : NULL;
+    const uint8_t *best = NULL;
+    uint32_t most = 0, rival = 0;
+    FOR_WITNESSES (w, h) {
+        const struct mismatch m = { .place = p, .want = place_actual(p, w->execution) };
+        if (!m.want || (best && place_equal(p, best, m.want)))
+            continue;
+        const uint32_t votes = count_stacks(h, has_wanted, &m);
+        rival = MAX(rival, MIN(votes, most));
+        best = votes > most ? m.want : best;
+        most = MAX(most, votes);
+    }
+    return most > rival && !(p->arg && scalar_is_float(p->arg->out.type.scalar)) ? best : NULL;
 }
 
 static bool looks_unwritten(const struct mismatch *m, size_t component)
@@ -166,45 +125,75 @@ static bool looks_unwritten(const struct mismatch *m, size_t component)
 }
 
 /* An initialised buffer counts as unwritten only if none of it changed: zero is a common result. */
-static void locate(const struct runs *h, struct mismatch *m)
+static void locate(struct mismatch *m)
 {
     const struct arg *arg = m->place->arg;
-    bool unwritten = true;
-    for (size_t i = data_components(&arg->out); i-- > 0;) {
-        const bool differs = mismatch_at(h, m, i);
+    bool unwritten = arg != NULL;
+    for (size_t i = place_components(m->place); i-- > 0;) {
+        const bool differs = mismatch_at(m, i);
         if (differs) {
             m->first = i;
             m->differing++;
         }
-        if (differs || arg->in.bytes)
-            unwritten &= looks_unwritten(m, i);
+        if (unwritten && (differs || arg->in.bytes))
+            unwritten = looks_unwritten(m, i);
     }
-    unwritten &= !arg->in.bytes || m->differing >= UNWRITTEN_MIN;
-    m->kind = unwritten ? MISMATCH_UNWRITTEN : MISMATCH_VALUE;
+    if (m->differing > 0)
+        m->kind = !arg ? MISMATCH_PRINTF
+                  : unwritten && (!arg->in.bytes || m->differing >= UNWRITTEN_MIN)
+                      ? MISMATCH_UNWRITTEN
+                      : MISMATCH_VALUE;
 }
 
-static struct mismatch compare_place(const struct runs *h, const struct place *p,
-                                     const struct execution *e)
+static struct mismatch compare_place(const struct runs *h, const struct witness *w,
+                                     const struct place *p, const struct execution *e)
 {
-    struct mismatch m = { .launch = p->launch, .place = p, .got = place_actual(p, e) };
-    m.want = m.got ? right_contents(h, p) : NULL;
-    if (!m.want)
+    struct mismatch m = {
+        .accused = w, .launch = p->launch, .place = p, .got = place_actual(p, e)
+    };
+    const bool is_written = place_kind(p) == OUTPUT_EXPECTED;
+    if (!m.got)
         return m;
-    const bool met = meets(h, p, m.want, m.got);
-    if (p->arg && place_kind(p) == OUTPUT_EXPECTED && h->c->launches[p->launch].expect_fail) {
-        m.kind = met ? MISMATCH_MATCHED : MISMATCH_NONE;
-    } else if (!met) {
-        m.kind = MISMATCH_PRINTF;
-        if (p->arg)
-            locate(h, &m);
-        m.allowed = latitude_allows(&h->latitude, p, m.want, m.got);
+    if (p->arg && is_written && h->c->launches[p->launch].expect_fail) {
+        m.want = place_expected(p);
+        m.kind = place_equal(p, m.want, m.got) ? MISMATCH_MATCHED : MISMATCH_NONE;
+        return m;
     }
+    m.is_bounded = bounds_exist(w->check, p);
+    m.want = is_written     ? place_expected(p)
+             : m.is_bounded ? place_actual(p, w->check->execution)
+                            : favourite(h, p);
+    if (!m.want || ((is_written || !m.is_bounded) && place_equal(p, m.want, m.got)))
+        return m;
+    const struct tally tally =
+        m.is_bounded ? bounds_tally(w->check, p, m.got) : (struct tally){ 0 };
+    m.determined = tally.determined;
+    m.is_forbidden = tally.forbidden > 0;
+    if (m.is_forbidden)
+        locate(&m);
+    m.is_forbidden = m.kind != MISMATCH_NONE;
+    if (!m.is_forbidden && (is_written || !m.is_bounded))
+        locate(&m);
     return m;
 }
 
 bool mismatch_is_outvoted(const struct mismatch *m)
 {
-    return !m->allowed && m->against >= 2 && m->against > m->backing;
+    return m->is_bounded ? m->is_forbidden && m->against > 0
+                         : m->against >= 2 && m->against > m->backing;
+}
+
+/* Where it has no bounds to hold a value against, the checker is one opinion among the others. */
+static bool checker_opposes(const struct check *v, const struct mismatch *m)
+{
+    if (m->kind == MISMATCH_ACCEPTED)
+        return v->tree && v->tree->has_errors;
+    return !m->is_bounded && v->execution && execution_opposes(v->execution, m);
+}
+
+static uint32_t weight(const struct mismatch *m)
+{
+    return (m->kind != MISMATCH_NONE) + m->is_forbidden + 2 * mismatch_is_outvoted(m);
 }
 
 static void weigh(const struct runs *h, struct mismatch m, struct mismatch *heaviest)
@@ -212,11 +201,13 @@ static void weigh(const struct runs *h, struct mismatch m, struct mismatch *heav
     if (m.kind == MISMATCH_NONE || mismatch_is_outvoted(heaviest))
         return;
     /* That a valid kernel stays inside its buffers goes without writing. */
-    const bool written = !m.place || place_kind(m.place) == OUTPUT_EXPECTED;
-    m.against = written + count_stacks(h, witness_opposes, &m);
+    m.by_expectation = !m.place || (place_kind(m.place) == OUTPUT_EXPECTED &&
+                                    (!m.is_forbidden || sides_with(&m, m.want, false)));
+    m.by_itself = m.accused->unoptimised && execution_opposes(m.accused->unoptimised, &m);
+    m.against = m.by_expectation + m.by_itself + checker_opposes(m.accused->check, &m) +
+                count_stacks(h, witness_opposes, &m);
     m.backing = count_stacks(h, witness_backs, &m);
-    if (heaviest->kind == MISMATCH_NONE || mismatch_is_outvoted(&m) ||
-        (heaviest->allowed && !m.allowed))
+    if (weight(&m) > weight(heaviest))
         *heaviest = m;
 }
 
@@ -228,78 +219,62 @@ static bool ran_any_launch(const struct execution *e)
     return e->n_launches == 0;
 }
 
-enum outcome vote_on(const struct runs *h, const struct execution *e, struct mismatch *ret)
+enum outcome vote_on(const struct runs *h, const struct witness *w, const struct execution *e,
+                     struct mismatch *ret)
 {
-    *ret = (struct mismatch){ 0 };
+    *ret = (struct mismatch){ .accused = w };
     if (e->outcome == OUTCOME_BUILD_ERROR && h->c->expect_build_fail)
         return OUTCOME_PASS;
     if (e->outcome != OUTCOME_PASS)
         return e->outcome;
     if (!ran_any_launch(e))
         return OUTCOME_SKIP;
-
     if (h->c->expect_build_fail)
-        weigh(h, (struct mismatch){ .kind = MISMATCH_ACCEPTED }, ret);
+        weigh(h, (struct mismatch){ .kind = MISMATCH_ACCEPTED, .accused = w }, ret);
     for (size_t i = 0; i < e->n_launches; i++)
         if (e->launches[i].guard_hit)
-            weigh(h, (struct mismatch){ .kind = MISMATCH_GUARD, .launch = i }, ret);
+            weigh(h, (struct mismatch){ .kind = MISMATCH_GUARD, .accused = w, .launch = i }, ret);
     for (size_t i = 0; i < h->n_places; i++)
-        weigh(h, compare_place(h, &h->places[i], e), ret);
+        weigh(h, compare_place(h, w, &h->places[i], e), ret);
     return ret->kind == MISMATCH_NONE ? OUTCOME_PASS : OUTCOME_WRONG;
-}
-
-static bool has_contents(const struct runs *h, const struct witness *w, const struct mismatch *m)
-{
-    (void)h;
-    return place_actual(m->place, w->execution);
 }
 
 bool votes_are_enough(const struct runs *h)
 {
     for (size_t i = 0; i < h->n_places; i++) {
         const struct mismatch m = { .place = &h->places[i] };
-        if (place_kind(m.place) == OUTPUT_COMPARED && count_stacks(h, has_contents, &m) < 2)
+        if (place_kind(m.place) == OUTPUT_COMPARED && count_stacks(h, has_wanted, &m) < 2)
             return false;
     }
     return true;
 }
 
-const struct witness *votes_find_dissent(const struct runs *h, const struct witness *w,
-                                         struct mismatch *ret)
+const struct witness *votes_find_dissent(const struct runs *h, const struct witness *w)
 {
     for (const struct place *p = h->places; p && p < h->places + h->n_places; p++) {
         const uint8_t *got =
             place_kind(p) == OUTPUT_COMPARED ? place_actual(p, w->execution) : NULL;
-        const bool judged = got && right_contents(h, p);
-        for (const struct witness *o = h->witnesses; got && o < h->witnesses + h->n_witnesses;
-             o++) {
-            const uint8_t *its = place_actual(p, o->execution);
-            if (its &&
-                (judged ? latitude_hides(&h->latitude, p, its, got) : !place_equal(p, its, got))) {
-                *ret = (struct mismatch){ .launch = p->launch, .place = p, .allowed = judged };
+        if (!got || bounds_exist(w->check, p) || favourite(h, p))
+            continue;
+        FOR_WITNESSES (o, h)
+            if (place_actual(p, o->execution) &&
+                !place_equal(p, place_actual(p, o->execution), got))
                 return o;
-            }
-        }
     }
     return NULL;
 }
 
-struct kernel_case *votes_settle(const struct runs *h)
+struct kernel_case *votes_settle(const struct runs *h, const struct witness *w)
 {
     struct kernel_case *settled = NULL;
-    for (const struct place *p = h->places; p && p < h->places + h->n_places; p++) {
-        uint32_t votes, rival;
-        const uint8_t *best =
-            place_kind(p) == OUTPUT_COMPARED ? favourite(h, p, &votes, &rival) : NULL;
-        if (!best)
+    /* What holds for one device alone is no expectation. */
+    const bool is_general =
+        w->check->macros.count == 0 && !(w->check->depends & DEPENDS_ON_SUB_GROUPS);
+    for (const struct place *p = h->places; is_general && p && p < h->places + h->n_places; p++) {
+        if (place_kind(p) != OUTPUT_COMPARED || !bounds_exist(w->check, p))
             continue;
         settled = settled ? settled : case_copy(h->c);
-        struct launch *l = &settled->launches[p->launch];
-        struct arg *arg = p->arg ? launch_arg(l, p->arg->index) : NULL;
-        launch_expect(l, arg, best);
-        const uint64_t ulp = latitude_ulp(&h->latitude, p);
-        if (arg && !arg->tolerance.written && ulp > 0)
-            arg->tolerance = (struct tolerance){ .written = true, .ulp = ulp };
+        bounds_expect(w->check, p, place_actual(p, w->execution), settled);
     }
     return settled;
 }

@@ -1,7 +1,8 @@
-/* What the right results are, by the written expectation and the drivers' agreement. */
+/* Whether results are wrong, by the checker's bounds or the written expectation, and who says so.
+ */
 #pragma once
 
-#include "judge/runs.h"
+#include "judge/witness.h"
 
 enum mismatch_kind {
     MISMATCH_NONE,
@@ -15,27 +16,31 @@ enum mismatch_kind {
 
 struct mismatch {
     enum mismatch_kind kind;
+    const struct witness *accused;
     size_t launch;
     const struct place *place; /* NULL for a guard or a build */
     const uint8_t *want, *got;
     size_t first, differing; /* components */
-    /* Votes: one for the written expectation, and one for each compiler stack. */
+    bool is_bounded;         /* the checker has results to hold it against */
+    bool is_forbidden;       /* by those; then only such components count */
+    size_t determined;
+    /* Opinions: the written expectation is one, and each compiler stack one. */
     uint32_t against, backing;
-    bool allowed; /* no further off than OpenCL allows */
+    bool by_expectation, by_itself; /* among those against: that, and the driver unoptimised */
 };
 
-/* The outcome of an execution. For a wrong one, the mismatch with the most weight against it. */
-enum outcome vote_on(const struct runs *h, const struct execution *e, struct mismatch *ret);
+/* The outcome of one of the witness's executions. For a wrong one, the best founded mismatch. */
+enum outcome vote_on(const struct runs *h, const struct witness *w, const struct execution *e,
+                     struct mismatch *ret);
+/* Whether enough is against it for the driver to be blamed. */
 bool mismatch_is_outvoted(const struct mismatch *m);
-/* Whether the witness's result counts as a vote against `m`. With no mismatch: whether it passed.
- */
+bool mismatch_at(const struct mismatch *m, size_t component);
+/* Whether another driver's execution counts against `m`. With no mismatch: whether it passed. */
 bool witness_opposes(const struct runs *h, const struct witness *w, const struct mismatch *m);
-bool mismatch_at(const struct runs *h, const struct mismatch *m, size_t component);
 
-/* Whether a compared output has been seen on two compiler stacks; true if the case has none. */
+/* Without the checker's results: whether each compared output has been seen on two stacks. */
 bool votes_are_enough(const struct runs *h);
-/* Another whose contents differ from a passing witness's in a place that could not be judged. */
-const struct witness *votes_find_dissent(const struct runs *h, const struct witness *w,
-                                         struct mismatch *ret);
-/* The case with the agreed results as its expectations; NULL if it has no compared output. */
-struct kernel_case *votes_settle(const struct runs *h);
+/* Another whose contents differ from a passing witness's, where the checker has no results. */
+const struct witness *votes_find_dissent(const struct runs *h, const struct witness *w);
+/* The case with the right results as its expectations; NULL if it has no compared output. */
+struct kernel_case *votes_settle(const struct runs *h, const struct witness *w);

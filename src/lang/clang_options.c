@@ -12,8 +12,8 @@
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 static const char fixed_arguments[] =
-    "-x cl --target=spir64 -nostdinc -Xclang -fdeclare-opencl-builtins "
-    "-Xclang -finclude-default-header -ferror-limit=0 -fno-spell-checking";
+    "-x cl -nostdinc -cl-no-stdinc -Xclang -finclude-default-header -ferror-limit=0 "
+    "-fno-spell-checking -fbracket-depth=4096";
 
 /* Clang has these off. A driver's -Werror does not see them, so neither does ours. */
 static const char extra_warnings[] = "uninitialized sometimes-uninitialized infinite-recursion";
@@ -45,8 +45,11 @@ static void add_macro(struct clang_options *o, char letter, const char *text)
 
 static void read_version(struct clang_options *o, const char *name, uint32_t *version)
 {
+    o->cxx = language_is_cxx(name);
     if (str_has_word("CL1.0 CL1.1 CL1.2 CL2.0 CL3.0 cl1.0 cl1.1 cl1.2 cl2.0 cl3.0", name))
         *version = (uint32_t)(name[2] - '0') * 10 + (uint32_t)(name[4] - '0');
+    else if (o->cxx)
+        *version = str_ends(name, "2021") ? 30 : 20;
     else
         strings_take(&o->errors, xasprintf("-cl-std=%s names no version of OpenCL C", name));
 }
@@ -58,7 +61,9 @@ static void read_options(struct clang_options *o, const struct dialect *dialect,
     for (size_t i = 0; i < options.count; i++) {
         const char *option = options.items[i];
         const enum option_kind kind = option_kind(option);
-        if (dialect->lenient && (kind == OPTION_WARNING || kind == OPTION_VENDOR))
+        const bool is_cxx = str_starts(option, OPTION_LANGUAGE) &&
+                            language_is_cxx(option + strlen(OPTION_LANGUAGE));
+        if (dialect->lenient && !is_cxx && (kind == OPTION_WARNING || kind == OPTION_VENDOR))
             continue;
         if (kind == OPTION_MACRO) {
             AUTO_FREE char *value = option_value(option);
@@ -91,8 +96,10 @@ static void add_extensions(struct clang_options *o, const struct dialect *dialec
     buf_adds(&list, dialect->extensions ? "-cl-ext=-all" : "-cl-ext=+all");
     AUTO_STRINGS names = { 0 };
     strings_split(&names, dialect->extensions, " \t\n");
-    if (version >= 30)
+    if (version >= 30) {
+        strings_split(&names, dialect->features, " ");
         add_twin_features(dialect, &names);
+    }
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         if (name[strspn(name, NAME_CHARACTERS)])
@@ -133,6 +140,9 @@ void clang_options_make(const struct dialect *dialect, struct clang_options *ret
     uint32_t version = language_version(dialect->version);
     const uint32_t device_version = MAX(version, dialect->version);
     add_for_each(&o, "", fixed_arguments);
+    strings_add(&o.arguments, dialect->narrow_addresses ? "--target=spir" : "--target=spir64");
+    if (!dialect->vendor_builtins)
+        add_for_each(&o, "", "-Xclang -fdeclare-opencl-builtins");
     strings_add(&o.arguments, "-isystem" CLANG_HEADERS);
     add_for_each(&o, "-W", usual_warnings);
     add_for_each(&o, "-W", extra_warnings);
@@ -141,7 +151,8 @@ void clang_options_make(const struct dialect *dialect, struct clang_options *ret
     if (!strings_has(&o.arguments, "-Werror"))
         add_for_each(&o, "-Wno-error=", promoted_warnings);
     add_extensions(&o, dialect, version);
-    strings_take(&o.arguments, xasprintf("-cl-std=CL%u.%u", version / 10, version % 10));
+    strings_take(&o.arguments, o.cxx ? xasprintf("-cl-std=CLC++%s", version == 30 ? "2021" : "")
+                                     : xasprintf("-cl-std=CL%u.%u", version / 10, version % 10));
     strings_take(&o.arguments, xasprintf("-D__OPENCL_VERSION__=%u0", MAX(version, device_version)));
     *ret = o;
 }

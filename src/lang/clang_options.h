@@ -8,6 +8,7 @@ struct clang_options {
     struct strings arguments;
     struct strings macros; /* the options' -D and -U, as directives: "#define N 4" */
     struct strings errors; /* about options that OpenCL does not have */
+    bool cxx;              /* the language is C++ for OpenCL */
 };
 
 void clang_options_make(const struct dialect *dialect, struct clang_options *ret);

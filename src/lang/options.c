@@ -4,12 +4,10 @@
 
 #include "base/buf.h"
 
-#define RELAXING                                                                               \
-    "-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-mad-enable -cl-finite-math-only " \
-    "-cl-no-signed-zeros"
-
-static const char standard[] = RELAXING
-    " -g -cl-opt-disable -cl-single-precision-constant -cl-denorms-are-zero -cl-strict-aliasing "
+static const char standard[] =
+    "-cl-fast-relaxed-math -cl-unsafe-math-optimizations -cl-mad-enable -cl-finite-math-only "
+    "-cl-no-signed-zeros "
+    "-g -cl-opt-disable -cl-single-precision-constant -cl-denorms-are-zero -cl-strict-aliasing "
     "-cl-fp32-correctly-rounded-divide-sqrt -cl-uniform-work-group-size -cl-no-subgroup-ifp "
     "-cl-kernel-arg-info -cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 -cl-std=CL3.0";
 
@@ -92,12 +90,17 @@ bool options_have(const char *text, enum option_kind kind)
     return *selected != '\0';
 }
 
-bool options_relax_math(const char *text)
+bool options_name(const char *text, const char *words)
 {
     AUTO_STRINGS options = { 0 };
     options_split(text, &options);
     for (size_t i = 0; i < options.count; i++)
-        if (str_has_word(RELAXING, options.items[i]))
+        if (str_has_word(words, options.items[i]))
             return true;
     return false;
+}
+
+bool language_is_cxx(const char *name)
+{
+    return name && str_has_word("CLC++ CLC++1.0 CLC++2021 clc++ clc++1.0 clc++2021", name);
 }

@@ -23,5 +23,7 @@ char *options_select(const char *text, uint32_t kinds);
 /* What follows the last -cl-std=, which is the one that counts; or NULL. The caller frees it. */
 char *options_language(const char *text);
 bool options_have(const char *text, enum option_kind kind);
-/* Whether they let a driver reorder or approximate arithmetic. */
-bool options_relax_math(const char *text);
+/* Whether any of `words`, which are separated by blanks, is among them. */
+bool options_name(const char *text, const char *words);
+/* For what follows -cl-std=. */
+bool language_is_cxx(const char *name);

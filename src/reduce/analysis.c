@@ -13,26 +13,26 @@ static void index_uses(struct analysis *s)
     }
 }
 
-static void index_trace(struct analysis *s, const struct findings *trace)
+static void index_trace(struct analysis *s, const struct check *traced)
 {
     s->ran = xcalloc(s->tokens->count, sizeof *s->ran);
-    s->values = xcalloc(s->tokens->count, sizeof(const char *));
-    for (const struct finding *f = trace->items; f < trace->items + trace->count; f++) {
-        const uint32_t token = tokens_find(s->tokens, f->line, f->column);
+    s->values = xcalloc(s->tokens->count, sizeof(const struct traced_place *));
+    for (const struct traced_place *p = traced->trace; p < traced->trace + traced->n_trace; p++) {
+        const uint32_t token = tokens_find(s->tokens, p->line, p->column);
         if (token >= s->tokens->count)
             continue;
         s->ran[token] = true;
-        if (str_eq(f->word, "value") && !s->values[token] && strchr(f->text, ' '))
-            s->values[token] = strchr(f->text, ' ') + 1;
+        if (p->size > 0 && !s->values[token])
+            s->values[token] = p;
     }
 }
 
-void analysis_index(struct analysis *s, const struct findings *trace)
+void analysis_index(struct analysis *s, const struct check *traced)
 {
     if (s->tree)
         index_uses(s);
-    if (s->tree && trace && findings_find(trace, "ran", NULL))
-        index_trace(s, trace);
+    if (s->tree && traced && traced->n_trace > 0)
+        index_trace(s, traced);
 }
 
 void analysis_clear(struct analysis *s)
@@ -60,15 +60,7 @@ bool analysis_never_ran(const struct analysis *s, const struct node *n)
     return s->ran != NULL;
 }
 
-static size_t decode_hex(const char *hex, uint8_t bytes[static 128])
-{
-    size_t size = 0;
-    for (; hex && size < 128 && hex[0] && hex[1]; hex += 2)
-        bytes[size++] = (uint8_t)strtoul((char[]){ hex[0], hex[1], 0 }, NULL, 16);
-    return size;
-}
-
-/* The token at which the checker reports its value; see driver/checker_protocol.h. */
+/* The token at which the checker reports its value; see check/engine/trace.h. */
 static uint32_t place_of(const struct node *n)
 {
     if (n->kind == NODE_CONDITIONAL || n->kind == NODE_SWIZZLE || n->kind == NODE_LITERAL ||
@@ -93,8 +85,11 @@ bool analysis_value(const struct analysis *s, const struct node *n, uint8_t ret_
         return true;
     }
     const uint32_t place = place_of(n);
-    return place != NO_TOKEN &&
-           decode_hex(s->values[place], ret_bytes) == value_type_size(n->type->number);
+    const struct traced_place *traced = place == NO_TOKEN ? NULL : s->values[place];
+    if (!traced || traced->size != value_type_size(n->type->number))
+        return false;
+    memcpy(ret_bytes, traced->bytes, traced->size);
+    return true;
 }
 
 bool analysis_is_entry(const struct analysis *s, const struct node *function)

@@ -1,7 +1,7 @@
 /* What a pass may look at: the case as it stands, its tree, and what one reference run showed. */
 #pragma once
 
-#include "check/findings.h"
+#include "check/answer.h"
 #include "lang/expression.h"
 #include "lang/kinds.h"
 
@@ -28,11 +28,11 @@ struct analysis {
     /* Private. */
     const struct node **first_use, **next_use;
     bool *ran; /* by token; NULL without a trace */
-    const char **values;
+    const struct traced_place **values;
 };
 
-/* Fills in the private part. `trace` may be NULL, and must outlive the analysis. */
-void analysis_index(struct analysis *s, const struct findings *trace);
+/* Fills in the private part. `traced` may be NULL, and must outlive the analysis. */
+void analysis_index(struct analysis *s, const struct check *traced);
 void analysis_clear(struct analysis *s);
 
 /* The names, calls, members and gotos that refer to a declaration, in source order. */

@@ -15,7 +15,7 @@ void candidate_free(struct candidate *k)
     free(k->ids);
     check_free(k->check);
     tree_free(k->own_tree);
-    execution_free(k->reference);
+    free(k->got);
     candidate_free(k->grown);
     free(k);
 }
@@ -46,5 +46,5 @@ void candidate_analysis(const struct candidate *k, const struct tokens *tokens,
                               .ids = k->ids,
                               .spot = k->spot,
                               .steps = v ? v->steps : 0 };
-    analysis_index(ret, v && !k->own_tree ? &v->findings : NULL);
+    analysis_index(ret, k->own_tree ? NULL : v);
 }

@@ -18,9 +18,9 @@ struct candidate {
     struct spot spot;
     /* The predicate fills in the rest. */
     struct check *check;
-    struct tree *own_tree;       /* if the validity's is of other text, with macros expanded */
-    struct execution *reference; /* if that is not the checker's run */
-    struct candidate *grown;     /* what is run in its place: see regrow.h. May be NULL */
+    struct tree *own_tree;   /* if the validity's is of other text, with macros expanded */
+    uint8_t *got;            /* what the driver gave for the argument of the spot; may be NULL */
+    struct candidate *grown; /* what is run in its place: see regrow.h. May be NULL */
     enum trial trial;
 };
 

@@ -11,28 +11,17 @@ void confirmation_clear(struct confirmation *c)
     *c = (struct confirmation){ 0 };
 }
 
-static bool is_reference(const struct oracle *o, const struct driver *d)
-{
-    for (size_t i = 0; i < o->n_references; i++)
-        if (o->references[i] == d)
-            return true;
-    return false;
-}
-
-/* All but the references in use and, to make two, the first that is independent of everything. */
+/* All but the reference in use; or if there is none, all but one of another stack. */
 static void list_spare_drivers(const struct oracle *o, struct strings *spare)
 {
-    const struct driver *checker = pool_checker(o->helpers->pool, NULL);
-    size_t wanted = REFERENCES_MAX - o->n_references;
+    const struct driver *wanted = o->reference;
     for (size_t i = pool_count(o->helpers->pool); i-- > 0;) {
         const struct driver *d = pool_driver(o->helpers->pool, i);
         const struct driver *before = i > 0 ? pool_driver(o->helpers->pool, i - 1) : NULL;
-        const bool independent =
-            !drivers_share_stack(d, o->options->driver) && !drivers_share_stack(d, checker) &&
-            !drivers_share_stack(d, o->references[0]) && !drivers_share_stack(d, before);
-        if (independent && wanted > 0)
-            wanted--;
-        else if (d != o->options->driver && !is_reference(o, d))
+        if (!wanted && !drivers_share_stack(d, o->options->driver) &&
+            !drivers_share_stack(d, before))
+            wanted = d;
+        if (d != o->options->driver && d != wanted)
             strings_add(spare, d->name);
     }
 }
@@ -57,11 +46,10 @@ static void ask_judge(struct oracle *o, const struct kernel_case *c, const struc
     ret->fails = (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) &&
                  failure_likeness(&r->failure, &o->failure) == LIKENESS_SAME;
     /* If the original's second opinion was its written expectation, no smaller case has one. */
-    const bool single =
-        r->lacks_second_opinion && o->n_references < REFERENCES_MAX && r->references.count > 0;
+    const bool single = r->lacks_second_opinion && !o->reference;
     ret->stands = ret->fails && (r->verdict == VERDICT_DRIVER_BUG || single || !o->compiles);
-    ret->vouched = ret->fails && (!o->compiles || (r->verdict == VERDICT_DRIVER_BUG &&
-                                                   r->references.count >= REFERENCES_MAX));
+    ret->vouched = ret->fails &&
+                   (!o->compiles || (r->verdict == VERDICT_DRIVER_BUG && r->references.count >= 2));
 }
 
 void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
@@ -97,18 +85,16 @@ bool confirm_has_slid(struct oracle *o, const struct kernel_case *early,
 
 static bool add_reference(struct oracle *o, const struct kernel_case *original)
 {
-    AUTO_CANDIDATE *k = o->n_references == 1 ? admitted(o, original) : NULL;
+    AUTO_CANDIDATE *k = o->reference ? NULL : admitted(o, original);
     if (!k)
         return false;
-    const struct driver *checker = pool_checker(o->helpers->pool, NULL);
     /* The driver's own stack comes last: it is likely to share the bug. */
     for (uint32_t own = 0; own < 2; own++) {
         for (size_t i = 0; i < pool_count(o->helpers->pool); i++) {
             const struct driver *d = pool_driver(o->helpers->pool, i);
             if (d != o->options->driver && drivers_share_stack(d, o->options->driver) == own &&
-                !drivers_share_stack(d, checker) && !drivers_share_stack(d, o->references[0]) &&
                 oracle_reference_agrees(o, k, d)) {
-                o->references[o->n_references++] = d;
+                o->reference = d;
                 return true;
             }
         }

@@ -10,7 +10,7 @@ struct confirmation {
     struct judgement *judgement; /* with one result; NULL after a stop request */
     bool fails;                  /* in the same way, in a fresh worker */
     bool stands;                 /* and the judge blames the driver */
-    bool vouched;                /* by two independent references as well */
+    bool vouched;                /* with the checker and another driver as references */
 };
 
 /* `final` asks every driver, if the options want that. */

@@ -1,7 +1,7 @@
 #include "reduce/oracle.h"
 
 #include "base/log.h"
-#include "check/latitude.h"
+#include "check/bounds.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
 #include "reduce/batch.h"
@@ -16,7 +16,8 @@ void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_
     *o = (struct oracle){ .helpers = helpers,
                           .options = options,
                           .blemishes = SIZE_MAX,
-                          .steps = STEPS_THOROUGH,
+                          .steps = STEPS_USUAL,
+                          .target = target_of_driver(options->driver, NULL),
                           .tries = 1,
                           .patience_ms = DEADLINE_DEFAULT_MS };
     pthread_mutex_init(&o->lock, NULL);
@@ -25,16 +26,19 @@ void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_
 void oracle_clear(struct oracle *o)
 {
     failure_clear(&o->failure);
+    execution_free(o->sub_groups);
     strings_free(&o->others);
     pthread_mutex_destroy(&o->lock);
 }
 
 /* None of these need be undefined, but nobody trusts a report that has them. */
-static size_t count_blemishes(const struct check *v)
+static size_t count_blemishes(const struct oracle *o, const struct check *v)
 {
     size_t count = 0;
     for (size_t i = 0; i < v->n_problems; i++)
-        count += v->problems[i].severity == SEVERITY_DOUBTFUL;
+        count += v->problems[i].severity == SEVERITY_DOUBTFUL || v->problems[i].excuses;
+    count += check_find_double_literal(v) > 0 &&
+             !str_has_word(o->options->driver->capabilities.extensions, "cl_khr_fp64");
     for (size_t i = 0; v->tree && i < v->tree->n_diagnostics; i++)
         count += str_has_word("-Wreturn-type -Wuninitialized -Wincompatible-pointer-types "
                               "-Wdivision-by-zero -Warray-bounds -Wreturn-stack-address "
@@ -61,8 +65,10 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
     o->failure = failure_of(e, NULL);
     o->compiles = original->check->compiles;
     o->has_kernel = has_kernel(original->check);
-    o->blemishes = count_blemishes(original->check);
+    o->blemishes = count_blemishes(o, original->check);
     o->steps = original->check->steps * 2 + 20000;
+    o->in_compiler = e->phase == PHASE_RUN && original->check->answer != CHECK_VALID &&
+                     signature_is_compilers(e);
     const bool hang = e->outcome == OUTCOME_HANG;
     o->patience_ms = hang ? HANG_PATIENCE_MS : MAX(PATIENCE_MIN_MS, 4 * e->total_ms);
     o->usual_ms = HANG_PATIENCE_MS / 2.0;
@@ -74,7 +80,7 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
 static bool read_candidate(void *context, struct candidate *k)
 {
     struct oracle *o = context;
-    if (check_source(&o->helpers->checker, k->c, &k->check, NULL) < 0)
+    if (check_source(&o->helpers->checker, k->c, &o->target, &k->check, NULL) < 0)
         return false;
     const struct check *v = k->check;
     if (v->compiles && !str_eq(v->tree->tokens.text, k->c->source)) {
@@ -85,21 +91,8 @@ static bool read_candidate(void *context, struct candidate *k)
     if (o->compiles && v->n_problems > 0 && v->answer == CHECK_INVALID)
         log_debug("line %u: %s", v->problems[0].line, v->problems[0].message);
     return !o->compiles ||
-           (v->compiles && v->answer != CHECK_INVALID && count_blemishes(v) <= o->blemishes &&
-            (has_kernel(v) || !o->has_kernel));
-}
-
-static int run_reference(struct oracle *o, const struct candidate *k, const struct driver *d,
-                         struct execution **ret)
-{
-    const bool checker = d == pool_checker(o->helpers->pool, NULL);
-    const struct job job = { .c = k->c, .options = checker ? "-cl-opt-disable" : NULL };
-    return pool_run(o->helpers->pool, d, &job, ret, NULL);
-}
-
-static const struct execution *right_results(const struct candidate *k)
-{
-    return k->reference ? k->reference : k->check->execution;
+           (v->compiles && (v->answer != CHECK_INVALID || o->in_compiler) &&
+            count_blemishes(o, v) <= o->blemishes && (has_kernel(v) || !o->has_kernel));
 }
 
 static bool has_outputs(const struct kernel_case *c)
@@ -116,53 +109,43 @@ static bool admit_candidate(void *context, struct candidate *k)
     const bool wrong = o->failure.outcome == OUTCOME_WRONG;
     if (wrong && !o->failure.guard && !has_outputs(k->c))
         return false;
-    if (o->failure.phase == PHASE_BUILD && k->c->n_launches == 0)
+    if ((o->failure.phase == PHASE_BUILD && k->c->n_launches == 0) || o->in_compiler)
         return true;
-    const struct check_options check = { .steps = o->steps,
-                                         .trace = true,
-                                         .traced_item = k->spot.item };
-    if (check_launches(&o->helpers->checker, k->c, &check, k->check, NULL) < 0 ||
-        k->check->answer != CHECK_VALID)
-        return false;
-    if (!wrong || o->n_references == 0 || o->references[0] == pool_checker(o->helpers->pool, NULL))
-        return true;
-    return run_reference(o, k, o->references[0], &k->reference) == 0 &&
-           k->reference->outcome == OUTCOME_PASS;
+    const struct check_options check = {
+        .steps = o->steps, .target = &o->target, .trace = true, .traced_item = k->spot.item
+    };
+    const bool may_harm = o->options->driver->hardware;
+    return check_launches(&o->helpers->checker, k->c, &check, k->check, NULL) == 0 &&
+           k->check->answer == CHECK_VALID && count_blemishes(o, k->check) <= o->blemishes &&
+           !(may_harm && k->check->waits);
 }
 
-static void set_spot(struct candidate *k, const struct place *p, const uint8_t *want,
+static void set_spot(struct candidate *k, const struct place *p, size_t component,
                      const uint8_t *got)
 {
     k->spot = (struct spot){ .launch = p->launch, .in_argument = p->arg != NULL };
+    free(MOVE(k->got));
     if (!p->arg)
         return;
-    size_t component = 0;
-    while (component_equal(p->arg, component, want, got))
-        component++;
     const uint64_t items = launch_items(&p->c->launches[p->launch]);
     const uint64_t element = component / p->arg->out.type.width, count = p->arg->out.count;
     k->spot.argument = p->arg->index;
     k->spot.item = element < items ? element : element * items / count;
+    k->got = xmemdup(got, data_size(&p->arg->out));
 }
 
-/* Beyond what OpenCL allows, which is measured only once there is a difference at all. */
-static bool results_differ(struct oracle *o, struct candidate *k, const struct execution *e,
-                           bool locate)
+static bool results_differ(struct candidate *k, const struct execution *e)
 {
     size_t count;
-    AUTO_FREE struct place *places = places_list(k->check->checked, &count);
-    AUTO_LATITUDE latitude = { 0 };
+    AUTO_FREE struct place *places = places_list(k->c, &count);
     for (const struct place *p = places; p && p < places + count; p++) {
-        const uint8_t *want = place_actual(p, right_results(k)), *got = place_actual(p, e);
-        if (!want || !got || place_equal(p, want, got))
-            continue;
-        if (!latitude.base && latitude_measure(&o->helpers->checker, k->check, &latitude, NULL) < 0)
-            return false;
-        if (latitude_allows(&latitude, p, want, got))
-            continue;
-        if (locate)
-            set_spot(k, p, want, got);
-        return true;
+        const uint8_t *got = place_actual(p, e);
+        const struct tally t =
+            got && bounds_exist(k->check, p) ? bounds_tally(k->check, p, got) : (struct tally){ 0 };
+        if (t.forbidden > 0) {
+            set_spot(k, p, t.first_forbidden, got);
+            return true;
+        }
     }
     return false;
 }
@@ -170,9 +153,8 @@ static bool results_differ(struct oracle *o, struct candidate *k, const struct e
 bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d)
 {
     AUTO_EXECUTION *e = NULL;
-    struct candidate view = *k;
-    return run_reference(o, k, d, &e) == 0 && e->outcome == OUTCOME_PASS &&
-           (!k->check->checked || !results_differ(o, &view, e, false));
+    return pool_run(o->helpers->pool, d, &(struct job){ .c = k->c }, &e, NULL) == 0 &&
+           e->outcome == OUTCOME_PASS && (!k->check->execution || bounds_admit(k->check, k->c, e));
 }
 
 static bool hits_guard(struct candidate *k, const struct execution *e)
@@ -191,8 +173,7 @@ enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct exec
     const struct failure *f = &o->failure;
     if (e->outcome != OUTCOME_PASS)
         k->spot = (struct spot){ .in_build = e->phase == PHASE_BUILD, .launch = e->n_launches };
-    else if (f->outcome != OUTCOME_WRONG ||
-             !(f->guard ? hits_guard(k, e) : results_differ(o, k, e, true)))
+    else if (f->outcome != OUTCOME_WRONG || !(f->guard ? hits_guard(k, e) : results_differ(k, e)))
         return TRIAL_RIGHT;
     AUTO_FAILURE seen = failure_of(e, NULL);
     return failure_likeness(f, &seen) == LIKENESS_SAME ? TRIAL_SAME : TRIAL_OTHER;
@@ -265,9 +246,12 @@ enum trial oracle_try_unoptimised(struct oracle *o, const struct candidate *k)
     const struct job job = { .c = k->c,
                              .options = "-cl-opt-disable",
                              .deadline_ms = deadline_of(o) };
-    struct candidate view = *k;
+    struct candidate view = { .c = k->c, .check = k->check };
     AUTO_EXECUTION *e = NULL;
-    return oracle_run(o, job, &e, NULL) < 0 ? TRIAL_UNKNOWN : oracle_weigh(o, &view, e);
+    const enum trial trial =
+        oracle_run(o, job, &e, NULL) < 0 ? TRIAL_UNKNOWN : oracle_weigh(o, &view, e);
+    free(view.got);
+    return trial;
 }
 
 static void settle(struct oracle *o, struct candidate *k, const struct execution *e)
@@ -275,9 +259,8 @@ static void settle(struct oracle *o, struct candidate *k, const struct execution
     k->trial = oracle_weigh(o, k, e);
     if (k->trial == TRIAL_OTHER)
         note_other_failure(o, k, e);
-    for (size_t i = 1; i < o->n_references && k->trial == TRIAL_SAME; i++)
-        if (!oracle_reference_agrees(o, k, o->references[i]))
-            k->trial = TRIAL_OTHER;
+    if (k->trial == TRIAL_SAME && o->reference && !oracle_reference_agrees(o, k, o->reference))
+        k->trial = TRIAL_OTHER;
     if (k->trial == TRIAL_SAME && o->unoptimised_too && oracle_try_unoptimised(o, k) != TRIAL_SAME)
         k->trial = TRIAL_OTHER;
 }
@@ -370,10 +353,10 @@ struct kernel_case *oracle_expect(const struct candidate *k)
     size_t count;
     AUTO_FREE struct place *places = places_list(k->c, &count);
     for (const struct place *p = places; p && p < places + count; p++) {
-        struct launch *l = &c->launches[p->launch];
-        const uint8_t *right = place_actual(p, right_results(k));
-        if (right)
-            launch_expect(l, p->arg ? launch_arg(l, p->arg->index) : NULL, right);
+        const bool is_wrong = k->spot.in_argument && p->arg && p->launch == k->spot.launch &&
+                              p->arg->index == k->spot.argument;
+        if (bounds_exist(k->check, p))
+            bounds_expect(k->check, p, is_wrong ? k->got : NULL, c);
     }
     return c;
 }

@@ -7,15 +7,15 @@
 #include "reduce/candidate.h"
 #include "reduce/options.h"
 
-#define REFERENCES_MAX 2
-
 struct oracle {
     struct helpers *helpers;
     const struct reduce_options *options;
     struct failure failure;
-    /* The first says what the right results are. A second is added once one has proved too few. */
-    const struct driver *references[REFERENCES_MAX];
-    size_t n_references;
+    struct target target;
+    struct execution *sub_groups; /* of the original, for the target; may be NULL */
+    /* The checker says what is right. A driver must agree too, once that has proved too little. */
+    const struct driver *reference;
+    bool in_compiler; /* it fails there at the launch of an invalid kernel, so any kernel will do */
     bool compiles;    /* clang accepts the original, so it must accept every candidate */
     bool has_kernel;  /* so must every candidate */
     size_t blemishes; /* doubts and warnings that the original had; a candidate may add none */
@@ -45,9 +45,9 @@ int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct 
 enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct execution *e);
 /* Takes a candidate that has only its case through every gate. */
 enum trial oracle_try(struct oracle *o, struct candidate *k);
-/* Whether that driver runs an admitted candidate to the end, with the first reference's results. */
+/* Whether that driver runs an admitted candidate to the end, with allowed results. */
 bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d);
 /* The trial of an admitted candidate on the driver under test, with -cl-opt-disable. */
 enum trial oracle_try_unoptimised(struct oracle *o, const struct candidate *k);
-/* The candidate's case, with the first reference's results as its expectations. */
+/* The candidate's case, with the checker's results as its expectations. */
 struct kernel_case *oracle_expect(const struct candidate *k);

@@ -1,6 +1,9 @@
 #include "reduce/origin.h"
 
+#include "check/macros.h"
 #include "check/prepare.h"
+#include "culprit/signature.h"
+#include "judge/device_macros.h"
 #include "lang/options.h"
 
 #define FIRST_FAILURE_RUNS 16
@@ -10,10 +13,18 @@
 static struct kernel_case *made_plain(struct oracle *o, const struct kernel_case *c)
 {
     struct kernel_case *plain = case_copy(c);
-    const struct dialect dialect = dialect_of_driver(o->options->driver, c);
+    struct dialect dialect = dialect_of_driver(o->options->driver, c);
+    AUTO_STRINGS tested = { 0 };
+    AUTO_STRINGS defined = { 0 };
+    AUTO_FREE char *source = NULL;
+    AUTO_FREE char *options = NULL;
+    macros_list(c, &tested);
+    const bool known = device_macros(o->helpers, o->options->driver, c, &tested, &defined);
+    macros_apply(c, known ? &defined : NULL, &source, &options);
+    dialect.options = options;
     AUTO_FREE char *expanded = NULL;
-    if ((strchr(c->source, '#') || options_have(c->options, OPTION_MACRO)) &&
-        parser_preprocess(o->helpers->parser, c->source, &dialect, &expanded, NULL) == 0) {
+    if ((strchr(source, '#') || options_have(options, OPTION_MACRO)) &&
+        parser_preprocess(o->helpers->parser, source, &dialect, &expanded, NULL) == 0) {
         free(plain->options);
         plain->options = options_select(c->options, ~(OPTION_MACRO | OPTION_INCLUDE));
     }
@@ -60,14 +71,6 @@ static int explain_refusal(const struct result *result, struct error *error)
     return FAIL(error, EDOM, "cannot tell that %s is at fault: %s", name, result->detail);
 }
 
-static const struct driver *reference_named(struct oracle *o, const char *name)
-{
-    const struct driver *d = pool_checker(o->helpers->pool, NULL);
-    if (!(d && str_eq(d->stack, name)) && pool_find(o->helpers->pool, name, &d, NULL) < 0)
-        return NULL;
-    return d;
-}
-
 /*
  * Has the judge say that the driver is at fault. A compiler that dies on source that clang refuses
  * is nobody's bug to file, but whoever asks may have that reduced too.
@@ -89,12 +92,10 @@ static int consult_judge(struct oracle *o, const struct kernel_case *c,
     if (result->verdict != VERDICT_DRIVER_BUG && !dies)
         return explain_refusal(result, error);
     if (result->outcome == OUTCOME_WRONG &&
-        (result->references.count == 0 || result->phase == PHASE_BUILD))
+        (!strings_has(&result->references, CHECKER_NAME) || result->phase == PHASE_BUILD))
         return FAIL(error, EDOM,
-                    "no other driver gives the right result, so none can say what a "
-                    "smaller case should give");
-    if (result->references.count > 0)
-        o->references[0] = reference_named(o, result->references.items[0]);
+                    "the checker has no results for it, so nothing can say what a smaller case "
+                    "should give");
     return 0;
 }
 
@@ -119,7 +120,8 @@ static int judge_in_full(struct oracle *o, struct kernel_case **c, uint32_t runs
 /* The judge looks at the run that there is, which mostly spares every other driver. */
 static bool is_blamed(struct oracle *o, struct candidate *k, struct execution **e)
 {
-    if (k->check->answer != CHECK_VALID && (*e)->phase != PHASE_BUILD)
+    if (k->check->answer != CHECK_VALID && (*e)->phase != PHASE_BUILD &&
+        !signature_is_compilers(*e))
         return false;
     struct first_run run = { o->options->driver, MOVE(*e) };
     const struct judge_options options = { .check = k->check,
@@ -157,12 +159,23 @@ static int look(struct oracle *o, const struct kernel_case *c, struct candidate 
     AUTO_CANDIDATE *k = candidate_new(case_copy(c));
     case_fill_unwritten(k->c);
     const struct predicate p = oracle_predicate(o);
-    const struct check_options check = { .steps = STEPS_THOROUGH, .trace = true };
+    const struct check_options check = { .steps = check_usual_steps(c),
+                                         .target = &o->target,
+                                         .trace = true };
     p.read(o, k);
     int r = k->check ? check_launches(&o->helpers->checker, k->c, &check, k->check, error)
                      : FAIL(error, ECANCELED, "stopped");
     if (r == 0)
-        r = run_original(o, k->c, k->check->answer != CHECK_VALID, ret_execution, error);
+        r = run_original(o, k->c,
+                         o->options->driver->hardware
+                             ? k->check->answer != CHECK_VALID || k->check->waits
+                             : !k->check->compiles,
+                         ret_execution, error);
+    if (r == 0 && k->check->depends & DEPENDS_ON_SUB_GROUPS && !o->sub_groups &&
+        (*ret_execution)->n_launches > 0) {
+        o->target.execution = o->sub_groups = MOVE(*ret_execution);
+        return look(o, c, ret, ret_execution, error);
+    }
     if (r == 0)
         *ret = MOVE(k);
     return r;
@@ -178,7 +191,7 @@ static void forget_outputs(struct kernel_case *c)
     }
 }
 
-/* From here on the references say what is right; only a wrong result needs outputs at all. */
+/* From here on the checker says what is right; only a wrong result needs outputs at all. */
 static bool take_aim(struct oracle *o, struct candidate *k, const struct execution *e)
 {
     oracle_aim(o, k, e);
@@ -187,13 +200,7 @@ static bool take_aim(struct oracle *o, struct candidate *k, const struct executi
         forget_outputs(k->c);
     while (o->failure.phase == PHASE_BUILD && k->c->n_launches > 0)
         case_remove_launch(k->c, k->c->n_launches - 1);
-    if (!o->references[0])
-        o->references[0] = pool_checker(o->helpers->pool, NULL);
-    o->n_references = o->references[0] != NULL;
-
-    const bool needs_reference = o->references[0] != pool_checker(o->helpers->pool, NULL);
-    if (o->failure.outcome == OUTCOME_WRONG && (!k->check->checked || needs_reference) &&
-        !oracle_predicate(o).admit(o, k))
+    if (k->check->answer != CHECK_VALID && o->failure.phase != PHASE_BUILD && !o->in_compiler)
         return false;
     return oracle_weigh(o, k, e) == TRIAL_SAME;
 }

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "reduce/analysis.h"
 
 /* Tokens `first` to `last` give way to `text`. */

@@ -36,7 +36,7 @@ struct task {
     size_t number;
     int64_t bug, case_id, reproducer_id;
     const char *path, *driver;
-    struct target *target;
+    struct fuzz_target *target;
     bool requested;
 };
 

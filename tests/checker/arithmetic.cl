@@ -26,38 +26,34 @@ K {
 
 // # vector sum
 K { vstore4(vload4(0, in) + (INT_MAX - 1), G, out); } // problem signed-overflow: overflows int in lane 2
-// @ signed +
 
 // # vector of chars
 K { char2 v = (char2)(1, G); v *= (char)64; } // problem signed-overflow: 2 * 64 overflows char in lane 1
-// @ signed *=
 
 // # vector of shorts negated
 K { short3 v = SHRT_MIN; v = -v; } // problem signed-overflow
-// @ signed -v
 
 // # vector incremented
 K { int2 v = INT_MAX; v++; } // problem signed-overflow
-// @ signed ++
 
 // # vector that stays in range
 K { int2 v = INT_MAX - 7; v += G; }
-// @ signed +=
 
 // # division by zero
-K { out[G] = 840 / in[G]; } // problem division-by-zero: 840 / 0
+K { out[G] = 840 / in[G]; } // open division-by-zero // warning division-by-zero: 840 / 0
+// @ free 1
 
 // # unsigned remainder of a vector
-K { uint2 v = (uint2)(UINT_MAX) % (uint2)(1, G); } // problem division-by-zero: 4294967295 % 0 divides by zero in lane 1
+K { uint2 v = (uint2)(UINT_MAX) % (uint2)(1, G); } // warning division-by-zero: 4294967295 % 0 divides by zero in lane 1
 
 // # the least int by -1
-K { out[G] = INT_MIN / -in[1]; } // problem division-overflow: -2147483648 / -1
+K { out[G] = INT_MIN / -in[1]; } // open division-overflow // warning division-overflow: -2147483648 / -1
 
 // # the least long modulo -1
-K { out[G] = LONG_MIN % -in[1]; } // problem division-overflow
+K { out[G] = LONG_MIN % -in[1]; } // open division-overflow // warning division-overflow
 
 // # the least char by -1 in a vector
-K { char2 v = (char2)(-128) / (char2)(-in[1]); } // problem division-overflow
+K { char2 v = (char2)(-128) / (char2)(-in[1]); } // warning division-overflow
 
 // # the least char by -1 alone
 K { char c = -128, d = -1; out[G] = c / d + 0x80000000u / (uint)d; }
@@ -114,27 +110,21 @@ K { uint2 v = mad24((uint2)(1, 1 << 24), (uint2)(1), (uint2)(0)); } // problem b
 
 // # smoothstep
 K { float x = smoothstep(1.0f, 1.0f, 0.0f); } // problem bad-argument
-// @ ignore rounding
 
 // # mix
 K { float x = mix(0.0f, 1.0f, 1.5f); } // problem bad-argument
-// @ ignore rounding
 
 // # max of NaN
 K { float x = max(NAN, 1.0f); } // problem bad-argument
-// @ ignore rounding
 
 // # half_sin
 K { float x = half_sin(1e6f); } // problem bad-argument
-// @ ignore rounding
 
 // # native_powr
 K { float x = native_powr(-1.0f, 2.0f); } // problem bad-argument
-// @ ignore rounding
 
 // # fast_normalize
 K { float2 x = fast_normalize((float2)(1e30f)); } // problem bad-argument
-// @ ignore rounding
 
 // # stride of an async copy
 K {
@@ -149,7 +139,6 @@ K {
     out[G] = mad24(0xffffffu, 1u, UINT_MAX) + clamp(1UL, ULONG_MAX - 1, ULONG_MAX);
     float x = mix(0.0f, 1.0f, 1.0f) + smoothstep(0.0f, 1.0f, 2.0f) + min(INFINITY, 1.0f);
 }
-// @ ignore rounding
 
 // # image read outside
 IMAGES { float4 v = read_imagef(picture, CLK_ADDRESS_NONE | CLK_FILTER_NEAREST, (int2)(G, 0)); } // problem bad-argument: coordinate 0 is 2
@@ -159,7 +148,6 @@ IMAGES { float4 v = read_imagef(picture, (int2)(0, -G)); } // problem bad-argume
 
 // # image filtered at integer coordinates
 IMAGES { float4 v = read_imagef(picture, CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR, (int2)(0)); } // problem bad-argument
-// @ ignore rounding
 
 // # image written outside
 IMAGES { write_imagef(canvas, (int2)(G % 3, 0), (float4)(1)); } // problem bad-argument: coordinate 0 is 2
@@ -172,61 +160,49 @@ IMAGES {
         write_imagef(canvas, (int2)(G % 2, G / 2), pixel(picture, edge));
     out[G] = get_image_width(picture) + pixel(picture, edge).x;
 }
-// @ perturb keeps
 
 // # exact float arithmetic
 K { out[G] = as_int(floor(fabs(G * 0.5f + 0.1f)) - fma(0.1f, 0.3f, G) + (float)sqrt(G / 3.0)); }
-// @ wobble 1 keeps
-// @ wobble 3 keeps
 
-// # inexact product
-K { out[G] = as_int(0.1f * in[3]); } // depends rounding
-// @ wobble 1 changes
-// @ wobble 3 keeps
+// # inexact product that nothing is added to
+K { out[G] = as_int(0.1f * in[3]); }
+// @ gives 0x3e99999a
 
 // # contraction
-K { out[G] = as_int(0.1f * in[3] - 0.3f); } // depends rounding
-// @ wobble 2 changes
+K { out[G] = as_int(0.1f * in[3] - 0.3f); } // open rounding
 
 // # quotient
-K { out[G] = as_int(1.0f / in[2]); } // depends rounding
-// @ wobble 4 changes
+K { out[G] = as_int(1.0f / in[2]); } // open rounding
 
 // # second result of sincos
-K { float c; sincos(1.0f, &c); out[G] = as_int(c); } // depends rounding
-// @ wobble 1 changes
+K { float c; sincos(1.0f, &c); out[G] = as_int(c); } // open rounding
 
 // # latitude that does not reach the result
-K { out[G] = 10 * sin(1.0f); } // depends rounding
-// @ wobble 1 keeps
+K { out[G] = 10 * sin(1.0f); }
+// @ gives 8
 
 // # denormal operand
-K { out[G] = as_float(in[1]) > 0; } // depends rounding
-// @ wobble 1 keeps
-// @ wobble 3 changes
+K { out[G] = as_float(in[1]) > 0; } // open rounding
+// @ allows 0 0 1
+// @ forbids 0 2
 
 // # NaN
-K { out[G] = as_int(INFINITY * in[0]); } // depends rounding
-// @ wobble 3 changes
+K { out[G] = as_int(INFINITY * in[0]); } // open nan
+// @ allows 0 0x7fc00000 0xffc00001
+// @ forbids 0 0 inf
 
 // # minimum of two zeros
-K { out[G] = as_int(fmin(0.0f * G, -0.0f)); } // depends rounding
-// @ wobble 1 keeps
-// @ wobble 3 changes
+K { out[G] = as_int(fmin(0.0f * G, -0.0f)); } // open rounding
 
 // # minimum of one zero
 K { out[G] = as_int(fmin(0.0f * G, 0.0f)) + as_int(fmax(-0.0f, -1.0f)) + ilogb(1.0f + G); }
-// @ wobble 3 keeps
 
 // # exponent of zero
-K { out[G] = ilogb(0.0f * G); } // depends rounding
-// @ wobble 3 changes
+K { out[G] = ilogb(0.0f * G); } // open rounding
 
 // # relaxed sum
-K { out[G] = as_int(0.1f + in[3]); } // depends rounding
-// @ relaxed
-// @ wobble 1 changes
+K { out[G] = as_int(0.1f + in[3]); } // open unsafe-math
+// @ options -cl-fast-relaxed-math
 
 // # linear filter
-IMAGES { out[G] = as_int(read_imagef(picture, CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR, (float2)(1)).x); } // depends rounding
-// @ wobble 1 changes
+IMAGES { out[G] = as_int(read_imagef(picture, CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR, (float2)(1)).x); } // open rounding

@@ -5,7 +5,7 @@ K { out[0] = G; } // problem data-race: work-item 1 writes byte 0 of 'out' at li
 K {
     out[0] = 7;
     ((global int4 *)out)[1] = (int4)(1, in[2], 3, in[4]);
-    ((global int3 *)out)[2] = in[1];
+    ((global int3 *)out)[2] = in[1]; // open uninitialised
 }
 
 // # the same first write and another second
@@ -27,12 +27,11 @@ K {
 K {
     local int tile[4];
     for (int i = 0; i < 2; i++) {
-        tile[L] = i; // problem data-race
+        tile[L] = i;
         barrier(CLK_LOCAL_MEM_FENCE);
-        out[G] += tile[3 - L];
+        out[G] += tile[3 - L]; // problem data-race: writes it at line 9
     }
 }
-// @ more
 
 // # barrier for the wrong memory
 K {
@@ -52,10 +51,9 @@ K {
 
 // # atomic beside a plain read
 K {
-    atomic_inc(out);
-    raw[G] = out[0]; // problem data-race
+    atomic_inc(out); // problem data-race: reads it at line 8
+    raw[G] = out[0];
 }
-// @ more
 
 // # write before an async copy with no barrier
 K {
@@ -81,7 +79,6 @@ K {
     sync();
     out[G] = tile[0] + out[(G ^ 1) + 8] + get_group_id(0);
 }
-// @ perturb keeps
 
 // # async copies
 K {
@@ -93,7 +90,6 @@ K {
     e = async_work_group_copy(out + G / 4 * 4, tile, 4, 0);
     wait_group_events(1, &e);
 }
-// @ perturb keeps
 
 // # some return before the barrier
 K {
@@ -134,7 +130,6 @@ K {
     atomic_or(out + 2, 1 << G);
     out[8 + G] = atomic_xchg(out + 16 + G, 1);
 }
-// @ perturb keeps
 
 // # atomics that a barrier puts in order
 K {
@@ -158,35 +153,30 @@ K {
 }
 
 // # tickets
-K { out[G + 1] = atomic_inc(out); } // depends atomic-order
-// @ perturb changes
+K { out[G + 1] = atomic_inc(out); } // open atomic-order
 
 // # tickets of groups
-K { if (L == 0) out[G + 1] = atomic_inc(out); } // depends atomic-order
-// @ perturb changes
+K { if (L == 0) out[G + 1] = atomic_inc(out); } // open atomic-order
 
 // # last exchange
-K { atomic_xchg(out, G); } // depends atomic-order
-// @ perturb changes
+K { atomic_xchg(out, G); } // open atomic-order
 
 // # sum mixed with or
 K {
     if (G == 0)
         atomic_add(out, 1);
-    atomic_or(out, 1); // depends atomic-order
+    atomic_or(out, 1); // open atomic-order
 }
-// @ perturb changes
 
 // # slots that are claimed and summed
 K {
     local int n, slots[4];
     n = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
-    slots[atomic_inc(&n)] = G; // depends atomic-order
+    slots[atomic_inc(&n)] = G; // open atomic-order
     barrier(CLK_LOCAL_MEM_FENCE);
     out[G] = slots[0] + slots[1] + slots[2] + slots[3];
 }
-// @ perturb keeps
 
 // # loop with no exit
 K {
@@ -253,15 +243,16 @@ K {
 K {
     if (G == 7)
         atomic_inc(out);
-    while (!atomic_add(out, 0)) // gave-up: waits for a work-item
+    while (!atomic_add(out, 0)) // unsupported: waits for a work-item
         ;
 }
 
 // # more steps than the budget
-K { for (uint i = 0; i < UINT_MAX; i++) out[G] += 1; } // out-of-steps: after 50000 steps
+K { for (uint i = 0; i < UINT_MAX; i++) out[G] += 1; }
+// @ too-large
 
-// # something that Oclgrind cannot do
-K { __builtin_trap(); } // gave-up: trap
+// # something that OpenCL C does not have
+K { __builtin_trap(); } // unsupported: trap
 
 // # recursion
 int f(int n) { return n ? f(n - 1) : 0; } // problem recursion

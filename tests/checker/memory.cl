@@ -219,48 +219,41 @@ K {
 }
 
 // # pointer as a number
-K { out[G] = (size_t)out >> 4; } // depends address
-// @ perturb changes
+K { out[G] = (size_t)out >> 4; } // open address-dependent
 
 // # low bits of a private address
 K {
     int x;
-    out[G] = (size_t)&x % 8; // depends address
+    out[G] = (size_t)&x % 8; // open address-dependent
 }
-// @ perturb changes
 
 // # address of a local variable
 K {
     local int tile[4];
-    out[G] = (size_t)tile >> 2; // depends address
+    out[G] = (size_t)tile >> 2; // open address-dependent
 }
-// @ perturb changes
 
 // # alignment test and round trip
 K {
     int4 v = 1;
-    size_t n = (size_t)&v; // depends address
+    size_t n = (size_t)&v;
     out[G] = n % 16 + *(int *)(n + 4);
 }
-// @ perturb keeps
 
 // # order of different objects
 K {
     int a, b;
-    out[G] = &a < &b; // depends address
+    out[G] = &a < &b; // open address-dependent
 }
-// @ perturb changes
 
 // # order of different local objects
 K {
     local int a, b;
-    out[G] = &a < &b; // depends address
+    out[G] = &a < &b; // open address-dependent
 }
-// @ perturb changes
 
 // # difference of different objects
-K { out[G] = out - in; } // depends address
-// @ perturb changes
+K { out[G] = out - in; } // open address-dependent
 
 // # difference within one object
 K {
@@ -268,27 +261,23 @@ K {
     local int *p = tile + L;
     out[G] = (out + G) - out + (p - tile) + (out == in) + (p > tile);
 }
-// @ perturb keeps
 
 // # bytes of a pointer
 K {
     union { global int *p; int n; } u = { out };
-    out[G] = u.n; // depends address
+    out[G] = u.n; // open address-dependent
 }
-// @ perturb changes
 
 // # pointer copied by bytes
 K {
     int x = 5, *p = &x, *q;
     for (int i = 0; i < sizeof p; i++)
-        ((char *)&q)[i] = ((char *)&p)[i]; // depends address
+        ((char *)&q)[i] = ((char *)&p)[i];
     out[G] = *q;
 }
-// @ perturb keeps
 
 // # pointer left in an output
-K { ((global int *global *)out)[G] = out; } // depends address
-// @ perturb changes
+K { ((global int *global *)out)[G] = out; } // open address-dependent
 
 // # pointer printed
-K { if (G == 0) printf("%d%% %s %p\n", 1, "at", out); } // depends address
+K { if (G == 0) printf("%d%% %s %p\n", 1, "at", out); } // open address-dependent

@@ -115,7 +115,6 @@ K {
     v.xy = 1;
     out[G] = dot(v, v); // problem uninitialised
 }
-// @ ignore rounding
 
 // # fourth lane of a 3-vector
 K {
@@ -173,19 +172,17 @@ K {
 K {
     int4 v;
     v.xy = 1;
-    ((global int4 *)out)[G] = v; // depends uninitialised
+    ((global int4 *)out)[G] = v; // open uninitialised
 }
-// @ perturb changes
 
 // # partly set struct in a buffer that is no output
 struct s { int a, b; };
 K {
     struct s v;
     v.a = 1;
-    ((global struct s *)raw)[G] = v; // depends uninitialised
+    ((global struct s *)raw)[G] = v;
     out[G] = raw[2 * G];
 }
-// @ perturb keeps
 
 // # padded struct in an output
 struct s { char c; int i; short3 v; };
@@ -232,7 +229,6 @@ K {
     f.xyz = 1;
     vstore4(a + b + c + d + e + convert_int4(cross(f, f)), G, out);
 }
-// @ ignore rounding
 
 // # lane that is chosen
 K {
@@ -256,7 +252,7 @@ K {
     float3 v = (float3)(G, 1, 2), a[2];
     a[1] = scale(v).zyx;
     v.hi = a[1].xy;
-    vstore3(convert_int3(normalize(v) * 0 + v), G, out); // depends rounding
+    vstore3(convert_int3(normalize(v) * 0 + v), G, out);
     ((global int3 *)raw)[G] = (int3)(1, 2, 3);
     out[32 + G] = any(v > 0) + ((global int3 *)raw)[G].z + vload3(G, in).z;
 }

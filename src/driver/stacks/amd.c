@@ -9,4 +9,5 @@ const struct stack stack_amd = {
     .writes = "/dev/kfd",
     .gpus = "/dev/kfd",
     .limit = AMDGPU_LIMIT,
+    .compilers = "libamd_comgr",
 };

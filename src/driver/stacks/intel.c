@@ -7,4 +7,5 @@ const struct stack stack_intel = {
     .cache_folders = "NEO_CACHE_DIR cl_cache_dir",
     .limit = "error: (total scratch space exceeds HW supported limit|"
              "Total size of kernel arguments exceeds limit)",
+    .compilers = "libcommon_clang libopencl-clang libigc libigdfcl",
 };

@@ -75,6 +75,14 @@ bool stacks_name_a_kernel(const char *symbol)
     return false;
 }
 
+bool stacks_compile_with(const char *library)
+{
+    for (const struct stack *const *s = stacks; *s; s++)
+        if (starts_with_any(library, (*s)->compilers))
+            return true;
+    return false;
+}
+
 bool stacks_have_heading(const char *text)
 {
     for (const struct stack *const *s = stacks; *s; s++)

@@ -24,6 +24,7 @@ char *family_showing(const struct family *f);
 
 bool stacks_define_macro(const char *name);
 bool stacks_name_a_kernel(const char *symbol);
+bool stacks_compile_with(const char *library);
 bool stacks_have_heading(const char *text);
 /* The `complaint` that the text holds, or NULL. */
 const char *stacks_complaint_in(const char *text);

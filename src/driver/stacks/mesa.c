@@ -21,4 +21,5 @@ const struct stack stack_mesa = {
     .software_device = "llvmpipe",
     .heading = "SPIR-V parsing FAILED",
     .limit = AMDGPU_LIMIT,
+    .compilers = "libLLVM libclang",
 };

@@ -16,4 +16,5 @@ const struct stack stack_nvidia = {
     .macros = "__NV_CL_C_VERSION",
     /* The assembler enforces the limits on local and constant memory. */
     .limit = "ptxas (error|fatal) *: (Entry function '[^']*'|File) uses too much ",
+    .compilers = "libnvidia-nvvm libnvidia-ptxjitcompiler libnvidia-gpucomp",
 };

@@ -11,6 +11,7 @@ const struct stack stack_oclgrind = {
                         "/usr/lib/oclgrind/" ICD " /usr/lib64/oclgrind/" ICD " /usr/local/lib/" ICD
                         " /usr/lib64/" ICD " /usr/lib/" ICD " " ICD } },
     .package = "oclgrind",
+    .least_speed = 500,
     .ignored = "OCLGRIND_",
     .own_folders = "OCLGRIND_PCH_DIR",
     /* It carries on after this, with wrong values. */

@@ -12,5 +12,6 @@ const struct stack stack_pocl = {
     .later_switches = "POCL_WORK_GROUP_METHOD=cbs",
     .later_major = 4,
     .macros = "POCL_DEVICE_ CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE CLANG_MAJOR LLVM_",
+    .compilers = "libLLVM libclang",
     .kernel_symbol = "_pocl_kernel_",
 };

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <stdint.h>
+
 /* An OpenCL implementation. */
 struct family {
     const char *name;
@@ -36,8 +38,11 @@ struct stack {
     const char *software_device; /* how the name starts of a CPU device that may pose as a GPU */
     const char *macros;          /* how the names start that its compiler defines unasked */
     const char *kernel_symbol;   /* how a compiled kernel's functions start, in a backtrace */
-    const char *heading;         /* in its log, on the line before the cause of a failure */
-    const char *complaint;       /* in its log, after a failure that no call returns */
+    /* If it interprets kernels: the fewest steps of the checker's that it does in a millisecond. */
+    uint32_t least_speed;
+    const char *compilers; /* how the names start of the libraries that it compiles with */
+    const char *heading;   /* in its log, on the line before the cause of a failure */
+    const char *complaint; /* in its log, after a failure that no call returns */
     /*
      * An extended regular expression for how a line of the build log starts if the kernel needs
      * more than the device has. It must leave no room for a place in the source: an error that has

@@ -37,22 +37,22 @@ static cl_mem make_part(const struct argument *owner, size_t offset, size_t size
                 &region);
 }
 
-static bool create_buffer(struct argument *a, const struct device *device, bool guarded, bool write)
+static bool create_buffer(struct argument *a, const struct device *device)
 {
     const size_t guard = MAX(GUARD_BYTES, device->alignment);
-    if (guarded && a->wire.size + 2 * guard <= device->facts.limits.allocation)
+    if (a->wire.size + 2 * guard <= device->facts.limits.allocation)
         a->guard = guard;
     make_host_copy(a, 0);
     a->whole = MAKE(clCreateBuffer, device->context, CL_MEM_READ_WRITE, whole_size(a), NULL);
-    if (!a->whole || (write && !CALL(clEnqueueWriteBuffer, device->queue, a->whole, CL_TRUE, 0,
-                                     whole_size(a), a->host, 0, NULL, NULL)))
+    if (!a->whole || !CALL(clEnqueueWriteBuffer, device->queue, a->whole, CL_TRUE, 0, whole_size(a),
+                           a->host, 0, NULL, NULL))
         return false;
     if (a->guard > 0)
         a->part = make_part(a, 0, a->wire.size);
     return a->guard == 0 || a->part;
 }
 
-static bool create_image(struct argument *a, const struct device *device, bool write)
+static bool create_image(struct argument *a, const struct device *device)
 {
     const struct image *image = &a->wire.image;
     /* Nothing makes the case's pixel type fit its channel format. */
@@ -69,8 +69,8 @@ static bool create_image(struct argument *a, const struct device *device, bool w
         a->whole = MAKE(clCreateImage, device->context, flags, &format, &shape, NULL);
 
     const size_t region[3] = { image->width, image->height, 1 };
-    return a->whole && (!write || CALL(clEnqueueWriteImage, device->queue, a->whole, CL_TRUE,
-                                       image_origin, region, 0, 0, a->host, 0, NULL, NULL));
+    return a->whole && CALL(clEnqueueWriteImage, device->queue, a->whole, CL_TRUE, image_origin,
+                            region, 0, 0, a->host, 0, NULL, NULL);
 }
 
 cl_mem_flags argument_image_access(const struct argument *a)
@@ -80,17 +80,16 @@ cl_mem_flags argument_image_access(const struct argument *a)
     return a->wire.has_input ? CL_MEM_READ_WRITE : CL_MEM_WRITE_ONLY;
 }
 
-bool argument_create(struct argument *a, const struct device *device, const struct wire_job *job)
+bool argument_create(struct argument *a, const struct device *device)
 {
-    const bool write = a->wire.has_input || job->fill;
     switch (a->wire.kind) {
     case ARG_VALUE:
         make_host_copy(a, 0);
         return true;
     case ARG_BUFFER:
-        return create_buffer(a, device, job->guards, write);
+        return create_buffer(a, device);
     case ARG_IMAGE:
-        return create_image(a, device, write);
+        return create_image(a, device);
     case ARG_SAMPLER:
         a->sampler = MAKE(clCreateSampler, device->context, a->wire.normalized, a->wire.addressing,
                           a->wire.filter);

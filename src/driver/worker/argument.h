@@ -21,7 +21,7 @@ struct argument {
 };
 
 cl_mem_flags argument_image_access(const struct argument *a);
-bool argument_create(struct argument *a, const struct device *device, const struct wire_job *job);
+bool argument_create(struct argument *a, const struct device *device);
 /* Once all are created. */
 bool argument_set(struct argument *a, cl_kernel kernel);
 /* After the launch: notes the first touched guard zone, and adds the bytes if it is an output. */

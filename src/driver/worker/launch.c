@@ -32,7 +32,7 @@ static void release(struct launch_state *l)
 static bool set_arguments(const struct program *p, struct launch_state *l)
 {
     for (uint32_t i = 0; i < l->wire.n_args; i++)
-        if (!argument_create(&l->args[i], p->device, &p->job))
+        if (!argument_create(&l->args[i], p->device))
             return false;
     for (uint32_t i = 0; i < l->wire.n_args; i++)
         if (!argument_set(&l->args[i], l->kernel))

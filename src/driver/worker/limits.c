@@ -118,7 +118,7 @@ char *limits_of_device(const struct program *p, const struct launch_state *l)
         why = exceeds("the size of all buffers and images",
                       bytes_of_kind(l, ARG_BUFFER) + bytes_of_kind(l, ARG_IMAGE),
                       device->facts.limits.global_memory);
-    return why || p->job.any_arguments ? why : parameter_limits(&device->facts, l);
+    return why ? why : parameter_limits(&device->facts, l);
 }
 
 /* What a kernel's arguments take of the limits that go by their qualifiers. */
@@ -247,5 +247,5 @@ char *limits_of_kernel(struct program *p, const struct launch_state *l)
     if (!why)
         why = exceeds("the size of local memory", own_local + bytes_of_kind(l, ARG_LOCAL),
                       p->device->facts.limits.local_memory);
-    return why || p->job.any_arguments ? why : qualifier_limits(p, l);
+    return why ? why : qualifier_limits(p, l);
 }

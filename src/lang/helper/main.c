@@ -68,8 +68,9 @@ static bool answer(struct session *s, struct frame *request)
         fputs("clang could not start to parse\n", stderr);
         return false;
     }
-    const bool has_generic =
-        strings_has(&s->arguments, "-cl-std=CL2.0") || strings_has(&s->arguments, "-cl-std=CL3.0");
+    const bool has_generic = !strings_has(&s->arguments, "-cl-std=CL1.0") &&
+                             !strings_has(&s->arguments, "-cl-std=CL1.1") &&
+                             !strings_has(&s->arguments, "-cl-std=CL1.2");
     AUTO_BUF reply = { 0 };
     build_reply(s->unit, clang_getFile(s->unit, SOURCE_PATH), source, has_generic, &reply);
     return frame_write(WIRE_REPLY, reply.data, reply.length) == 0;

@@ -6,7 +6,7 @@
 
 #include "reduce/passes/list.h"
 
-#define SLOW_STEPS 200000.0
+#define SLOW_STEPS 2000000.0
 /* Beyond this size the driver is slow as well, whatever the launch. */
 #define SLOW_TOKENS 2500.0
 

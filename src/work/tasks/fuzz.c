@@ -1,6 +1,7 @@
 /* A round of fuzzing: draws a few cases, gives each a first run, and has the judge look at that. */
 #include "base/clock.h"
 #include "base/log.h"
+#include "check/bounds.h"
 #include "fuzz/first_runs.h"
 #include "store/fuzzing.h"
 #include "work/work.h"
@@ -18,7 +19,7 @@ struct fuzzing {
 static int begin(struct work *work, const struct fuzz_plan *plan, struct error *error)
 {
     const struct tester *tester = work->tester;
-    const char *missing = checker_missing(&tester->helpers->checker);
+    const char *missing = tester->helpers->checker.missing;
     if (missing)
         return FAIL(error, ENOPKG, "fuzzing needs the checker: %s", missing);
     if (!tester->under_test.count)
@@ -109,7 +110,7 @@ static enum sign sign_of(struct work *work, const struct draw *d, size_t target)
         return SIGN_NONE;
     if (!e)
         return SIGN_OTHER;
-    if (e->outcome == OUTCOME_SKIP || check_agrees(d->check, e))
+    if (e->outcome == OUTCOME_SKIP || (d->check && bounds_admit(d->check, d->drawn.c, e)))
         return SIGN_QUIET;
     if (e->outcome == OUTCOME_HANG)
         return SIGN_HANG;
@@ -120,7 +121,7 @@ static enum sign sign_of(struct work *work, const struct draw *d, size_t target)
                : SIGN_OTHER;
 }
 
-static void learn(struct target *t, const struct draw *d, enum sign sign,
+static void learn(struct fuzz_target *t, const struct draw *d, enum sign sign,
                   const struct result *result)
 {
     if (!result || d->source->failing || (sign == SIGN_QUIET && result->outcome == OUTCOME_SKIP))
@@ -182,7 +183,7 @@ static int judge_alike(struct work *work, struct draw *d, const enum sign *signs
     return r;
 }
 
-static int run_round(struct work *work, struct target *target, struct error *error)
+static int run_round(struct work *work, struct fuzz_target *target, struct error *error)
 {
     struct fuzzer *f = &work->fuzzer;
     AUTO(round_clear)

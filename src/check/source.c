@@ -1,0 +1,225 @@
+#include "check/source.h"
+
+#include <string.h>
+
+#include "check/inspect.h"
+#include "check/macros.h"
+#include "check/sequence.h"
+#include "lang/options.h"
+
+struct dialect dialect_of_case(const struct kernel_case *c)
+{
+    const uint32_t usual = c->clc_version_max ? MIN(c->clc_version_max, 12) : 12;
+    return (struct dialect){ .options = c->options,
+                             .version = MAX(usual, c->clc_version_min),
+                             .vendor_builtins = strstr(c->source, "intel_sub_group_"),
+                             .lenient = !c->expect_build_fail };
+}
+
+struct dialect dialect_of_driver(const struct driver *d, const struct kernel_case *c)
+{
+    struct dialect dialect = dialect_of_case(c);
+    dialect.version = driver_language(d, c);
+    dialect.extensions = d->capabilities.extensions;
+    dialect.features = d->capabilities.features;
+    dialect.no_images = !d->capabilities.images;
+    dialect.narrow_addresses = d->capabilities.address_bits == 32;
+    dialect.lenient = true;
+    return dialect;
+}
+
+const struct diagnostic *first_error(const struct tree *tree)
+{
+    for (size_t i = 0; i < tree->n_diagnostics; i++)
+        if (tree->diagnostics[i].error)
+            return &tree->diagnostics[i];
+    return NULL;
+}
+
+static int replace_tree(struct checker *checker, const char *source, struct check *v,
+                        struct error *error)
+{
+    struct tree *tree;
+    const int r = parser_parse(checker->parser, source, &v->dialect, &tree, error);
+    if (r < 0)
+        return r;
+    tree_free(v->tree);
+    v->tree = tree;
+    return 0;
+}
+
+static bool has_macros(const struct tree *tree, const char *options)
+{
+    for (uint32_t i = 0; i < tree->tokens.count; i++)
+        if (tree->tokens.items[i].directive && token_is(&tree->tokens, i, "#") &&
+            !token_is(&tree->tokens, i + 1, "pragma"))
+            return true;
+    return options_have(options, OPTION_MACRO);
+}
+
+static void set_options(struct check *v, char *options)
+{
+    free(v->options);
+    v->dialect.options = v->options = options;
+}
+
+/* Macros hide operators from the tree, and places from the engine. Lines stay as they are. */
+static int expand_macros(struct checker *checker, struct check *v, struct error *error)
+{
+    if (!has_macros(v->tree, v->options))
+        return 0;
+    AUTO_FREE char *expanded = NULL;
+    int r = parser_preprocess(checker->parser, v->tree->tokens.text, &v->dialect, &expanded, error);
+    if (r < 0)
+        return r;
+    set_options(v, options_select(v->options, ~OPTION_MACRO));
+    r = replace_tree(checker, expanded, v, error);
+    if (r == 0 && v->tree->has_errors)
+        return FAIL(error, EINVAL, "it does not compile once its macros are expanded");
+    return r;
+}
+
+/* Source that only a later language accepts is not wrong, but most devices will refuse it. */
+static int try_later_languages(struct checker *checker, struct check *v, struct error *error)
+{
+    static const char *const languages[] = { OPTION_LANGUAGE "CL3.0", OPTION_LANGUAGE "CL2.0",
+                                             OPTION_LANGUAGE "CLC++" };
+    AUTO_FREE char *given = options_language(v->options);
+    for (size_t i = 0; !given && i < ARRAY_SIZE(languages); i++) {
+        AUTO_FREE char *options = xasprintf("%s %s", v->options, languages[i]);
+        struct dialect later = v->dialect;
+        later.options = options;
+        AUTO_TREE *tree = NULL;
+        if (parser_parse(checker->parser, v->tree->tokens.text, &later, &tree, error) == -ECANCELED)
+            return -ECANCELED;
+        if (!tree || tree->has_errors)
+            continue;
+        const struct diagnostic *d = first_error(v->tree);
+        check_add(v, SEVERITY_DOUBTFUL, KIND_NOT_PORTABLE, d->line,
+                  "%s; only lenient compilers accept this without %s", d->message, languages[i])
+            ->excuses = EXCUSES_BUILD;
+        v->language = languages[i];
+        set_options(v, MOVE(options));
+        tree_free(v->tree);
+        v->tree = MOVE(tree);
+        break;
+    }
+    return 0;
+}
+
+static bool is_vendors(const char *name)
+{
+    static const char *const starts[] = { "__",    "amd_", "arm_", "intel_",
+                                          "qcom_", "img_", "nv_",  "ext_" };
+    for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
+        if (str_starts(name, starts[i]))
+            return true;
+    return false;
+}
+
+/* What some compiler may take, though clang does not. The caller frees it; NULL for none. */
+static char *foreign_construct(const struct tokens *t, const struct diagnostic *d)
+{
+    const uint32_t at = tokens_find(t, d->line, d->column);
+    for (uint32_t i = at; i < t->count && !token_in(t, i, "; {"); i--)
+        if (token_in(t, i, "asm __asm __asm__"))
+            return xstrdup("inline assembly");
+    const char *quote = strchr(d->message, '\'');
+    AUTO_FREE char *name = quote ? xmemdup(quote + 1, strcspn(quote + 1, "'")) : NULL;
+    if (name && str_has_word("asm __asm __asm__", name))
+        return xstrdup("inline assembly");
+    if (strstr(d->message, " in asm"))
+        return xstrdup("inline assembly");
+    const bool is_unknown =
+        strstr(d->message, "undeclared") || strstr(d->message, "unknown builtin");
+    return name && is_unknown && is_vendors(name) &&
+                   (at >= t->count || !token_is(t, at, name) || token_is(t, at + 1, "("))
+               ? xasprintf("%s, a vendor's builtin", name)
+               : NULL;
+}
+
+static void explain_errors(const struct kernel_case *c, const struct target *target,
+                           struct check *v)
+{
+    const struct tree *tree = v->tree;
+    for (const struct diagnostic *d = tree->diagnostics;
+         d < tree->diagnostics + tree->n_diagnostics; d++) {
+        AUTO_FREE char *construct = d->error ? foreign_construct(&tree->tokens, d) : NULL;
+        if (!construct)
+            continue;
+        AUTO_FREE char *line = line_describe(d->line, c);
+        check_add(v, SEVERITY_NOTE, "unsupported", d->line, "%s", construct);
+        check_leave_open(v, CHECK_UNSUPPORTED,
+                         xasprintf("unsupported: %s uses %s", line, construct));
+        return;
+    }
+    const bool may_compile = v->macros.count > 0 && !target->macros;
+    for (const struct diagnostic *d = tree->diagnostics;
+         d < tree->diagnostics + tree->n_diagnostics; d++) {
+        if (d->error && may_compile)
+            check_add(v, SEVERITY_DOUBTFUL, KIND_NOT_PORTABLE, d->line,
+                      "%s; it may compile where a device's macros are defined", d->message);
+        else if (d->error)
+            check_add(v, SEVERITY_UNDEFINED, "compile-error", d->line, "%s", d->message);
+    }
+    check_leave_open(v, CHECK_UNSUPPORTED,
+                     xstrdup("the checker cannot build it; mend the lines that are not portable"));
+}
+
+static int read_source(struct checker *checker, const struct kernel_case *c,
+                       const struct target *target, struct check *v, struct error *error)
+{
+    AUTO_FREE char *source = NULL;
+    AUTO_FREE char *options = NULL;
+    macros_apply(c, target->macros, &source, &options);
+    v->dialect = dialect_of_case(c);
+    v->dialect.narrow_addresses = target->narrow_addresses;
+    set_options(v, xasprintf("%s%s", options,
+                             target->single_literals ? " -cl-single-precision-constant" : ""));
+    if (!macros_list(c, &v->macros))
+        check_add(
+            v, SEVERITY_DOUBTFUL, KIND_NOT_PORTABLE, 0,
+            "the source asks its compiler for the time, a file's name or what it has, so each "
+            "driver may compile other code");
+    int r = replace_tree(checker, source, v, error);
+    if (r == 0 && v->tree->has_errors && !c->expect_build_fail)
+        r = try_later_languages(checker, v, error);
+    if (r < 0 || (v->tree->has_errors && c->expect_build_fail))
+        return r;
+    if (v->tree->has_errors) {
+        explain_errors(c, target, v);
+        return 0;
+    }
+    r = expand_macros(checker, v, error);
+    if (r == 0)
+        inspect_tree(c, v);
+    if (r == 0 && v->needs_places) {
+        AUTO_FREE char *spelled = sequence_give_places(v->tree);
+        free(MOVE(v->suspects));
+        v->n_suspects = 0;
+        r = replace_tree(checker, spelled, v, error);
+        if (r == 0)
+            sequence_inspect(v);
+    }
+    v->compiles = r == 0;
+    return r;
+}
+
+int check_source(struct checker *checker, const struct kernel_case *c, const struct target *target,
+                 struct check **ret, struct error *error)
+{
+    AUTO_CHECK *v = xcalloc(1, sizeof *v);
+    if (target)
+        v->target = *target;
+    struct error cause;
+    const int r = read_source(checker, c, &v->target, v, &cause);
+    v->target.macros = NULL;
+    v->target.execution = NULL;
+    if (r == -ECANCELED)
+        return FAIL(error, -r, "%s", cause.message);
+    if (r < 0)
+        check_leave_open(v, CHECK_UNSUPPORTED,
+                         xasprintf("clang could not read the source: %s", cause.message));
+    *ret = MOVE(v);
+    return 0;
+}
