@@ -184,7 +184,7 @@ static bool problems_match(const char *kernel, const struct check *v)
     size_t found = 0;
     for (const struct problem *p = v->problems; p && p < v->problems + v->n_problems; p++) {
         const bool follows = p->severity == SEVERITY_DOUBTFUL &&
-                             (is_marked(kernel, "open", p, true) || v->answer == CHECK_UNSUPPORTED);
+                             (is_marked(kernel, "open", p, true) || v->answer != CHECK_VALID);
         if (is_marked(kernel, words[p->severity], p, false))
             found++;
         else if (!follows && p->severity != SEVERITY_NOTE &&

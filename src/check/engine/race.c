@@ -43,7 +43,9 @@ static bool meet(struct item *item, const struct op *op, const struct object *o,
         return run_again(run);
     }
     const uint64_t at = granule << o->shift;
-    if (run->ordered && sync_orders(item, o, cell)) {
+    /* Of several, only the latest is known. */
+    const bool is_latest = item->knows && !cell_conflict(item, o, cell & ~(uint64_t)CELL_SPREAD);
+    if (run->ordered && (is_latest || sync_orders(item, o, cell))) {
         const uint32_t cause =
             BECAUSE(op, "atomic-order", "uses what work-items take turns with, in an open order");
         order_loosen(item, o, at, 1u << o->shift, LOOSE_CONTENTS, cause, true);
@@ -69,9 +71,14 @@ HOT bool follows(struct item *item, const struct op *op, const struct object *o,
     return LIKELY(!cell_conflict(item, o, cell)) || meet(item, op, o, granule, cell, does, false);
 }
 
-HOT void record(const struct item *item, const struct object *o, uint64_t *cell, uint64_t mine)
+HOT void record(struct item *item, const struct object *o, uint64_t *cell, uint64_t mine)
 {
     const uint64_t spread = cell_conflict(item, o, *cell);
+    if (UNLIKELY(item->knows) && spread && !(*cell & CELL_SPREAD) && o->plan->has_loose &&
+        sync_orders(item, o, *cell)) {
+        *cell = mine;
+        return;
+    }
     /* Once it stands for all, there is nothing to add, and other threads keep the line. */
     if ((*cell & CELL_SPREAD) != SPREAD_LAUNCH || mine & CELL_NARROW)
         *cell = mine | spread | (spread ? *cell & CELL_NARROW : 0);
