@@ -3,8 +3,9 @@
 
 #include "check/engine/call.h"
 
-extern const struct builtin_family builtins_atomics, builtins_barriers, builtins_collectives,
-    builtins_sub_groups, builtins_work_items;
+extern const struct builtin_family builtins_atomics, builtins_barriers, builtins_bits,
+    builtins_choices, builtins_collectives, builtins_conversions, builtins_integers,
+    builtins_relations, builtins_sub_groups, builtins_transfers, builtins_work_items;
 
 /* Makes the row the call's, if it is one for such a call. */
 bool builtin_takes(const struct builtin *row, struct call *call);

@@ -7,6 +7,7 @@
 #include "check/engine/blocks.h"
 #include "check/engine/control.h"
 #include "check/engine/decode/constants.h"
+#include "check/engine/decode/intrinsics.h"
 #include "check/engine/decode/mangling.h"
 #include "check/engine/decode/operators.h"
 #include "check/engine/decode/slots.h"
@@ -27,13 +28,16 @@ static struct call *describe(struct decoder *d, LLVMValueRef instruction)
     const char *mangled = called_name(instruction);
     const size_t count = LLVMGetNumArgOperands(instruction);
     struct call *call = xcalloc(1, sizeof *call + count * sizeof *call->args);
-    call->name = mangling_name(mangled);
+    const struct intrinsic *intrinsic = intrinsic_find(mangled);
+    call->name = intrinsic ? xstrdup(intrinsic->builtin) : mangling_name(mangled);
     call->is_used = LLVMGetFirstUse(instruction);
     call->result = operand_of_type(d, LLVMTypeOf(instruction));
     call->n_args = count;
     for (uint32_t i = 0; i < count; i++)
         call->args[i] = operand_of_type(d, LLVMTypeOf(LLVMGetOperand(instruction, i)));
     mangling_read_types(mangled, call);
+    if (intrinsic && intrinsic->is_unsigned)
+        call->args[0].scalar = scalar_unsigned(call->args[0].scalar);
     /* Searching the table takes longer than all the rest, and gives the same for each call. */
     struct value *callee = value_of(d, LLVMGetCalledValue(instruction));
     if (callee->builtin && !callee->builtin->accept) {
@@ -160,6 +164,8 @@ static void decode_intrinsic(struct decoder *d, const struct value *v, const cha
         decode_multiply_add(d, v);
     } else if (str_starts(name, "expect.")) {
         emit_move(d, v->slot, slot_of(d, LLVMGetOperand(v->ref, 0)), 1);
+    } else if (intrinsic_find(called_name(v->ref)) && !type_is_wide(LLVMTypeOf(v->ref))) {
+        decode_builtin(d, v);
     } else if (!str_starts(name, "dbg.") && !str_starts(name, "invariant.") &&
                !str_starts(name, "prefetch")) {
         emit_unsupported(d, "__builtin_%.*s", (int)strcspn(name, "."), name);
