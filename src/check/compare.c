@@ -4,6 +4,8 @@
 
 #include "lang/lexer.h"
 
+#define NAN_CHARS "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
 struct place *places_list(const struct kernel_case *c, size_t *ret_count)
 {
     struct place *places = NULL;
@@ -100,6 +102,10 @@ static char *normalise_printed(const char *text)
     while (*text) {
         if (strncasecmp(text, "-nan", 4) == 0) {
             text++;
+        } else if (strncasecmp(text, "nan(", 4) == 0 &&
+                   text[4 + strspn(text + 4, NAN_CHARS)] == ')') {
+            buf_add(&out, text, 3);
+            text = strchr(text, ')') + 1;
         } else if (strncasecmp(text, "infinity", 8) == 0) {
             buf_add(&out, text, 3);
             text += 8;

@@ -205,4 +205,4 @@ K { out[G] = as_int(0.1f + in[3]); } // open unsafe-math
 // @ options -cl-fast-relaxed-math
 
 // # linear filter
-IMAGES { out[G] = as_int(read_imagef(picture, CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR, (float2)(1)).x); } // open rounding
+IMAGES { out[G] = as_int(read_imagef(picture, CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR, (float2)(1)).x); } // open image-sampling

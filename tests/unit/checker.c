@@ -28,6 +28,7 @@
 #include <cmocka.h>
 
 #include "base/file.h"
+#include "case/image.h"
 #include "check/bounds.h"
 #include "check/check.h"
 #include "check/prepare.h"
@@ -80,8 +81,14 @@ static void add_images(const char *kernel, struct buf *text)
         xasprintf("image_type 2d image_width 2 image_height 2 image_channel_order %s "
                   "image_channel_data_type %s",
                   words.items[0], words.items[1]);
-    buf_addf(text, "arg_in: 1 image float4 repeat 1 2 3 4 5 6 7 8 %s\n", layout);
-    buf_addf(text, "arg_out: 2 image float4 repeat 0 %s\n", layout);
+    struct image image = { 0 };
+    assert_int_equal(image_word_parse(CHANNEL_ORDER, words.items[0], &image.channel_order), 0);
+    assert_int_equal(image_word_parse(CHANNEL_TYPE, words.items[1], &image.channel_type), 0);
+    static const char *const pixels[] = { "uchar", "uchar2", "uchar4", "ushort4", "float4" };
+    const char *pixel = pixels[__builtin_ctzll(image_pixel_size(&image))];
+    buf_addf(text, "arg_in: 1 image %s repeat %s %s\n", pixel, given ? "1" : "1 2 3 4 5 6 7 8",
+             layout);
+    buf_addf(text, "arg_out: 2 image %s repeat 0 %s\n", pixel, layout);
 }
 
 static void fill_picture(const char *kernel, struct arg *picture)

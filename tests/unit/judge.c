@@ -85,6 +85,8 @@ static void work_items_may_print_in_any_order(void **state)
     assert_false(prints_equal(lines, 2, "0 7\n0 7\n", "0 7\n"));
     assert_true(prints_equal(pieces, 2, "7 8 ", "8 7 "));
     assert_true(prints_equal(lines, 1, "nan inf\n", "-nan infinity\n"));
+    assert_true(prints_equal(lines, 1, "nan NAN\n", "-nan(ind) NAN(0x1_F)\n"));
+    assert_false(prints_equal(lines, 1, "nan\n", "nan(1 2)\n"));
 }
 
 static void messages_lose_what_differs_between_runs(void **state)

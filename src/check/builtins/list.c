@@ -7,7 +7,8 @@
 static const struct builtin_family *const families[] = {
     &builtins_work_items, &builtins_bits,       &builtins_choices,     &builtins_conversions,
     &builtins_integers,   &builtins_relations,  &builtins_transfers,   &builtins_barriers,
-    &builtins_atomics,    &builtins_sub_groups, &builtins_collectives,
+    &builtins_atomics,    &builtins_sub_groups, &builtins_collectives, &builtins_images,
+    &builtins_printf,
 };
 
 bool builtin_takes(const struct builtin *row, struct call *call)

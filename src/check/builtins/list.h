@@ -5,7 +5,8 @@
 
 extern const struct builtin_family builtins_atomics, builtins_barriers, builtins_bits,
     builtins_choices, builtins_collectives, builtins_conversions, builtins_integers,
-    builtins_relations, builtins_sub_groups, builtins_transfers, builtins_work_items;
+    builtins_relations, builtins_images, builtins_printf, builtins_sub_groups, builtins_transfers,
+    builtins_work_items;
 
 /* Makes the row the call's, if it is one for such a call. */
 bool builtin_takes(const struct builtin *row, struct call *call);
