@@ -2,25 +2,23 @@
 #include "capture/decode.h"
 
 #include <CL/cl.h>
+#include <inttypes.h>
 
 #include "capture/wire.h"
 #include "case/formats/read_launch.h"
 #include "case/image.h"
 #include "case/limits.h"
-#include "guess/parameter.h"
 
 #define CUT_SHORT "the application ended while it was being sent"
 
 static const struct value_type plain_bytes = { SCALAR_UCHAR, 1 };
 
-static struct value_type type_of(const struct node *parameter, size_t size)
+static struct value_type type_of(const struct signature_parameter *parameter, size_t size)
 {
-    AUTO_ELEMENT e = { 0 };
-    if (!parameter || element_of_parameter(parameter, &e) < 0)
-        return plain_bytes;
-    if (size % value_type_size(e.type) != 0)
-        e.type.width = 1;
-    return size % value_type_size(e.type) == 0 ? e.type : plain_bytes;
+    struct value_type type = parameter ? parameter->type : plain_bytes;
+    if (size % value_type_size(type) != 0)
+        type.width = 1;
+    return size % value_type_size(type) == 0 ? type : plain_bytes;
 }
 
 static enum scalar channel_scalar(uint32_t channel_type)
@@ -72,11 +70,11 @@ static int decode_sampler(const struct capture_arg *w, struct arg *a, struct err
 
 /* Without a signature, a case's null buffer also serves as eight bytes of local memory. */
 static enum arg_kind kind_of(const struct capture_arg *w, const uint8_t *bytes,
-                             const struct node *parameter)
+                             const struct signature_parameter *parameter)
 {
     static const enum arg_kind kinds[] = { ARG_VALUE, ARG_LOCAL, ARG_BUFFER, ARG_IMAGE,
                                            ARG_SAMPLER };
-    const bool takes_buffer = parameter && parameter_kind(parameter) == ARG_BUFFER;
+    const bool takes_buffer = parameter && parameter->kind == ARG_BUFFER;
     const bool is_handle = w->size == sizeof(cl_mem);
     if (w->kind == CAPTURE_NO_VALUE && is_handle && (takes_buffer || !parameter))
         return ARG_NULL;
@@ -86,15 +84,13 @@ static enum arg_kind kind_of(const struct capture_arg *w, const uint8_t *bytes,
     return kinds[w->kind];
 }
 
-static bool fits(const struct arg *a, const struct node *parameter)
+static bool fits(const struct arg *a, const struct signature_parameter *parameter)
 {
-    const char *spelling = parameter->type->spelling;
-    return a->kind == ARG_NULL || (a->kind == parameter_kind(parameter) &&
-                                   !strstr(spelling, "pipe ") && !str_eq(spelling, "queue_t"));
+    return a->kind == ARG_NULL || (a->kind == parameter->kind && !parameter->beyond_cases);
 }
 
-static int decode_arg(struct frame *message, const struct node *parameter, struct capture_arg *w,
-                      struct arg *a, struct error *error)
+static int decode_arg(struct frame *message, const struct signature_parameter *parameter,
+                      struct capture_arg *w, struct arg *a, struct error *error)
 {
     size_t length;
     frame_get(message, w, sizeof *w);
@@ -121,7 +117,7 @@ static int decode_arg(struct frame *message, const struct node *parameter, struc
         return -ENOTSUP;
     a->in.count = length / value_type_size(a->in.type);
     a->in.bytes = xmemdup(bytes, length);
-    if (!w->read_only && (!parameter || parameter_is_writable(parameter)))
+    if (!w->read_only && (!parameter || parameter->writable))
         arg_compare(a);
     return 0;
 }
@@ -193,21 +189,27 @@ static int decode_geometry(const struct capture_launch *w, struct launch *l, str
     return 0;
 }
 
-int decode_launch(struct frame *message, const struct node *kernel, struct launch *l,
-                  struct error *error)
+int decode_launch(struct frame *message, const struct signature *signature, struct launch *l,
+                  struct strings *notes, struct error *error)
 {
     struct capture_launch w;
     frame_get(message, &w, sizeof w);
     if (message->bad || w.dimensions < 1 || w.dimensions > 3 || w.n_args > CASE_ARGS_MAX)
         return FAIL(error, EBADMSG, CUT_SHORT);
     /* The device's own macros may have given its compiler another signature than clang's. */
-    if (kernel && node_count_children(kernel) != w.n_args + (kernel->body != NULL))
-        kernel = NULL;
+    const bool typed = signature->n_parameters == w.n_args;
 
     AUTO_FREE struct capture_arg *wires = xcalloc(w.n_args + 1, sizeof *wires);
     int r = decode_geometry(&w, l, error);
     for (uint32_t i = 0; r == 0 && i < w.n_args; i++)
-        r = decode_arg(message, kernel ? kernel_parameter(kernel, i) : NULL, &wires[i],
+        r = decode_arg(message, typed ? &signature->parameters[i] : NULL, &wires[i],
                        launch_put_arg(l, i), error);
-    return r < 0 ? r : join_aliases(wires, l, error);
+    if (r == 0)
+        r = join_aliases(wires, l, error);
+    for (uint32_t i = 0; r == 0 && i < w.n_args; i++)
+        if (wires[i].is_pointer && wires[i].offset > 0)
+            strings_take(notes, xasprintf("argument %u pointed %" PRIu64
+                                          " bytes into shared virtual memory, and starts there",
+                                          i, wires[i].offset));
+    return r;
 }

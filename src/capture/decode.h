@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/frame.h"
-#include "case/case.h"
-#include "lang/tree.h"
+#include "capture/signature.h"
 
 /*
- * Reads from the capture_launch on. `kernel` gives types to the arguments; without it they are
- * bytes. After a failure, the message says why no case can hold the launch.
+ * Reads from the capture_launch on. Without parameters in the signature, arguments are bytes. A
+ * note is added for each pointer that has memory before it which the case lacks. After a failure,
+ * the message says why no case can hold the launch.
  */
-int decode_launch(struct frame *message, const struct node *kernel, struct launch *l,
-                  struct error *error);
+int decode_launch(struct frame *message, const struct signature *signature, struct launch *l,
+                  struct strings *notes, struct error *error);

@@ -1,9 +1,11 @@
 /* A side file is named after its contents, so a buffer that many launches read is stored once. */
 #include "capture/folder.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/file.h"
+#include "capture/capture.h"
 
 #define INLINE_BYTES_MAX 16384
 #define NUMBER_DIGITS 6
@@ -45,12 +47,24 @@ static int put(struct folder *f, const char *name, const void *bytes, size_t siz
     return r;
 }
 
+struct digest folder_prepare(struct kernel_case *c)
+{
+    for (const struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++)
+        for (struct arg *a = l->args; a && a < l->args + l->n_args; a++)
+            if (arg_is_memory(a) && a->in.bytes && a->size > INLINE_BYTES_MAX)
+                a->side_file = xasprintf("data/%s.dat", digest_of(a->in.bytes, a->size).hex);
+    /* A program's case has the name of its build. */
+    free(c->name);
+    c->name = xstrdup("");
+    AUTO_FREE char *text = case_write(c);
+    return digest_of(text, strlen(text));
+}
+
 static int write_side_files(struct folder *f, struct launch *l, struct error *error)
 {
     for (struct arg *a = l->args; a && a < l->args + l->n_args; a++) {
-        if (!arg_is_memory(a) || !a->in.bytes || a->size <= INLINE_BYTES_MAX)
+        if (!a->side_file)
             continue;
-        a->side_file = xasprintf("data/%s.dat", digest_of(a->in.bytes, a->size).hex);
         AUTO_FREE char *path = path_join(f->path, a->side_file);
         if (access(path, F_OK) < 0 && put(f, a->side_file, a->in.bytes, a->size, error) < 0)
             return -EIO;
@@ -61,7 +75,7 @@ static int write_side_files(struct folder *f, struct launch *l, struct error *er
 int folder_add(struct folder *f, struct kernel_case *c, const char *label, char **ret_path,
                struct error *error)
 {
-    if (f->last >= FOLDER_NUMBER_MAX)
+    if (f->last >= CAPTURE_CASES_MAX)
         return FAIL(error, ENOSPC, "%s has run out of numbers; capture into a new folder", f->path);
     for (size_t i = 0; i < c->n_launches; i++)
         if (write_side_files(f, &c->launches[i], error) < 0)
@@ -80,8 +94,11 @@ int folder_add(struct folder *f, struct kernel_case *c, const char *label, char 
 
 void folder_remove(struct folder *f, const char *path)
 {
-    if (unlink(path) == 0 && number_of(path) == f->last)
-        f->last--;
+    struct stat st;
+    if (stat(path, &st) < 0 || unlink(path) < 0)
+        return;
+    f->bytes -= MIN(f->bytes, (uint64_t)st.st_size);
+    f->last -= number_of(path) == f->last;
 }
 
 int folder_add_output(struct folder *f, uint32_t number, uint32_t index, const void *bytes,

@@ -3,8 +3,6 @@
 
 #include "case/case.h"
 
-#define FOLDER_NUMBER_MAX 999999
-
 struct folder {
     char *path;
     uint32_t last;  /* the highest number in use, an earlier capture's too */
@@ -15,6 +13,8 @@ struct folder {
 int folder_open(const char *path, struct folder *ret, struct error *error);
 void folder_clear(struct folder *f);
 
+/* Names the side files of its large buffers. Returns a digest of all that would be written. */
+struct digest folder_prepare(struct kernel_case *c);
 /* Writes the case under the next number, naming it so. The caller frees *ret_path. */
 int folder_add(struct folder *f, struct kernel_case *c, const char *label, char **ret_path,
                struct error *error);

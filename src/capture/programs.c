@@ -18,7 +18,9 @@ void programs_clear(struct programs *p)
     for (uint32_t i = 0; i < p->count; i++) {
         case_free(p->items[i].c);
         free(p->items[i].obstacle);
-        free(p->items[i].case_path);
+        for (uint32_t k = 0; k < p->items[i].n_signatures; k++)
+            signature_clear(&p->items[i].signatures[k]);
+        free(p->items[i].signatures);
     }
     free(p->items);
     tree_free(p->tree);
@@ -78,7 +80,9 @@ static uint32_t add(struct programs *p, struct kernel_case *c, uint32_t parts, i
         AUTO_FREE char *language = options_language(c->options);
         c->clc_version_max = language ? 0 : 12;
         c->captured = true;
-        *program = (struct program){ .c = c, .parts = parts };
+        *program = (struct program){
+            .c = c, .parts = parts, .joins = parts == 1, .digest = case_digest(c)
+        };
     }
     return p->count;
 }
@@ -150,7 +154,8 @@ uint32_t programs_add_link(struct programs *p, struct frame *message)
     return add(p, c, parts, r, &error);
 }
 
-const struct tree *programs_tree(struct programs *p, uint32_t number)
+/* Good until the next call. NULL if clang gave no answer. */
+static const struct tree *tree_of(struct programs *p, uint32_t number)
 {
     if (p->parsed == number)
         return p->tree;
@@ -162,14 +167,28 @@ const struct tree *programs_tree(struct programs *p, uint32_t number)
     return parser_parse(p->parser, c->source, &dialect, &p->tree, NULL) < 0 ? NULL : p->tree;
 }
 
+const struct signature *programs_signature(struct programs *p, uint32_t number, const char *kernel)
+{
+    struct program *program = programs_find(p, number);
+    for (uint32_t i = 0; i < program->n_signatures; i++)
+        if (str_eq(program->signatures[i].kernel, kernel))
+            return &program->signatures[i];
+    struct signature *added = PUSH(program->signatures, program->n_signatures);
+    signature_read(tree_of(p, number), kernel, added);
+    return added;
+}
+
 const char *programs_obstacle(struct programs *p, uint32_t number)
 {
-    const struct program *program = programs_find(p, number);
-    if (!program || !program->c)
-        return program ? program->obstacle : NO_SOURCE;
-    const struct tree *tree = program->parts > 1 ? programs_tree(p, number) : NULL;
-    if (tree && tree->has_errors)
-        return "it was linked from sources that do not compile as one, such as two that define "
-               "the same name";
-    return NULL;
+    struct program *program = programs_find(p, number);
+    if (!program)
+        return NO_SOURCE;
+    if (!program->obstacle && !program->joins) {
+        const struct tree *tree = tree_of(p, number);
+        program->joins = !tree || !tree->has_errors;
+        if (!program->joins)
+            program->obstacle = xstrdup("it was linked from sources that do not compile as one, "
+                                        "such as two that define the same name");
+    }
+    return program->obstacle;
 }

@@ -2,14 +2,17 @@
 #pragma once
 
 #include "base/frame.h"
-#include "case/case.h"
+#include "capture/signature.h"
 #include "lang/parser.h"
 
 struct program {
     struct kernel_case *c; /* with no launch; NULL if there is an obstacle */
     char *obstacle;
-    uint32_t parts;  /* the sources that were linked into it */
-    char *case_path; /* of the case written for its build, until that succeeds */
+    uint32_t parts; /* the sources that were linked into it */
+    bool joins;     /* they have been seen to compile as one */
+    struct digest digest;
+    struct signature *signatures; /* of the kernels launched so far */
+    uint32_t n_signatures;
 };
 
 /* Zero is empty, once `scratch` is set to a private folder. */
@@ -30,5 +33,5 @@ uint32_t programs_add_link(struct programs *p, struct frame *message);
 struct program *programs_find(const struct programs *p, uint32_t number);
 /* Why no launch of that program can be a case; or NULL. */
 const char *programs_obstacle(struct programs *p, uint32_t number);
-/* Good until the next call. NULL if clang gave no answer. */
-const struct tree *programs_tree(struct programs *p, uint32_t number);
+/* Good until the next call. The program must have no obstacle. */
+const struct signature *programs_signature(struct programs *p, uint32_t number, const char *kernel);

@@ -11,14 +11,17 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
-#include "base/paths.h"
-#include "capture/wire.h"
+#include "base/stop.h"
+#include "capture/descendants.h"
+#include "capture/environment.h"
 #include "case/limits.h"
 
 #define MESSAGE_MAX (CASE_DATA_MAX + 64 * MIB)
 /* A process that was stopped halfway through a message must not hold up the others for ever. */
 #define SILENCE_MAX_S 60
+#define TICK_MS 200
 #define TEMPORARY_PATH_MAX 64
 
 struct session {
@@ -26,13 +29,17 @@ struct session {
     struct sockaddr_un address;
     int listener, signals;
     sigset_t old_mask;
+    bool masked;
     pid_t child;
+    uint64_t start_ms;
 };
 
 static void session_clear(struct session *s)
 {
     fd_close(&s->listener);
     fd_close(&s->signals);
+    if (s->masked)
+        pthread_sigmask(SIG_SETMASK, &s->old_mask, NULL);
     if (s->scratch)
         dir_remove(s->scratch);
     free(s->scratch);
@@ -66,36 +73,16 @@ static int catch_signals(struct session *s, struct error *error)
         sigaddset(&set, numbers[i]);
     /* If our parent ignores it, there would be no status to wait for. */
     signal(SIGCHLD, SIG_DFL);
-    pthread_sigmask(SIG_BLOCK, &set, &s->old_mask);
-    s->signals = signalfd(-1, &set, SFD_CLOEXEC);
+    s->masked = pthread_sigmask(SIG_BLOCK, &set, &s->old_mask) == 0;
+    s->signals = signalfd(-1, &set, SFD_CLOEXEC | SFD_NONBLOCK);
     return s->signals < 0 ? FAIL(error, errno, "cannot catch signals: %s", strerror(errno)) : 0;
 }
 
-static int make_environment(const struct session *s, struct strings *out, struct error *error)
+static int start(struct session *s, const struct capture_options *options, struct error *error)
 {
-    AUTO_FREE char *layer = NULL;
-    const int r = paths_helper(CAPTURE_LAYER, &layer, error);
-    if (r < 0)
-        return r;
-    for (char **entry = environ; *entry; entry++)
-        if (!str_starts(*entry, "OPENCL_LAYERS=") &&
-            !str_starts(*entry, CAPTURE_SOCKET_VARIABLE "="))
-            strings_add(out, *entry);
-    const char *others = getenv("OPENCL_LAYERS");
-    strings_take(out, xasprintf("OPENCL_LAYERS=%s%s%s", layer, others && *others ? ":" : "",
-                                others ? others : ""));
-    strings_take(out, xasprintf(CAPTURE_SOCKET_VARIABLE "=%s", s->address.sun_path));
-    /* From its second run on, PyOpenCL would load binaries. */
-    if (!getenv("PYOPENCL_NO_CACHE"))
-        strings_add(out, "PYOPENCL_NO_CACHE=1");
-    return 0;
-}
-
-static int start(struct session *s, const struct strings *command, bool stdout_is_ours,
-                 struct error *error)
-{
+    const struct strings *command = options->command;
     AUTO_STRINGS environment = { 0 };
-    const int r = make_environment(s, &environment, error);
+    const int r = environment_make(options, s->address.sun_path, &environment, error);
     if (r < 0)
         return r;
     AUTO(posix_spawnattr_destroy) posix_spawnattr_t attributes;
@@ -104,7 +91,7 @@ static int start(struct session *s, const struct strings *command, bool stdout_i
     posix_spawn_file_actions_init(&actions);
     posix_spawnattr_setsigmask(&attributes, &s->old_mask);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-    int code = stdout_is_ours
+    int code = options->stdout_is_ours
                    ? posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO)
                    : 0;
     if (code == 0)
@@ -136,37 +123,70 @@ static void serve_one(const struct session *s, struct recorder *recorder)
     (void)send(fd, &answer, sizeof answer, MSG_NOSIGNAL);
 }
 
-/* Returns whether the application has ended. The terminal signals it without our help. */
-static bool take_signal(const struct session *s, int *ret_status)
+/* The terminal signals the application without our help. */
+static void take_signals(const struct session *s, struct capture *result)
 {
     struct signalfd_siginfo info;
-    if (read(s->signals, &info, sizeof info) == sizeof info && info.ssi_signo != SIGCHLD &&
-        info.ssi_code != SI_KERNEL && (pid_t)info.ssi_pid != s->child)
-        kill(s->child, (int)info.ssi_signo);
-    return waitpid(s->child, ret_status, WNOHANG) == s->child;
+    while (read(s->signals, &info, sizeof info) == sizeof info) {
+        const int number = (int)info.ssi_signo;
+        if (number == SIGCHLD || (pid_t)info.ssi_pid == s->child)
+            continue;
+        if (info.ssi_code != SI_KERNEL)
+            kill(s->child, number);
+        if (number != SIGUSR1 && number != SIGUSR2)
+            result->end = CAPTURE_INTERRUPTED;
+    }
 }
 
-int session_run(const struct strings *command, bool stdout_is_ours, struct recorder *recorder,
-                int *ret_status, struct error *error)
+/* CAPTURE_ENDED if it may go on. */
+static enum capture_end reason_to_kill(const struct session *s, const struct recorder *recorder)
 {
-    AUTO(session_clear) struct session s = { .listener = -1, .signals = -1 };
+    const struct capture_options *o = &recorder->options;
+    if (stop_requested())
+        return CAPTURE_INTERRUPTED;
+    if (o->patience_ms && recorder_longest_flight_ms(recorder) > o->patience_ms)
+        return CAPTURE_STALLED;
+    if (o->time_limit_ms && clock_ms() - s->start_ms > o->time_limit_ms)
+        return CAPTURE_OUT_OF_TIME;
+    return CAPTURE_ENDED;
+}
+
+/* Returns whether the application has ended. */
+static bool serve_a_while(const struct session *s, struct recorder *recorder)
+{
+    struct capture *result = &recorder->result;
+    struct pollfd waits[] = { { s->listener, POLLIN, 0 }, { s->signals, POLLIN, 0 } };
+    if (poll(waits, ARRAY_SIZE(waits), TICK_MS) > 0 && waits[0].revents)
+        serve_one(s, recorder);
+    if (recorder->options.progress)
+        recorder->options.progress(recorder->options.context, result);
+    take_signals(s, result);
+    const enum capture_end reason = reason_to_kill(s, recorder);
+    if (waitpid(s->child, &result->status, WNOHANG) != 0)
+        return true;
+    if (reason == CAPTURE_ENDED)
+        return false;
+    result->end = reason;
+    kill_with_descendants(s->child);
+    TEMP_FAILURE_RETRY(waitpid(s->child, &result->status, 0));
+    return true;
+}
+
+int session_run(struct recorder *recorder, struct error *error)
+{
+    AUTO(session_clear)
+    struct session s = { .listener = -1, .signals = -1, .start_ms = clock_ms() };
     int r = listen_privately(&s, error);
     if (r == 0)
         r = catch_signals(&s, error);
     if (r == 0)
-        r = start(&s, command, stdout_is_ours, error);
+        r = start(&s, &recorder->options, error);
     if (r < 0)
         return r;
 
     recorder->programs.scratch = s.scratch;
-    for (bool ended = false; !ended;) {
-        struct pollfd waits[] = { { s.listener, POLLIN, 0 }, { s.signals, POLLIN, 0 } };
-        if (TEMP_FAILURE_RETRY(poll(waits, ARRAY_SIZE(waits), -1)) < 0)
-            return FAIL(error, errno, "cannot wait for %s: %s", command->items[0], strerror(errno));
-        if (waits[0].revents)
-            serve_one(&s, recorder);
-        ended = waits[1].revents && take_signal(&s, ret_status);
-    }
+    while (!serve_a_while(&s, recorder))
+        continue;
     recorder->programs.scratch = NULL;
     return 0;
 }

@@ -10,23 +10,28 @@
 
 #define CAPTURE_LAYER "clbugd-capture.so"
 #define CAPTURE_SOCKET_VARIABLE "CLBUGD_CAPTURE_SOCKET"
+/* If set, the application is shown no other device of that platform. */
+#define CAPTURE_PLATFORM_VARIABLE "CLBUGD_CAPTURE_PLATFORM"
+#define CAPTURE_DEVICE_VARIABLE "CLBUGD_CAPTURE_DEVICE"
 
+/*
+ * DEVICE is the names of a platform and a device. ARGUMENTS is a capture_launch, and then a
+ * capture_arg and bytes for each. In an answer, 0 is no program, no ticket and no case.
+ */
 enum capture_message {
     CAPTURE_HELLO,
-    /* Options, working directory, source, u32 count, (name, text)...; answers a program's number.
-     */
+    /* DEVICE, options, working directory, source, u32 count, (name, text)...; answers a program. */
     CAPTURE_BUILD,
-    CAPTURE_LINK,  /* options, u32 count, u32 program...; answers a program's number */
-    CAPTURE_BUILT, /* u32 program, u32 whether it failed */
-    CAPTURE_ASK,   /* kernel, u32 program; answers an enum capture_wish */
-    /* Kernel, u32 program, capture_launch, (capture_arg, bytes)...; answers the case's number. */
+    CAPTURE_LINK,  /* DEVICE, options, u32 count, u32 program...; answers a program */
+    CAPTURE_BUILT, /* u32 program, u32 OpenCL's error code */
+    CAPTURE_ASK,   /* kernel, u32 program; answers a ticket if the launch is wanted */
+    /* Kernel, u32 ticket, u32 program, DEVICE, ARGUMENTS; answers a case whose outputs are wanted.
+     */
     CAPTURE_LAUNCH,
-    CAPTURE_OUTPUTS, /* the same after the launch, with the case's number for the program's */
-    CAPTURE_MISSED,  /* kernel, reason */
+    CAPTURE_LANDED,  /* u32 ticket, u32 OpenCL's error code */
+    CAPTURE_OUTPUTS, /* u32 case, ARGUMENTS */
+    CAPTURE_MISSED,  /* kernel, u32 ticket or 0, reason */
 };
-
-/* In an answer, 0 is no program, no case and no wish. */
-enum capture_wish { WISH_NOTHING, WISH_INPUTS, WISH_OUTPUTS_TOO };
 
 struct capture_launch {
     uint64_t global[3], local[3], offset[3];
@@ -49,5 +54,5 @@ struct capture_arg {
     uint32_t read_only;
     uint32_t width, height, channel_order, channel_type;
     uint32_t normalized, addressing, filter;
-    uint32_t unused;
+    uint32_t is_pointer; /* into shared virtual memory, with the rest of which it is a buffer */
 };

@@ -5,19 +5,18 @@
 #include <sys/wait.h>
 
 #include "base/log.h"
-#include "capture/session.h"
+#include "capture/capture.h"
 #include "case/limits.h"
 #include "cli/cli.h"
 
 #define CASES_DEFAULT 1000
-#define SIZE_DEFAULT_MIB 4096
 
 static const char *plural(uint64_t count, const char *ending)
 {
     return count == 1 ? "" : ending;
 }
 
-static void explain_silence(const struct recorder *r)
+static void explain_silence(const struct capture *r)
 {
     if (r->processes == 0)
         log_warning("the layer was never loaded: the command did not call OpenCL, or its loader "
@@ -27,49 +26,67 @@ static void explain_silence(const struct recorder *r)
                     plural(r->unchosen, "es"));
 }
 
-static void report(const struct recorder *r, const struct strings *builds, int status)
+/* The files that were written, in order. */
+struct files {
+    struct strings cases, builds;
+};
+
+static void files_clear(struct files *f)
 {
+    strings_free(&f->cases);
+    strings_free(&f->builds);
+}
+
+static void report(const struct capture *r, const struct files *f, const char *folder)
+{
+    const int status = r->status;
     for (const struct miss *m = r->misses; m && m < r->misses + r->n_misses; m++)
         log_warning("%" PRIu64 " launch%s of %s not captured: %s", m->launches,
                     plural(m->launches, "es"), m->kernel, m->reason);
-    for (size_t i = 0; i < builds->count; i++)
-        log_warning("a build failed or never returned: %s", builds->items[i]);
-    if (r->cases.count == 0 && r->n_misses == 0)
+    for (size_t i = 0; i < f->builds.count; i++)
+        log_warning("a build failed or never returned: %s", f->builds.items[i]);
+    for (const struct captured *e = r->entries; e && e < r->entries + r->n_entries; e++)
+        if (e->kernel && e->in_flight)
+            log_warning("a launch never ended: %s", e->path);
+    if (f->cases.count == 0 && r->n_misses == 0)
         explain_silence(r);
     if (WIFSIGNALED(status))
         log_warning("the command died: %s%s%s", strsignal(WTERMSIG(status)),
-                    r->cases.count ? "; the last launch captured is " : "",
-                    r->cases.count ? r->cases.items[r->cases.count - 1] : "");
-    log_info("captured %zu launch%s in %s, and passed over %" PRIu64 " repeat%s", r->cases.count,
-             plural(r->cases.count, "es"), r->folder.path, r->repeats, plural(r->repeats, "s"));
+                    f->cases.count ? "; the last launch captured is " : "",
+                    f->cases.count ? f->cases.items[f->cases.count - 1] : "");
+    log_info("captured %zu launch%s in %s, and passed over %" PRIu64 " repeat%s", f->cases.count,
+             plural(f->cases.count, "es"), folder, r->repeats, plural(r->repeats, "s"));
 }
 
-static void print_json(const struct recorder *r, const struct strings *builds, int status)
+static void print_json(const struct capture *r, const struct files *f)
 {
+    const int status = r->status;
     json_t *missed = json_array();
     for (const struct miss *m = r->misses; m && m < r->misses + r->n_misses; m++)
         json_array_append_new(missed,
                               json_pack("{so so sI}", "kernel", json_text(m->kernel), "reason",
                                         json_text(m->reason), "launches", (json_int_t)m->launches));
     cli_print_json(json_pack(
-        "{so so so sI sb so so}", "cases", json_texts(&r->cases), "builds", json_texts(builds),
+        "{so so so sI sb so so}", "cases", json_texts(&f->cases), "builds", json_texts(&f->builds),
         "missed", missed, "repeats", (json_int_t)r->repeats, "loaded", r->processes > 0, "status",
         WIFEXITED(status) ? json_integer(WEXITSTATUS(status)) : json_null(), "signal",
         WIFSIGNALED(status) ? json_integer(WTERMSIG(status)) : json_null()));
 }
 
-static int read_options(const struct cli *cli, struct recorder_options *o, struct error *error)
+static int read_options(const struct cli *cli, struct capture_options *o, struct error *error)
 {
-    *o = (struct recorder_options){ .kernels = cli_values(cli, "kernel"),
-                                    .most_cases = CASES_DEFAULT,
-                                    .most_per_kernel = UINT64_MAX,
-                                    .outputs = cli_has(cli, "outputs") };
+    *o = (struct capture_options){ .command = &cli->operands,
+                                   .folder = cli_value(cli, "output"),
+                                   .kernels = cli_values(cli, "kernel"),
+                                   .most_cases = CASES_DEFAULT,
+                                   .outputs = cli_has(cli, "outputs"),
+                                   .stdout_is_ours = cli->json };
     if (!cli_has(cli, "output"))
         return FAIL(error, EINVAL, "capture needs -o DIR");
-    uint64_t mib = SIZE_DEFAULT_MIB;
-    int r = cli_number(cli, "limit", 1, FOLDER_NUMBER_MAX, &o->most_cases, error);
+    uint64_t mib = 0;
+    int r = cli_number(cli, "limit", 1, CAPTURE_CASES_MAX, &o->most_cases, error);
     if (r == 0)
-        r = cli_number(cli, "per-kernel", 1, FOLDER_NUMBER_MAX, &o->most_per_kernel, error);
+        r = cli_number(cli, "per-kernel", 1, CAPTURE_CASES_MAX, &o->most_per_kernel, error);
     if (r == 0)
         r = cli_number(cli, "size", 1, UINT32_MAX, &mib, error);
     o->most_bytes = mib * MIB;
@@ -78,20 +95,22 @@ static int read_options(const struct cli *cli, struct recorder_options *o, struc
 
 static int capture(const struct cli *cli, int *ret_status, struct error *error)
 {
-    AUTO(recorder_clear) struct recorder recorder = { 0 };
-    int r = read_options(cli, &recorder.options, error);
+    struct capture_options options;
+    AUTO_CAPTURE result = { 0 };
+    int r = read_options(cli, &options, error);
     if (r == 0)
-        r = folder_open(cli_value(cli, "output"), &recorder.folder, error);
-    if (r == 0)
-        r = session_run(&cli->operands, cli->json, &recorder, ret_status, error);
+        r = capture_run(&options, &result, error);
     if (r < 0)
         return r;
 
-    AUTO_STRINGS builds = { 0 };
-    recorder_list_builds(&recorder, &builds);
-    report(&recorder, &builds, *ret_status);
+    AUTO(files_clear) struct files files = { 0 };
+    for (const struct captured *e = result.entries; e && e < result.entries + result.n_entries; e++)
+        if (!e->shares_case)
+            strings_add(e->kernel ? &files.cases : &files.builds, e->path);
+    report(&result, &files, options.folder);
     if (cli->json)
-        print_json(&recorder, &builds, *ret_status);
+        print_json(&result, &files);
+    *ret_status = result.status;
     return 0;
 }
 

@@ -131,7 +131,8 @@ static int decode_with_local(uint64_t offset, uint64_t local_bytes)
     buf_add(&message.payload, &local, sizeof local);
     frame_put_text(&message.payload, "");
     AUTO(launch_clear) struct launch l = { 0 };
-    return decode_launch(&message, NULL, &l, NULL);
+    AUTO_STRINGS notes = { 0 };
+    return decode_launch(&message, &(struct signature){ 0 }, &l, &notes, NULL);
 }
 
 static void a_captured_launch_that_could_not_be_read_back_is_refused(void **state)

@@ -6,8 +6,7 @@
 #include <unistd.h>
 
 #include "base/mem.h"
-#include "capture/layer/layer.h"
-#include "capture/layer/message.h"
+#include "capture/layer/devices.h"
 #include "capture/layer/objects.h"
 
 typedef void (*notify_fn)(cl_program program, void *context);
@@ -25,14 +24,26 @@ static char *source_of(cl_program program)
     return MOVE(source);
 }
 
-static uint32_t announce_build(cl_program program, const char *options, cl_uint n_headers,
-                               const cl_program *headers, const char **names)
+static struct message begin_on_device(enum capture_message type, cl_context context,
+                                      cl_uint n_devices, const cl_device_id *devices)
+{
+    struct device_names names;
+    names_of_build(context, n_devices, devices, &names);
+    struct message m = message_begin(type);
+    message_put_names(&m, &names);
+    return m;
+}
+
+static uint32_t announce_build(cl_program program, cl_uint n_devices, const cl_device_id *devices,
+                               const char *options, cl_uint n_headers, const cl_program *headers,
+                               const char **names)
 {
     AUTO_FREE char *source = source_of(program);
     AUTO_FREE char *folder = getcwd(NULL, 0);
     uint32_t number = 0;
-    if (source) {
-        struct message m = message_begin(CAPTURE_BUILD);
+    void *context = NULL;
+    if (source && ASK(clGetProgramInfo, program, CL_PROGRAM_CONTEXT, context)) {
+        struct message m = begin_on_device(CAPTURE_BUILD, context, n_devices, devices);
         message_put_text(&m, options);
         message_put_text(&m, folder);
         message_put_text(&m, source);
@@ -49,21 +60,21 @@ static uint32_t announce_build(cl_program program, const char *options, cl_uint 
     return number;
 }
 
-static void announce_end(uint32_t number, bool failed)
+static void announce_end(uint32_t number, cl_int status)
 {
     struct message m = message_begin(CAPTURE_BUILT);
     message_put_u32(&m, number);
-    message_put_u32(&m, failed);
+    message_put_u32(&m, (uint32_t)status);
     message_end(&m);
 }
 
 static cl_int build(cl_program program, cl_uint n_devices, const cl_device_id *devices,
                     const char *options, notify_fn notify, void *context)
 {
-    const uint32_t number = announce_build(program, options, 0, NULL, NULL);
+    const uint32_t number = announce_build(program, n_devices, devices, options, 0, NULL, NULL);
     const cl_int status =
         next.clBuildProgram(program, n_devices, devices, options, notify, context);
-    announce_end(number, status != CL_SUCCESS);
+    announce_end(number, status);
     return status;
 }
 
@@ -71,11 +82,11 @@ static cl_int compile(cl_program program, cl_uint n_devices, const cl_device_id 
                       const char *options, cl_uint n_headers, const cl_program *headers,
                       const char **names, notify_fn notify, void *context)
 {
-    const uint32_t number =
-        announce_build(program, options, headers && names ? n_headers : 0, headers, names);
+    const uint32_t number = announce_build(program, n_devices, devices, options,
+                                           headers && names ? n_headers : 0, headers, names);
     const cl_int status = next.clCompileProgram(program, n_devices, devices, options, n_headers,
                                                 headers, names, notify, context);
-    announce_end(number, status != CL_SUCCESS);
+    announce_end(number, status);
     return status;
 }
 
@@ -83,7 +94,7 @@ static cl_program link_programs(cl_context owner, cl_uint n_devices, const cl_de
                                 const char *options, cl_uint n_parts, const cl_program *parts,
                                 notify_fn notify, void *context, cl_int *ret_status)
 {
-    struct message m = message_begin(CAPTURE_LINK);
+    struct message m = begin_on_device(CAPTURE_LINK, owner, n_devices, devices);
     message_put_text(&m, options);
     message_put_u32(&m, parts ? n_parts : 0);
     for (cl_uint i = 0; parts && i < n_parts; i++)
@@ -94,7 +105,7 @@ static cl_program link_programs(cl_context owner, cl_uint n_devices, const cl_de
     cl_program linked = next.clLinkProgram(owner, n_devices, devices, options, n_parts, parts,
                                            notify, context, &status);
     object_add(linked, OBJECT_PROGRAM, number);
-    announce_end(number, status != CL_SUCCESS);
+    announce_end(number, status);
     if (ret_status)
         *ret_status = status;
     return linked;

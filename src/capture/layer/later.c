@@ -1,18 +1,20 @@
 /*
- * A callback sends each as early as can be. But some drivers call back late or never, so the
- * application's own calls look too, and whoever comes first sends it.
+ * A callback makes each call as early as can be. But some drivers call back late or never, so the
+ * application's own calls look too, and whoever comes first makes it.
  */
 #include "capture/layer/later.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 #include "base/mem.h"
 
 struct waiting {
     struct waiting *next;
-    struct snapshot *_Atomic snapshot; /* NULL once someone has taken it */
-    cl_event reads;
+    later_fn *_Atomic function; /* NULL once someone has taken it */
+    void *context;
+    cl_event event;
     atomic_int holders; /* the list and the callback */
 };
 
@@ -37,20 +39,17 @@ static struct waiting *take_all(void)
     return all;
 }
 
-static void send_and_let_go(struct waiting *w, cl_int status)
+static void call_and_let_go(struct waiting *w, cl_int status)
 {
-    struct snapshot *s = atomic_exchange(&w->snapshot, NULL);
-    if (s) {
-        s->obstacle = status < 0 ? EARLIER_FAILURE : s->obstacle;
-        snapshot_send(s, CAPTURE_LAUNCH, s->program);
-        snapshot_free(s);
-    }
+    later_fn *function = atomic_exchange(&w->function, NULL);
+    if (function)
+        function(w->context, status);
     if (--w->holders == 0)
         free(w);
 }
 
 /* Those before `stop`, or all. The lock is never held across a call into the driver. */
-static void send_ready(const struct waiting *stop)
+static void call_ready(const struct waiting *stop)
 {
     bool stopped = false;
     for (struct waiting *rest = take_all(); rest;) {
@@ -59,39 +58,38 @@ static void send_ready(const struct waiting *stop)
         stopped |= w == stop;
         cl_int status = CL_QUEUED;
         if (!stopped)
-            next.clGetEventInfo(w->reads, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
+            next.clGetEventInfo(w->event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status,
                                 NULL);
         if (status > CL_COMPLETE) {
             append(w);
         } else {
-            next.clReleaseEvent(w->reads);
-            send_and_let_go(w, status);
+            next.clReleaseEvent(w->event);
+            call_and_let_go(w, status);
         }
     }
 }
 
 /* Callbacks come in any order, but cases must not. */
-static void on_complete(cl_event reads, cl_int status, void *context)
+static void on_complete(cl_event event, cl_int status, void *context)
 {
-    (void)reads;
-    send_ready(context);
-    send_and_let_go(context, status);
+    (void)event;
+    call_ready(context);
+    call_and_let_go(context, status);
 }
 
-void later_send(struct snapshot *s, cl_event reads)
+void later_call(cl_event event, later_fn *function, void *context)
 {
     struct waiting *w = malloc(sizeof *w);
-    /* The snapshot then stays allocated, as the reads will write to it. */
     if (!w)
         return;
-    *w = (struct waiting){ .snapshot = s, .reads = reads, .holders = 2 };
-    next.clRetainEvent(reads);
-    if (next.clSetEventCallback(reads, CL_COMPLETE, on_complete, w) != CL_SUCCESS)
+    *w = (struct waiting){ .function = function, .context = context, .event = event, .holders = 2 };
+    next.clRetainEvent(event);
+    if (next.clSetEventCallback(event, CL_COMPLETE, on_complete, w) != CL_SUCCESS)
         w->holders--;
     append(w);
 }
 
 void later_catch_up(void)
 {
-    send_ready(NULL);
+    call_ready(NULL);
 }

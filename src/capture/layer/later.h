@@ -1,9 +1,12 @@
-/* Snapshots whose reads the layer must not wait for. */
+/* What must follow an event that the layer must not wait for. */
 #pragma once
 
-#include "capture/layer/snapshot.h"
+#include "capture/layer/layer.h"
 
-/* Takes the snapshot, and sends it once the event is complete. Retains the event. */
-void later_send(struct snapshot *s, cl_event reads);
-/* Sends those that are ready and still unsent. Never waits for the driver. */
+/* `status` is negative if the command failed. */
+typedef void later_fn(void *context, cl_int status);
+
+/* Calls the function once the event is complete; never, if memory runs out. Retains the event. */
+void later_call(cl_event event, later_fn *function, void *context);
+/* Makes the calls that are due. Never waits for the driver. */
 void later_catch_up(void);

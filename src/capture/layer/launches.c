@@ -1,8 +1,9 @@
 /*
  * A launch's inputs exist only once the commands before it have run. Usually the layer waits for
- * them, has the case written, and forwards the call. But those commands may wait for a user event
- * that this very thread will set later, and a driver's callback must not block at all. Then the
- * call is forwarded at once, to follow the reads, and the case is written when they end.
+ * them, has the case written, forwards the call, and waits for that too, so that a crash or a hang
+ * is known to be this launch's. But those commands may wait for a user event that this very thread
+ * will set later, and a driver's callback must not block at all. Then the call is forwarded at
+ * once, to follow the reads, and the case is written when they end.
  */
 #include <stdatomic.h>
 
@@ -10,6 +11,7 @@
 #include "capture/layer/later.h"
 #include "capture/layer/message.h"
 #include "capture/layer/objects.h"
+#include "capture/layer/snapshot.h"
 
 typedef void (*event_fn)(cl_event event, cl_int status, void *context);
 
@@ -59,7 +61,7 @@ static bool identify(struct snapshot *s, const struct call *c)
     return true;
 }
 
-static enum capture_wish ask(const struct snapshot *s)
+static uint32_t ask(const struct snapshot *s)
 {
     struct message m = message_begin(CAPTURE_ASK);
     message_put_text(&m, s->kernel);
@@ -88,25 +90,54 @@ static void await_reads(struct snapshot *s, cl_event reads)
     next.clReleaseEvent(reads);
 }
 
-static cl_int forward_and_send_outputs(struct snapshot *s, uint32_t number, struct call c)
+static bool may_wait(void)
 {
-    cl_event own = NULL;
-    c.ret_event = c.ret_event ? c.ret_event : &own;
-    const cl_int status = forward(&c);
-    if (status != CL_SUCCESS)
-        return status;
-    await_reads(s, snapshot_read(s, c.queue, 1, c.ret_event));
-    if (!s->obstacle)
-        snapshot_send(s, CAPTURE_OUTPUTS, number);
-    if (own)
-        next.clReleaseEvent(own);
-    return status;
+    return unset_user_events == 0 && callback_depth == 0;
+}
+
+static void announce_end(uint32_t ticket, cl_int status)
+{
+    struct message m = message_begin(CAPTURE_LANDED);
+    message_put_u32(&m, ticket);
+    message_put_u32(&m, (uint32_t)status);
+    message_end(&m);
+}
+
+static void announce_end_later(void *context, cl_int status)
+{
+    AUTO_FREE uint32_t *ticket = context;
+    announce_end(*ticket, status);
+}
+
+static void watch_for_end(uint32_t ticket, cl_event done)
+{
+    uint32_t *copy = malloc(sizeof *copy);
+    if (!copy)
+        return;
+    *copy = ticket;
+    later_call(done, announce_end_later, copy);
+}
+
+static void await_end(uint32_t ticket, cl_event done)
+{
+    cl_int status = next.clWaitForEvents(1, &done), own = CL_COMPLETE;
+    if (status != CL_SUCCESS && ASK(clGetEventInfo, done, CL_EVENT_COMMAND_EXECUTION_STATUS, own))
+        status = own < 0 ? own : status;
+    announce_end(ticket, status);
+}
+
+static void send_later(void *context, cl_int status)
+{
+    struct snapshot *s = context;
+    s->obstacle = status < 0 ? EARLIER_FAILURE : s->obstacle;
+    snapshot_send(s);
+    snapshot_free(s);
 }
 
 /* The reads follow all of the launch's own events, so they can stand in for them. */
 static cl_int forward_behind_reads(struct snapshot *s, cl_event reads, struct call c)
 {
-    later_send(s, reads);
+    later_call(reads, send_later, s);
     c.n_events = 1;
     c.events = &reads;
     const cl_int status = forward(&c);
@@ -114,31 +145,58 @@ static cl_int forward_behind_reads(struct snapshot *s, cl_event reads, struct ca
     return status;
 }
 
-static cl_int capture(const struct call *c)
+/* Takes the snapshot. The call has room for its event. */
+static cl_int send_and_forward(struct snapshot *s, const struct call *c)
 {
-    struct snapshot *s = calloc(1, sizeof *s);
-    const enum capture_wish wish = s && identify(s, c) ? ask(s) : WISH_NOTHING;
-    if (wish == WISH_NOTHING) {
-        free(s);
-        return forward(c);
-    }
-    snapshot_describe(s, c->kernel);
+    const uint32_t ticket = s->ticket;
     cl_event reads = snapshot_read(s, c->queue, c->n_events, c->events);
     /* Asked only now, when all that the reads may wait for has been enqueued. */
-    const bool may_wait = unset_user_events == 0 && callback_depth == 0;
-    if (reads && !may_wait)
-        return forward_behind_reads(s, reads, *c);
+    const bool waits = may_wait();
+    uint32_t number = 0;
+    cl_int status;
+    if (reads && !waits) {
+        status = forward_behind_reads(MOVE(s), reads, *c);
+    } else {
+        if (waits)
+            flush_other_queues(c);
+        await_reads(s, reads);
+        if (waits)
+            later_catch_up();
+        number = snapshot_send(s);
+        status = forward(c);
+    }
 
-    if (reads)
-        flush_other_queues(c);
-    await_reads(s, reads);
-    if (may_wait)
-        later_catch_up();
-    const uint32_t number = snapshot_send(s, CAPTURE_LAUNCH, s->program);
-    const cl_int status = wish == WISH_OUTPUTS_TOO && number && reads
-                              ? forward_and_send_outputs(s, number, *c)
-                              : forward(c);
+    if (status != CL_SUCCESS) {
+        announce_end(ticket, status);
+    } else if (!s || !may_wait()) {
+        watch_for_end(ticket, *c->ret_event);
+    } else if (!s->obstacle) {
+        await_end(ticket, *c->ret_event);
+        await_reads(s, number ? snapshot_read(s, c->queue, 1, c->ret_event) : NULL);
+        if (number && !s->obstacle)
+            snapshot_send_outputs(s, number);
+    }
     snapshot_free(s);
+    return status;
+}
+
+static cl_int capture(const struct call *given)
+{
+    struct snapshot *s = calloc(1, sizeof *s);
+    if (s && identify(s, given))
+        s->ticket = ask(s);
+    if (!s || !s->ticket) {
+        free(s);
+        return forward(given);
+    }
+    names_of_queue(given->queue, &s->names);
+    snapshot_describe(s, given->kernel);
+    cl_event own = NULL;
+    struct call c = *given;
+    c.ret_event = c.ret_event ? c.ret_event : &own;
+    const cl_int status = send_and_forward(s, &c);
+    if (own)
+        next.clReleaseEvent(own);
     return status;
 }
 

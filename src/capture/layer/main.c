@@ -33,6 +33,7 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
     const size_t entries = MIN(num_entries, sizeof table / sizeof(void *));
     memcpy(&next, target_dispatch, entries * sizeof(void *));
     table = next;
+    hook_devices(&table);
     hook_handles(&table);
     hook_programs(&table);
     hook_launches(&table);

@@ -11,9 +11,6 @@
 #define UNREADABLE "the driver would not describe or read one of its arguments"
 #define NO_MEMORY "there was no memory for a copy of its arguments"
 
-#define ASK(call, object, name, answer) \
-    (next.call((object), (name), sizeof(answer), &(answer), NULL) == CL_SUCCESS)
-
 void snapshot_free(struct snapshot *s)
 {
     for (uint32_t i = 0; s && s->args && i < s->launch.n_args; i++)
@@ -199,19 +196,33 @@ cl_event snapshot_read(struct snapshot *s, cl_command_queue queue, cl_uint n_eve
     return chain.last;
 }
 
-uint32_t snapshot_send(const struct snapshot *s, enum capture_message type, uint32_t number)
+static uint32_t end_with_arguments(struct message *m, const struct snapshot *s)
 {
-    struct message m = message_begin(s->obstacle ? CAPTURE_MISSED : type);
+    message_put(m, &s->launch, sizeof s->launch);
+    for (const struct argument *a = s->args; a < s->args + s->launch.n_args; a++) {
+        message_put(m, &a->wire, sizeof a->wire);
+        message_put_bytes(m, a->bytes, a->bytes ? a->wire.size : 0);
+    }
+    return message_end(m);
+}
+
+uint32_t snapshot_send(const struct snapshot *s)
+{
+    struct message m = message_begin(s->obstacle ? CAPTURE_MISSED : CAPTURE_LAUNCH);
     message_put_text(&m, s->kernel);
+    message_put_u32(&m, s->ticket);
     if (s->obstacle) {
         message_put_text(&m, s->obstacle);
         return message_end(&m);
     }
+    message_put_u32(&m, s->program);
+    message_put_names(&m, &s->names);
+    return end_with_arguments(&m, s);
+}
+
+void snapshot_send_outputs(const struct snapshot *s, uint32_t number)
+{
+    struct message m = message_begin(CAPTURE_OUTPUTS);
     message_put_u32(&m, number);
-    message_put(&m, &s->launch, sizeof s->launch);
-    for (const struct argument *a = s->args; a < s->args + s->launch.n_args; a++) {
-        message_put(&m, &a->wire, sizeof a->wire);
-        message_put_bytes(&m, a->bytes, a->bytes ? a->wire.size : 0);
-    }
-    return message_end(&m);
+    end_with_arguments(&m, s);
 }

@@ -3,8 +3,7 @@
 
 #include <stdbool.h>
 
-#include "capture/layer/layer.h"
-#include "capture/wire.h"
+#include "capture/layer/devices.h"
 
 #define KERNEL_NAME_MAX 1024
 #define EARLIER_FAILURE "a command before it failed"
@@ -18,7 +17,8 @@ struct argument {
 
 struct snapshot {
     char kernel[KERNEL_NAME_MAX];
-    uint32_t program;
+    uint32_t ticket, program;
+    struct device_names names;
     struct capture_launch launch;
     struct argument *args;
     const char *obstacle; /* why it cannot be a case; or NULL */
@@ -33,5 +33,6 @@ void snapshot_describe(struct snapshot *s, cl_kernel kernel);
  */
 cl_event snapshot_read(struct snapshot *s, cl_command_queue queue, cl_uint n_events,
                        const cl_event *events);
-/* Sends it, or else its obstacle. Returns the answer. */
-uint32_t snapshot_send(const struct snapshot *s, enum capture_message type, uint32_t number);
+/* Sends it, or else its obstacle. Returns the number of its case if the outputs are wanted. */
+uint32_t snapshot_send(const struct snapshot *s);
+void snapshot_send_outputs(const struct snapshot *s, uint32_t number);

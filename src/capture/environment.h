@@ -1,0 +1,8 @@
+/* The environment in which the application runs. */
+#pragma once
+
+#include "capture/capture.h"
+
+/* Our own, with the layer, the chosen driver, and no cache of binaries. */
+int environment_make(const struct capture_options *options, const char *socket, struct strings *out,
+                     struct error *error);
