@@ -87,7 +87,7 @@ static int check_case(const struct cli *cli, struct error *error)
 {
     const char *path = cli->operands.items[0];
     AUTO_INPUT input = { 0 };
-    AUTO_HELPERS *helpers = NULL;
+    AUTO_HELPERS *helpers = helpers_for_checking(cli->config->drivers, cli->config->n_drivers);
     AUTO_CHECK *v = NULL;
     struct check_options options = { .steps = STEPS_USUAL,
                                      .threads = parallel_cores(),
@@ -98,8 +98,6 @@ static int check_case(const struct cli *cli, struct error *error)
     options.has_only_group = options.only_group != UINT64_MAX;
     if (r == 0)
         r = input_load(cli, path, &helpers, &input, error);
-    if (r == 0 && !helpers)
-        r = cli_open_helpers(cli, &helpers, error);
     if (r == 0)
         r = check_source(&helpers->checker, input.c, NULL, &v, error);
     if (r == 0)

@@ -14,6 +14,8 @@ struct helpers {
 
 int helpers_open(const struct driver_config *configs, size_t n_configs, struct helpers **ret,
                  struct error *error);
+/* With no pool: it loads no driver. */
+struct helpers *helpers_for_checking(const struct driver_config *configs, size_t n_configs);
 void helpers_free(struct helpers *helpers);
 DEFINE_CLEANUP(struct helpers, helpers_free)
 #define AUTO_HELPERS AUTO(helpers_freep) struct helpers
