@@ -51,6 +51,7 @@ bench_kernels() {
 stencil() {
     cat <<END
 /*!
+[config]
 [test]
 kernel_name: k
 dimensions: 2
@@ -84,7 +85,7 @@ bench_launch() {
 
 # long_function BYTES
 long_function() {
-    printf '/*!\n[test]\nkernel_name: k\nglobal_size: 4 0 0\nlocal_size: 4 0 0\n'
+    printf '/*!\n[config]\n[test]\nkernel_name: k\nglobal_size: 4 0 0\nlocal_size: 4 0 0\n'
     printf 'arg_in: 0 buffer uint[4] 1 2 3 4\n#@ compare: 0\n!*/\n'
     awk -v bytes="$1" 'BEGIN {
         print "kernel void k(global uint *out) {\nuint x = out[get_global_id(0)], a[4] = { 0 };"

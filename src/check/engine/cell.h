@@ -32,9 +32,9 @@ HOT const struct site *cell_site(const struct run *run, uint64_t cell)
     return &run->program->sites[(cell & width_mask(run->cell.time_shift)) >> CELL_SITE_SHIFT];
 }
 
-HOT uint64_t cell_of(const struct run *run, const struct item *item, const struct op *op)
+HOT uint64_t cell_of(const struct item *item, const struct op *op)
 {
-    return item->stamp | (uint64_t)(op->site - run->program->sites) << CELL_SITE_SHIFT;
+    return item->stamp | (uint64_t)op->site->number << CELL_SITE_SHIFT;
 }
 
 HOT uint64_t stamp_of(const struct group *g, uint32_t index)

@@ -200,8 +200,8 @@ struct lane integer_resize(const struct lane *a, uint32_t from, uint32_t to, boo
     return by_bits(a, a, to, bits, ~(is_signed ? (uint64_t)sign_extend(open, from) : open));
 }
 
-static const struct op *finish_slowly(const struct op *op, struct item *item,
-                                      enum arithmetic arithmetic, uint64_t bits)
+COLD const struct op *finish_slowly(const struct op *op, struct item *item,
+                                    enum arithmetic arithmetic, uint64_t bits)
 {
     *slot(item, op->to) = integer_unsure(arithmetic, op->width, op->variant, slot(item, op->a),
                                          slot(item, op->b), bits);
@@ -222,8 +222,8 @@ HOT const struct op *finish(const struct op *op, struct item *item, enum arithme
 #define A (slot(item, op->a)->bits)
 #define B (slot(item, op->b)->bits)
 
-static const struct op *overflow(const struct op *op, struct item *item, enum arithmetic arithmetic,
-                                 uint64_t bits)
+COLD const struct op *overflow(const struct op *op, struct item *item, enum arithmetic arithmetic,
+                               uint64_t bits)
 {
     if (!lane_is_unset(slot(item, op->a)) && !lane_is_unset(slot(item, op->b)))
         problem(item, op, "signed-overflow", "%" PRId64 " %c %" PRId64 " overflows %s%s",
@@ -277,8 +277,8 @@ PLAIN_OP(shift_right, INTEGER_SHIFT_RIGHT, A >> (B & 63))
 PLAIN_OP(shift_signed, INTEGER_SHIFT_RIGHT, (uint64_t)(sign_extend(A, op->width) >> (B & 63)))
 
 /* OpenCL gives these an unspecified value, and no trap. */
-static const struct op *divide_badly(const struct op *op, struct item *item,
-                                     enum arithmetic arithmetic)
+COLD const struct op *divide_badly(const struct op *op, struct item *item,
+                                   enum arithmetic arithmetic)
 {
     const struct lane *b = slot(item, op->b);
     if (lane_is_unset(slot(item, op->a)) || lane_is_unset(b))
@@ -348,29 +348,36 @@ op_fn *integer_op(enum arithmetic arithmetic, bool is_signed)
     return ops[arithmetic][is_signed];
 }
 
+COLD const struct op *compare_slowly(const struct op *op, struct item *item)
+{
+    *slot(item, op->to) =
+        integer_compare(op->width, op->variant, slot(item, op->a), slot(item, op->b), op->number);
+    return op + 1;
+}
+
 const struct op *op_integer_compare(const struct op *op, struct item *item)
 {
-    const struct lane *a = slot(item, op->a), *b = slot(item, op->b);
+    if (UNLIKELY(slot(item, op->a)->tag | slot(item, op->b)->tag))
+        return compare_slowly(op, item);
+    const uint64_t bias = (uint64_t)op->variant << (op->width - 1), x = A ^ bias, y = B ^ bias;
     struct lane *to = slot(item, op->to);
-    if (UNLIKELY(a->tag | b->tag)) {
-        *to = integer_compare(op->width, op->variant, a, b, op->number);
-    } else {
-        to->bits = (order_of(op->width, op->variant, a->bits, b->bits) & op->number) != 0;
-        to->tag = EXACT;
-    }
+    to->bits = op->number >> ((x > y) + 2 * (x < y)) & 1;
+    to->tag = EXACT;
+    return op + 1;
+}
+
+COLD const struct op *resize_slowly(const struct op *op, struct item *item)
+{
+    *slot(item, op->to) = integer_resize(slot(item, op->a), op->number, op->width, op->variant);
     return op + 1;
 }
 
 const struct op *op_integer_resize(const struct op *op, struct item *item)
 {
-    const struct lane *a = slot(item, op->a);
+    if (UNLIKELY(slot(item, op->a)->tag))
+        return resize_slowly(op, item);
     struct lane *to = slot(item, op->to);
-    if (UNLIKELY(a->tag)) {
-        *to = integer_resize(a, op->number, op->width, op->variant);
-    } else {
-        to->bits =
-            (op->variant ? (uint64_t)sign_extend(a->bits, op->number) : a->bits) & op->x.mask;
-        to->tag = EXACT;
-    }
+    to->bits = (op->variant ? (uint64_t)sign_extend(A, op->number) : A) & op->x.mask;
+    to->tag = EXACT;
     return op + 1;
 }

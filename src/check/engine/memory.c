@@ -391,9 +391,32 @@ static const struct op *load_any(const struct op *op, struct item *item)
                                                                                          : NULL;
 }
 
-static const struct op *load_word(const struct op *op, struct item *item)
+COLD const struct op *load_word_fully(const struct op *op, struct item *item)
 {
     return load(item, op, slot(item, op->a), word_of(op), slot(item, op->to)) ? op + 1 : NULL;
+}
+
+/* The most frequent of all are of a buffer that is only read, and of what is exact in local memory.
+ */
+static const struct op *load_word(const struct op *op, struct item *item)
+{
+    struct reached r;
+    if (op->variant & (ACCESS_VOLATILE | ACCESS_POINTERS) ||
+        !reach_quickly(item, slot(item, op->a), 4, op->number, false, &r))
+        return load_word_fully(op, item);
+    const struct object *o = r.object;
+    if (o->tags) {
+        if (o->space != SPACE_LOCAL || item->care & ~CARE_HASHING || o->shift != 2 || r.at & 3 ||
+            o->tags[r.at >> 2] || o->storage->smeared || o->plan->has_loose ||
+            item_run(item)->ordered)
+            return load_word_fully(op, item);
+        if (!race_read(item, op, o, r.at, 4))
+            return NULL;
+    }
+    struct lane *to = slot(item, op->to);
+    to->bits = bytes_get(o->data + r.at, 4);
+    to->tag = EXACT;
+    return op + 1;
 }
 
 static const struct op *store_any(const struct op *op, struct item *item)

@@ -147,33 +147,60 @@ static struct lane moved_slowly(const struct op *op, const struct lane *a, const
     return p;
 }
 
-const struct op *op_offset(const struct op *op, struct item *item)
+COLD const struct op *offset_any(const struct op *op, struct item *item)
 {
-    const struct lane *a = slot(item, op->a), amount = lane_exact(op->x.mask);
-    if (LIKELY(lane_knowledge(a) == POINTER))
-        set_pointer(item, op, op->x.mask);
-    else
-        *slot(item, op->to) = moved_slowly(op, a, &amount, 64, 1);
+    const struct lane amount = lane_exact(op->x.mask);
+    *slot(item, op->to) = moved_slowly(op, slot(item, op->a), &amount, 64, 1);
     return op + 1;
 }
 
-const struct op *op_index(const struct op *op, struct item *item)
+const struct op *op_offset(const struct op *op, struct item *item)
+{
+    if (UNLIKELY(lane_knowledge(slot(item, op->a)) != POINTER))
+        return offset_any(op, item);
+    set_pointer(item, op, op->x.mask);
+    return op + 1;
+}
+
+COLD const struct op *index_any(const struct op *op, struct item *item)
 {
     const struct lane *a = slot(item, op->a), *b = slot(item, op->b);
     const int64_t index = sign_extend(b->bits, op->width);
-    const bool strays = (uint64_t)index > op->y.mask - 1;
-    if (LIKELY(lane_knowledge(a) == POINTER && !b->tag && !strays)) {
-        set_pointer(item, op, (uint64_t)index * op->x.mask);
-        return op + 1;
-    }
     struct lane p = moved_slowly(op, a, b, op->width, op->x.amount);
-    if (strays && lane_knowledge(&p) == POINTER) {
+    if (lane_knowledge(&p) == POINTER && op->y.mask && (uint64_t)index >= op->y.mask) {
         p.tag = tag_make(STRAY, BECAUSE(op, KIND_OUT_OF_BOUNDS, "indexes outside an array"));
         p.integer.lo = (uint64_t)index;
         p.integer.hi = op->y.mask;
+    } else if (lane_knowledge(&p) == POINTER && op->variant & INDEX_KEPT) {
+        note_leaving(item, &p);
     }
     *slot(item, op->to) = p;
     return op + 1;
+}
+
+HOT const struct op *index_quickly(const struct op *op, struct item *item, uint32_t width)
+{
+    const struct lane *b = slot(item, op->b);
+    const uint64_t index = (uint64_t)sign_extend(b->bits, width);
+    if (UNLIKELY(lane_knowledge(slot(item, op->a)) != POINTER || b->tag || index > op->y.mask - 1))
+        return index_any(op, item);
+    set_pointer(item, op, index * op->x.mask);
+    return op + 1;
+}
+
+static const struct op *index_by_int(const struct op *op, struct item *item)
+{
+    return index_quickly(op, item, 32);
+}
+
+static const struct op *index_by_long(const struct op *op, struct item *item)
+{
+    return index_quickly(op, item, 64);
+}
+
+op_fn *pointers_op_index(const struct op *op)
+{
+    return op->width == 32 ? index_by_int : op->width == 64 ? index_by_long : index_any;
 }
 
 static struct lane offset_of(const struct item *item, const struct lane *p)

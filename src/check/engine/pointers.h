@@ -31,7 +31,8 @@ enum {
 };
 
 /* to = a + x, and to = a + b * x. If y is not 0, b indexes an inner array of that length. */
-op_fn op_offset, op_index;
+op_fn op_offset;
+op_fn *pointers_op_index(const struct op *op);
 /* The number holds the relations. */
 op_fn op_pointer_compare;
 op_fn op_pointer_to_number, op_number_to_pointer;

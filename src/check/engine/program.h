@@ -28,6 +28,7 @@ struct reason {
 
 /* An instruction, as the source has it. */
 struct site {
+    uint32_t number; /* in the program */
     uint32_t line, column;
     uint32_t block;  /* in the whole program */
     uint32_t loop;   /* the innermost whose turns are counted, from 1; or 0 */

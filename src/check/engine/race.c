@@ -84,12 +84,12 @@ HOT void record(struct item *item, const struct object *o, uint64_t *cell, uint6
         *cell = mine | spread | (spread ? *cell & CELL_NARROW : 0);
 }
 
-bool race_read(struct item *item, const struct op *op, const struct object *o, uint64_t at,
-               uint64_t size)
+COLD bool read_any(struct item *item, const struct op *op, const struct object *o, uint64_t at,
+                   uint64_t size)
 {
     const struct run *run = item_run(item);
     const struct storage *s = o->storage;
-    const uint64_t mine = cell_of(run, item, op);
+    const uint64_t mine = cell_of(item, op);
     for (uint64_t g = at >> o->shift; g <= (at + size - 1) >> o->shift; g++) {
         uint64_t *cell = &s->cells[CELLS_PLAIN][g];
         if (UNLIKELY(s->has_atomics) &&
@@ -114,6 +114,27 @@ bool race_read(struct item *item, const struct op *op, const struct object *o, u
     return true;
 }
 
+bool race_read(struct item *item, const struct op *op, const struct object *o, uint64_t at,
+               uint64_t size)
+{
+    const struct group *g = item->group;
+    const struct run *run = g->run;
+    const struct storage *s = o->storage;
+    const uint64_t cell = s->cells[CELLS_PLAIN][at >> o->shift];
+    /* The usual case: what its work-group wrote before a barrier, and others may have read since.
+     */
+    if (size != 1u << o->shift || s->has_atomics || item->knows ||
+        (cell & (CELL_WRITES | CELL_SPREAD)) != CELL_WRITES ||
+        (cell ^ item->stamp) >> run->cell.group_shift ||
+        cell_time(run, cell) >= g->fenced[object_fence(o)])
+        return read_any(item, op, o, at, size);
+    uint64_t *reads = &s->cells[CELLS_READS][at >> o->shift];
+    const uint64_t spread = cell_conflict(item, o, *reads);
+    if (spread < SPREAD_GROUP || spread != (*reads & CELL_SPREAD))
+        *reads = cell_of(item, op) | spread;
+    return true;
+}
+
 static bool follows_atomics(struct item *item, const struct op *op, const struct object *o,
                             uint64_t g)
 {
@@ -126,7 +147,7 @@ bool race_write(struct item *item, const struct op *op, const struct object *o, 
 {
     const struct run *run = item_run(item);
     const struct storage *s = o->storage;
-    const uint64_t mine = cell_of(run, item, op) | CELL_WRITES;
+    const uint64_t mine = cell_of(item, op) | CELL_WRITES;
     for (uint64_t g = at >> o->shift; g <= (at + size - 1) >> o->shift; g++) {
         const uint64_t cell = s->cells[CELLS_PLAIN][g], spread = cell_conflict(item, o, cell);
         if ((UNLIKELY(s->has_atomics) && !follows_atomics(item, op, o, g)) ||
@@ -158,8 +179,8 @@ bool race_atomic(struct item *item, const struct op *op, const struct object *o,
 {
     struct storage *s = o->storage;
     const char *does = writes ? "writes" : "reads";
-    const uint64_t mine = cell_of(item_run(item), item, op) | (writes ? CELL_WRITES : 0) |
-                          (is_narrow ? CELL_NARROW : 0);
+    const uint64_t mine =
+        cell_of(item, op) | (writes ? CELL_WRITES : 0) | (is_narrow ? CELL_NARROW : 0);
     if (!s->has_atomics)
         s->has_atomics = true;
     for (uint64_t g = at >> o->shift; g <= (at + size - 1) >> o->shift; g++) {

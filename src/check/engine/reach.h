@@ -12,19 +12,24 @@ struct reached {
 bool reach_slowly(struct item *item, const struct op *op, const struct lane *pointer, uint64_t size,
                   uint32_t alignment, bool writes, struct reached *ret);
 
+/* False unless all is as it should be, and the same in every execution. */
+HOT bool reach_quickly(const struct item *item, const struct lane *pointer, uint64_t size,
+                       uint32_t alignment, bool writes, struct reached *ret)
+{
+    if (UNLIKELY((pointer->tag & (TAG_KNOWLEDGE | TAG_OUTSIDE)) != POINTER))
+        return false;
+    const struct object *o = pointer_object(item, pointer);
+    const uint64_t offset = pointer->bits;
+    *ret = (struct reached){ o, o->start + o->stride * item->copy + offset, 0 };
+    return LIKELY(offset < o->size && size <= o->size - offset &&
+                  !((offset | o->alignment) & (alignment - 1)) && !(writes && o->is_constant) &&
+                  (!o->lives || o->lives[item->copy] == pointer->extra >> OBJECT_BITS));
+}
+
 /* False after a problem. */
 HOT bool reach(struct item *item, const struct op *op, const struct lane *pointer, uint64_t size,
                uint32_t alignment, bool writes, struct reached *ret)
 {
-    if (LIKELY((pointer->tag & (TAG_KNOWLEDGE | TAG_OUTSIDE)) == POINTER)) {
-        const struct object *o = pointer_object(item, pointer);
-        const uint64_t offset = pointer->bits;
-        if (LIKELY(offset < o->size && size <= o->size - offset &&
-                   !((offset | o->alignment) & (alignment - 1)) && !(writes && o->is_constant) &&
-                   (!o->lives || o->lives[item->copy] == pointer->extra >> OBJECT_BITS))) {
-            *ret = (struct reached){ o, o->start + o->stride * item->copy + offset, 0 };
-            return true;
-        }
-    }
-    return reach_slowly(item, op, pointer, size, alignment, writes, ret);
+    return reach_quickly(item, pointer, size, alignment, writes, ret) ||
+           reach_slowly(item, op, pointer, size, alignment, writes, ret);
 }

@@ -74,7 +74,7 @@ HOT bool add_quickly(const struct op *op, struct item *item, uint32_t width, boo
     return true;
 }
 
-static const struct op *add_slowly(const struct op *op, struct item *item, bool subtracts)
+COLD const struct op *add_slowly(const struct op *op, struct item *item, bool subtracts)
 {
     if (passes_unset(op, item))
         return op + 1;
@@ -105,7 +105,7 @@ static const struct op *subtract_others(const struct op *op, struct item *item)
     return op->width == 64 && add_quickly(op, item, 64, true) ? op + 1 : add_slowly(op, item, true);
 }
 
-static const struct op *multiply_slowly(const struct op *op, struct item *item)
+COLD const struct op *multiply_slowly(const struct op *op, struct item *item)
 {
     if (!passes_unset(op, item))
         *slot(item, op->to) =

@@ -10,6 +10,8 @@
 
 #define LIKELY(x) __builtin_expect(!!(x), 1)
 #define UNLIKELY(x) __builtin_expect(!!(x), 0)
+/* Apart from its caller, which then needs no frame of its own. */
+#define COLD static __attribute__((noinline))
 #define HOT static inline __attribute__((always_inline))
 
 /* A pointer's `extra` is the number of its object, and above that which of its lives it is in. */

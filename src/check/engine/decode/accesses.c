@@ -135,8 +135,10 @@ void decode_load(struct decoder *d, const struct value *v)
 static void emit_index(struct decoder *d, int32_t to, int32_t from, LLVMValueRef index,
                        uint64_t scale, uint64_t length, uint8_t variant)
 {
+    if (LLVMIsASExtInst(index) && value_of(d, index)->is_skipped)
+        index = LLVMGetOperand(index, 0);
     const int32_t slot = slot_of(d, index);
-    struct op *op = emit(d, op_index);
+    struct op *op = emit(d, NULL);
     op->to = to;
     op->a = from;
     op->b = slot;
@@ -144,6 +146,7 @@ static void emit_index(struct decoder *d, int32_t to, int32_t from, LLVMValueRef
     op->variant = variant;
     op->x.mask = scale;
     op->y.mask = length;
+    op->run = pointers_op_index(op);
 }
 
 static void store_chosen_lane(struct decoder *d, LLVMValueRef store, LLVMValueRef merged)
@@ -253,7 +256,8 @@ void decode_address(struct decoder *d, const struct value *v)
             moves |= i == 1 && fixed != 0;
             continue;
         }
-        emit_index(d, v->slot, from, index, scale, length, kept | (i == 1 ? INDEX_FIRST : 0));
+        emit_index(d, v->slot, from, index, scale, length,
+                   (length ? 0 : kept) | (i == 1 ? INDEX_FIRST : 0));
         from = v->slot;
     }
     if (distance == 0) {

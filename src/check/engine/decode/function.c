@@ -42,7 +42,8 @@ static struct site *add_sites(struct decoder *d)
         const struct value *v = d->instructions[i];
         const uint32_t own = LLVMGetDebugLocLine(v->ref);
         line = own ? own : line;
-        sites[i] = (struct site){ .line = line,
+        sites[i] = (struct site){ .number = (uint32_t)(p->n_sites + i),
+                                  .line = line,
                                   .column = own ? LLVMGetDebugLocColumn(v->ref) : 0,
                                   .block = p->n_blocks + v->block,
                                   .loop = d->blocks[v->block].loop };

@@ -128,6 +128,16 @@ static void note_use(struct decoder *d, LLVMValueRef operand, const struct value
     v->last_use = MAX(v->last_use, user->index);
 }
 
+/* An index is taken with its sign whatever its width. */
+static void skip_widening(struct decoder *d, LLVMValueRef index, const struct value *user)
+{
+    if (!LLVMIsASExtInst(index) || !only_user(index) || value_of(d, index)->block != user->block ||
+        d->program->traces)
+        return;
+    value_of(d, index)->is_skipped = true;
+    note_use(d, LLVMGetOperand(index, 0), user, false);
+}
+
 static void survey_uses(struct decoder *d)
 {
     for (size_t i = 0; i < d->n_instructions; i++) {
@@ -139,6 +149,8 @@ static void survey_uses(struct decoder *d)
             note_use(d, LLVMGetOperand(v->ref, (uint32_t)k), v, is_phi);
         for (int32_t k = 1; merged && k < LLVMGetNumOperands(merged); k++)
             note_use(d, LLVMGetOperand(merged, (uint32_t)k), v, false);
+        for (int32_t k = 1; LLVMIsAGetElementPtrInst(v->ref) && k < LLVMGetNumOperands(v->ref); k++)
+            skip_widening(d, LLVMGetOperand(v->ref, (uint32_t)k), v);
         if (merged)
             value_of(d, merged)->is_skipped = value_of(d, LLVMGetOperand(merged, 0))->is_skipped =
                 true;
