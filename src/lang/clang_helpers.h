@@ -9,7 +9,7 @@
 #include "base/child.h"
 
 /* A helper keeps the memory of the largest source that it has seen. */
-#define CLANG_KEEP_AFTER_BYTES (1u << 20)
+#define CLANG_KEEP_AFTER_BYTES (256u << 10)
 
 struct clang_helpers {
     const char *program;

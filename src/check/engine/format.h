@@ -14,10 +14,19 @@ uint64_t format_encode_half(double x);
 /* To a value of the format. */
 static inline double format_round(uint32_t width, double x, enum rounding rounding)
 {
-    if (width == 64 || (width == 32 && (float)x == x))
+    const float near = (float)x;
+    if (width == 64 || (width == 32 && near == x))
         return x;
-    return width == 32 && rounding == ROUND_NEAREST ? (float)x
-                                                    : format_round_slowly(width, x, rounding);
+    if (width != 32 || rounding == ROUND_ZERO || !(x > -FLT_MAX && x < FLT_MAX) || near == 0)
+        return format_round_slowly(width, x, rounding);
+    if (rounding == ROUND_NEAREST || (near > x) == (rounding == ROUND_UP))
+        return near;
+    uint32_t bits;
+    float next;
+    memcpy(&bits, &near, sizeof bits);
+    bits += (rounding == ROUND_UP) == (x > 0) ? 1 : UINT32_MAX;
+    memcpy(&next, &bits, sizeof next);
+    return next;
 }
 
 static inline double format_decode(uint32_t width, uint64_t bits)

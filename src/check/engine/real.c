@@ -11,12 +11,26 @@
 /* Factors beyond these may overflow or vanish when they are regrouped. */
 #define REGROUP_HUGE 0x1p60
 #define REGROUP_TINY 0x1p-60
+/* On a bound, for the error of our own "true" result. */
+#define REFERENCE_SLACK (1 + 0x1p-9)
 
 static uint32_t finite_cause(const struct op *op)
 {
     return BECAUSE(op, "finite-math",
                    "meets a NaN or an infinity, which -cl-finite-math-only, -cl-fast-relaxed-math "
                    "or the device rules out");
+}
+
+static uint32_t rounded_cause(const struct op *op)
+{
+    return op->site->builtin
+               ? BECAUSE(op, KIND_ROUNDING, "need not be correctly rounded")
+               : BECAUSE(op, KIND_ROUNDING, "gives a result that the device may round either way");
+}
+
+uint32_t real_divided_cause(const struct op *op)
+{
+    return BECAUSE(op, KIND_ROUNDING, "divides, which need not be correctly rounded");
 }
 
 uint32_t real_fused_cause(const struct op *op)
@@ -104,15 +118,18 @@ static struct lane within(uint64_t bits, double lo, double hi, uint32_t cause)
 /* The values of the format that are no further than the error from a true result. */
 static void add_error(uint32_t width, const struct real_result *r, long double *lo, long double *hi)
 {
-    const long double below = MAX(r->ulps * format_ulp(width, *lo), r->absolute);
-    const long double above = MAX(r->ulps * format_ulp(width, *hi), r->absolute);
+    /* An ulp is twice as large past a power of two, which may lie just inside the span. */
+    const long double at_lo = *lo > 0 ? MIN(*hi, 2 * *lo) : *lo,
+                      at_hi = *hi < 0 ? MAX(*lo, 2 * *hi) : *hi;
+    const long double below =
+        MAX(r->ulps * format_ulp(width, at_lo), r->absolute) * REFERENCE_SLACK;
+    const long double above =
+        MAX(r->ulps * format_ulp(width, at_hi), r->absolute) * REFERENCE_SLACK;
     const long double max = format_max(width);
     const double near_lo = format_round_slowly(width, *lo, ROUND_NEAREST);
     const double near_hi = format_round_slowly(width, *hi, ROUND_NEAREST);
-    /* An ulp is twice as large past a power of two, which may lie just inside the span. */
-    const long double slack = *lo == *hi ? 1 + 0x1p-9L : 2;
-    *lo -= below * (*lo > 0 ? slack : 1 + 0x1p-9L);
-    *hi += above * (*hi < 0 ? slack : 1 + 0x1p-9L);
+    *lo -= below;
+    *hi += above;
     const bool overflows_down = *lo<-max, overflows_up = *hi> max;
     const long double least = *lo > max && isfinite(*lo) ? max : *lo;
     const long double most = *hi < -max && isfinite(*hi) ? -max : *hi;
@@ -120,9 +137,30 @@ static void add_error(uint32_t width, const struct real_result *r, long double *
     *hi = overflows_up ? INFINITY : MAX(near_hi, format_round_slowly(width, most, ROUND_DOWN));
 }
 
+bool real_widen_float(struct span *s, double ulps)
+{
+    const double least = MIN(fabs(s->lo), fabs(s->hi)), most = MAX(fabs(s->lo), fabs(s->hi));
+    if (!(s->lo <= s->hi && least > 0x1p-100 && most < 0x1p100 && most < 1.5 * least &&
+          (s->lo > 0) == (s->hi > 0)) ||
+        ulps > 0x1p20)
+        return false;
+    const double power = format_decode(64, format_encode(64, most) & format_infinity(64));
+    const double error = ulps * power * 0x1p-23 * REFERENCE_SLACK;
+    const double lo = format_round(32, s->lo - error, ROUND_UP),
+                 hi = format_round(32, s->hi + error, ROUND_DOWN);
+    *s = (struct span){ MIN(lo, (float)s->lo), MAX(hi, (float)s->hi) };
+    return true;
+}
+
 struct lane real_write(struct item *item, const struct op *op, uint32_t width,
                        const struct real_result *r)
 {
+    struct span quick = { (double)r->lo, (double)r->hi };
+    const double ours = (double)r->value;
+    if (width == 32 && r->ulps >= 1 && r->absolute == 0 && ours >= quick.lo && ours <= quick.hi &&
+        real_widen_float(&quick, r->ulps))
+        return within(format_encode(32, ours), quick.lo, quick.hi,
+                      r->cause ? r->cause : rounded_cause(op));
     const uint32_t freedom = item_freedom(item, width);
     const double value = format_round_slowly(width, r->value, r->rounding);
     const uint64_t bits = format_encode(width, value);
@@ -154,7 +192,7 @@ struct lane real_write(struct item *item, const struct op *op, uint32_t width,
     if (!cause)
         cause = flushed    ? flush_cause(op)
                 : lo == hi ? BECAUSE(op, "signed-zero", "gives a zero whose sign is open")
-                           : BECAUSE(op, KIND_ROUNDING, "need not be correctly rounded");
+                           : rounded_cause(op);
     return within(bits, MIN((double)lo, value), MAX((double)hi, value), cause);
 }
 
@@ -382,7 +420,7 @@ struct lane real_multiply(struct item *item, const struct op *op, uint32_t width
 static double division_ulps(uint32_t width, uint32_t freedom)
 {
     if (width == 32 && (!(freedom & FLOAT_EXACT_DIVIDE) || freedom & FLOAT_UNSAFE))
-        return freedom & FLOAT_EMBEDDED ? 3 : 2.5;
+        return freedom & FLOAT_EMBEDDED ? 3 : DIVISION_ULPS;
     return width == 16 ? 1 : freedom & FLOAT_EMBEDDED ? 3 : 0;
 }
 
@@ -419,7 +457,7 @@ struct lane real_divide(struct item *item, const struct op *op, uint32_t width,
     else if (!r.exact && size_of(&x) != 0)
         r.ulps = division_ulps(width, freedom);
     if (r.ulps > 0 && !r.cause)
-        r.cause = BECAUSE(op, KIND_ROUNDING, "divides, which need not be correctly rounded");
+        r.cause = real_divided_cause(op);
     if (!(freedom & FLOAT_UNSAFE))
         return real_write(item, op, width, &r);
     const struct real inverse = { .lo = 1 / y.hi, .hi = 1 / y.lo };

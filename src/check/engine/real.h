@@ -11,6 +11,7 @@
 #include "check/engine/run.h"
 
 #define KIND_ROUNDING "rounding"
+#define DIVISION_ULPS 2.5 /* of floats, in the full profile */
 
 enum real_class {
     REAL_NUMBER, /* within the span, whose ends may be infinite */
@@ -72,4 +73,9 @@ struct lane real_compare(struct item *item, const struct op *op, uint32_t width,
 
 /* Holds both, and has the bits of `a`. */
 struct lane real_join(const struct lane *a, const struct lane *b, uint32_t width, uint32_t cause);
+
+/* For the ops' short cuts. The first adds an error to a narrow span of ordinary floats; or fails.
+ */
+bool real_widen_float(struct span *s, double ulps);
+uint32_t real_divided_cause(const struct op *op);
 uint32_t real_fused_cause(const struct op *op);

@@ -154,9 +154,28 @@ op_fn *real_op_multiply(uint32_t width)
     return width == 32 ? multiply_floats : multiply_slowly;
 }
 
+static bool divide_quickly(const struct op *op, struct item *item)
+{
+    const struct lane *a = slot(item, op->a), *b = slot(item, op->b);
+    const double x = format_decode(32, a->bits), y = format_decode(32, b->bits);
+    struct span s, t;
+    if (item_freedom(item, 32) & (UNUSUAL | FLOAT_EMBEDDED | FLOAT_EXACT_DIVIDE) ||
+        !ordinary_span(a, 32, false, x, &s) || !ordinary_span(b, 32, false, y, &t) ||
+        !(t.lo * t.hi > 0))
+        return false;
+    const double p = s.lo / t.lo, q = s.lo / t.hi, u = s.hi / t.lo, v = s.hi / t.hi;
+    struct span r = { MIN(MIN(p, q), MIN(u, v)), MAX(MAX(p, q), MAX(u, v)) };
+    if (!real_widen_float(&r, DIVISION_ULPS))
+        return false;
+    const uint32_t cause = lanes_cause(a, b);
+    set_span(slot(item, op->to), format_encode(32, x / y),
+             tag_make(REAL, cause ? cause : real_divided_cause(op)), r.lo, r.hi);
+    return true;
+}
+
 const struct op *op_real_divide(const struct op *op, struct item *item)
 {
-    if (!passes_unset(op, item))
+    if (!(op->width == 32 && divide_quickly(op, item)) && !passes_unset(op, item))
         *slot(item, op->to) =
             real_divide(item, op, op->width, slot(item, op->a), slot(item, op->b));
     return op + 1;
