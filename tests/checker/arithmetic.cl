@@ -112,7 +112,7 @@ K { uint2 v = mad24((uint2)(1, 1 << 24), (uint2)(1), (uint2)(0)); } // problem b
 K { float x = smoothstep(1.0f, 1.0f, 0.0f); } // problem bad-argument
 
 // # mix
-K { float x = mix(0.0f, 1.0f, 1.5f); } // problem bad-argument
+K { float x = mix(0.0f, 1.0f, 1.5f); } // warning bad-argument: mix(0, 1, 1.5) has a weight outside 0 to 1
 
 // # max of NaN
 K { float x = max(NAN, 1.0f); } // problem bad-argument
@@ -192,13 +192,17 @@ K { out[G] = as_int(INFINITY * in[0]); } // open nan
 // @ forbids 0 0 inf
 
 // # minimum of two zeros
-K { out[G] = as_int(fmin(0.0f * G, -0.0f)); } // open rounding
+K { out[G] = as_int(fmin(0.0f * G, -0.0f)); } // open signed-zero
+// @ allows 0 0 0x80000000
+// @ forbids 0 1
 
 // # minimum of one zero
 K { out[G] = as_int(fmin(0.0f * G, 0.0f)) + as_int(fmax(-0.0f, -1.0f)) + ilogb(1.0f + G); }
 
 // # exponent of zero
-K { out[G] = ilogb(0.0f * G); } // open rounding
+K { out[G] = ilogb(0.0f * G); } // open unspecified
+// @ allows 0 -2147483648 -2147483647
+// @ forbids 0 0 -2147483646 2147483647
 
 // # relaxed sum
 K { out[G] = as_int(0.1f + in[3]); } // open unsafe-math

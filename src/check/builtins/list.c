@@ -5,10 +5,12 @@
 #include "base/mem.h"
 
 static const struct builtin_family *const families[] = {
-    &builtins_work_items, &builtins_bits,       &builtins_choices,     &builtins_conversions,
-    &builtins_integers,   &builtins_relations,  &builtins_transfers,   &builtins_barriers,
-    &builtins_atomics,    &builtins_sub_groups, &builtins_collectives, &builtins_images,
-    &builtins_printf,
+    &builtins_work_items, &builtins_bits,         &builtins_choices,     &builtins_conversions,
+    &builtins_integers,   &builtins_relations,    &builtins_transfers,   &builtins_barriers,
+    &builtins_atomics,    &builtins_sub_groups,   &builtins_collectives, &builtins_images,
+    &builtins_printf,     &builtins_common,       &builtins_digits,      &builtins_exponentials,
+    &builtins_extremes,   &builtins_geometry,     &builtins_parts,       &builtins_powers,
+    &builtins_products,   &builtins_trigonometry,
 };
 
 bool builtin_takes(const struct builtin *row, struct call *call)

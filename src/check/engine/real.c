@@ -268,8 +268,7 @@ static struct real addend(struct item *item, const struct op *op, const struct l
     return r;
 }
 
-/* The sum in long double, moved off a value that rounding it there has made it meet. */
-static long double true_sum(uint32_t width, double x, double y)
+long double real_true_sum(uint32_t width, double x, double y)
 {
     const double sum = x + y;
     if (!isfinite(sum))
@@ -284,9 +283,9 @@ struct lane real_add(struct item *item, const struct op *op, uint32_t width, con
     const struct real x = addend(item, op, a, width), y = addend(item, op, b, width);
     if (x.class != REAL_NUMBER || y.class != REAL_NUMBER)
         return not_numbers(item, op, width, &x, &y, x.value + y.value);
-    struct real_result r = { .value = true_sum(width, x.value, y.value),
-                             .lo = true_sum(width, x.lo, y.lo),
-                             .hi = true_sum(width, x.hi, y.hi),
+    struct real_result r = { .value = real_true_sum(width, x.value, y.value),
+                             .lo = real_true_sum(width, x.lo, y.lo),
+                             .hi = real_true_sum(width, x.hi, y.hi),
                              .exact = x.exact && y.exact,
                              .cause = cause_of(&x, &y) };
     if (!r.exact && (isnan(x.lo + y.hi) || isnan(x.hi + y.lo)))
@@ -321,7 +320,7 @@ struct lane real_negate(struct item *item, const struct op *op, uint32_t width,
     return l;
 }
 
-/* As true_sum. Only doubles have products that a long double does not hold. */
+/* As real_true_sum. Only doubles have products that a long double does not hold. */
 static long double true_product(uint32_t width, double x, double y)
 {
     const double product = x * y;

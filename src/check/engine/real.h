@@ -48,6 +48,9 @@ struct lane real_write(struct item *item, const struct op *op, uint32_t width,
 /* Nothing is known. If `cause` is 0, it is that a NaN may arise. */
 struct lane real_any(const struct op *op, uint32_t width, double value, uint32_t cause);
 
+/* The sum in long double, moved off a value that rounding it there has made it meet. */
+long double real_true_sum(uint32_t width, double x, double y);
+
 /* The operators, for builtins that are defined by them. Operands must not be unset. */
 struct lane real_add(struct item *item, const struct op *op, uint32_t width, const struct lane *a,
                      const struct lane *b);
