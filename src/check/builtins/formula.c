@@ -108,7 +108,7 @@ struct lane formula_apply(const struct step *s, const struct formula *f, const s
                            BECAUSE(s->op, "unsafe-math",
                                    "has no bound on its error for these arguments under unsafe "
                                    "math"));
-    if (!r.cause)
+    if (x->lo == x->hi && y->lo == y->hi)
         r.cause = BECAUSE(s->op, "unsafe-math", "is less accurate under unsafe math");
     return result_write(s, &r);
 }
