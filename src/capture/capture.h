@@ -45,8 +45,9 @@ struct capture {
     size_t n_misses;
     /* Of launches: seen = recorded + repeats + missed + unchosen. */
     uint64_t seen, recorded, repeats, missed, unchosen;
-    uint64_t bytes;     /* written to the folder */
-    uint64_t processes; /* that loaded the layer */
+    uint64_t bytes;            /* written to the folder */
+    uint64_t processes;        /* that loaded the layer */
+    uint64_t strange_binaries; /* that it loaded or was refused, with no known source */
     enum capture_end end;
     int status; /* as from waitpid */
 };
@@ -67,6 +68,9 @@ struct capture_options {
     uint64_t patience_ms;   /* for one launch or build */
     bool outputs;           /* also save what each launch left in its buffers */
     bool stdout_is_ours;    /* the application's goes to standard error */
+    /* Those with no known source are called invalid. An application then compiles anew, or fails.
+     */
+    bool refuse_binaries;
     /* Called after each message of the layer's, and several times a second. May be NULL. */
     void (*progress)(void *context, const struct capture *so_far);
     void *context;

@@ -89,6 +89,15 @@ static bool fits(const struct arg *a, const struct signature_parameter *paramete
     return a->kind == ARG_NULL || (a->kind == parameter->kind && !parameter->beyond_cases);
 }
 
+/* Memory that was never written often holds old addresses, so the type must suit them too. */
+static bool holds_pointers(const struct capture_arg *w, const struct signature_parameter *parameter)
+{
+    if (!parameter)
+        return w->has_addresses;
+    return (w->is_pointer && parameter->has_pointers) ||
+           (w->has_addresses && (parameter->has_pointers || parameter->has_longs));
+}
+
 static int decode_arg(struct frame *message, const struct signature_parameter *parameter,
                       struct capture_arg *w, struct arg *a, struct error *error)
 {
@@ -106,6 +115,11 @@ static int decode_arg(struct frame *message, const struct signature_parameter *p
                     "argument %u (%s) is a pipe, a queue or a 3D image, or was shared with a "
                     "graphics API or made by an extension",
                     a->index, parameter->name);
+    if (holds_pointers(w, parameter))
+        return FAIL(
+            error, ENOTSUP,
+            "argument %u holds pointers into shared virtual memory, which a case cannot hold",
+            a->index);
     if (a->kind == ARG_SAMPLER)
         return decode_sampler(w, a, error);
     a->size = a->kind == ARG_NULL ? 0 : w->size;

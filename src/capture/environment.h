@@ -3,6 +3,6 @@
 
 #include "capture/capture.h"
 
-/* Our own, with the layer, the chosen driver, and no cache of binaries. */
-int environment_make(const struct capture_options *options, const char *socket, struct strings *out,
-                     struct error *error);
+/* Our own, with the layer, the chosen driver, and no cache of binaries. `scratch` is ours. */
+int environment_make(const struct capture_options *options, const char *scratch, const char *socket,
+                     struct strings *out, struct error *error);

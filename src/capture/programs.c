@@ -11,7 +11,7 @@
 
 #define NO_SOURCE                                                                                 \
     "its program came from a binary or from SPIR-V, and a case needs source; turn off any cache " \
-    "of binaries that the application has"
+    "of binaries that the application has, or try --refuse-binaries"
 
 void programs_clear(struct programs *p)
 {
@@ -23,6 +23,7 @@ void programs_clear(struct programs *p)
         free(p->items[i].signatures);
     }
     free(p->items);
+    json_decref(p->binaries);
     tree_free(p->tree);
     parser_free(p->parser);
 }
@@ -152,6 +153,28 @@ uint32_t programs_add_link(struct programs *p, struct frame *message)
     if (parts > 1)
         strings_take(&c->notes, xasprintf("the application linked %u sources, joined here", parts));
     return add(p, c, parts, r, &error);
+}
+
+static struct digest read_binary(struct frame *message)
+{
+    size_t size;
+    const void *bytes = frame_get_bytes(message, &size);
+    return digest_of(bytes, size);
+}
+
+void programs_add_binary(struct programs *p, struct frame *message)
+{
+    const uint32_t number = frame_get_u32(message);
+    const struct digest digest = read_binary(message);
+    p->binaries = p->binaries ? p->binaries : json_object();
+    if (frame_done(message) && programs_find(p, number))
+        json_object_set_new(p->binaries, digest.hex, json_integer(number));
+}
+
+uint32_t programs_match(const struct programs *p, struct frame *message)
+{
+    const struct digest digest = read_binary(message);
+    return (uint32_t)json_integer_value(json_object_get(p->binaries, digest.hex));
 }
 
 /* Good until the next call. NULL if clang gave no answer. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/frame.h"
+#include "base/json.h"
 #include "capture/signature.h"
 #include "lang/parser.h"
 
@@ -20,6 +21,7 @@ struct programs {
     const char *scratch;
     struct program *items;
     uint32_t count;
+    json_t *binaries; /* a program's number, by the digest of a binary of it */
     struct parser *parser;
     struct tree *tree; /* of program `parsed`, the last one asked about */
     uint32_t parsed;
@@ -29,6 +31,9 @@ void programs_clear(struct programs *p);
 /* These read a message of that name, and return the new program's number. */
 uint32_t programs_add_build(struct programs *p, struct frame *message);
 uint32_t programs_add_link(struct programs *p, struct frame *message);
+/* These read a CAPTURE_BINARY and a CAPTURE_MATCH. An unknown binary gives 0. */
+void programs_add_binary(struct programs *p, struct frame *message);
+uint32_t programs_match(const struct programs *p, struct frame *message);
 /* NULL for 0, which stands for any program that was not made from source. */
 struct program *programs_find(const struct programs *p, uint32_t number);
 /* Why no launch of that program can be a case; or NULL. */

@@ -158,6 +158,13 @@ static uint32_t end_build(struct recorder *r, struct frame *message)
     return 0;
 }
 
+static uint32_t match_binary(struct recorder *r, struct frame *message)
+{
+    const uint32_t number = programs_match(&r->programs, message);
+    r->result.strange_binaries += number == 0;
+    return number == 0 && r->options.refuse_binaries ? CAPTURE_REFUSED : number;
+}
+
 static uint64_t kept_of(const struct recorder *r, const char *kernel)
 {
     return (uint64_t)json_integer_value(json_object_get(r->kept, kernel));
@@ -276,13 +283,17 @@ static uint32_t end_launch(struct recorder *r, struct frame *message)
 
 static uint32_t record_outputs(struct recorder *r, struct frame *message)
 {
-    const uint32_t number = frame_get_u32(message);
+    const char *kernel = frame_get_text(message);
+    const uint32_t program = frame_get_u32(message), number = frame_get_u32(message);
+    if (programs_obstacle(&r->programs, program))
+        return 0;
+    const struct signature *signature = programs_signature(&r->programs, program, kernel);
     AUTO(launch_clear) struct launch l = { 0 };
     AUTO_STRINGS notes = { 0 };
     struct error error;
-    int status = decode_launch(message, &(struct signature){ 0 }, &l, &notes, &error);
+    int status = decode_launch(message, signature, &l, &notes, &error);
     for (const struct arg *a = l.args; status == 0 && a && a < l.args + l.n_args; a++)
-        if (a->output != OUTPUT_NONE)
+        if (a->kind == ARG_BUFFER || a->kind == ARG_IMAGE)
             status = folder_add_output(&r->folder, number, a->index, a->in.bytes, a->size, &error);
     if (status < 0)
         log_warning("the outputs of case %u were not saved: %s", number, error.message);
@@ -309,6 +320,11 @@ static uint32_t answer(struct recorder *r, struct frame *message)
         return begin_build(r, message);
     case CAPTURE_BUILT:
         return end_build(r, message);
+    case CAPTURE_BINARY:
+        programs_add_binary(&r->programs, message);
+        return 0;
+    case CAPTURE_MATCH:
+        return match_binary(r, message);
     case CAPTURE_ASK:
         return choose(r, message);
     case CAPTURE_LAUNCH:

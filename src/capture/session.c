@@ -82,7 +82,7 @@ static int start(struct session *s, const struct capture_options *options, struc
 {
     const struct strings *command = options->command;
     AUTO_STRINGS environment = { 0 };
-    const int r = environment_make(options, s->address.sun_path, &environment, error);
+    const int r = environment_make(options, s->scratch, s->address.sun_path, &environment, error);
     if (r < 0)
         return r;
     AUTO(posix_spawnattr_destroy) posix_spawnattr_t attributes;

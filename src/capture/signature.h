@@ -9,7 +9,8 @@ struct signature_parameter {
     enum arg_kind kind;
     struct value_type type; /* of the value, or of what it points to */
     bool writable;
-    bool beyond_cases; /* a pipe or a queue */
+    bool has_pointers, has_longs; /* anywhere in that type; void may have longs */
+    bool beyond_cases;            /* a pipe or a queue */
 };
 
 /* Zero is a kernel of which nothing is known. */

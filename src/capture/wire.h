@@ -22,16 +22,20 @@ enum capture_message {
     CAPTURE_HELLO,
     /* DEVICE, options, working directory, source, u32 count, (name, text)...; answers a program. */
     CAPTURE_BUILD,
-    CAPTURE_LINK,  /* DEVICE, options, u32 count, u32 program...; answers a program */
-    CAPTURE_BUILT, /* u32 program, u32 OpenCL's error code */
-    CAPTURE_ASK,   /* kernel, u32 program; answers a ticket if the launch is wanted */
+    CAPTURE_LINK,   /* DEVICE, options, u32 count, u32 program...; answers a program */
+    CAPTURE_BUILT,  /* u32 program, u32 OpenCL's error code */
+    CAPTURE_BINARY, /* u32 program, a binary of it that the application has asked for */
+    CAPTURE_MATCH,  /* a binary; answers its program, or CAPTURE_REFUSED */
+    CAPTURE_ASK,    /* kernel, u32 program; answers a ticket if the launch is wanted */
     /* Kernel, u32 ticket, u32 program, DEVICE, ARGUMENTS; answers a case whose outputs are wanted.
      */
     CAPTURE_LAUNCH,
     CAPTURE_LANDED,  /* u32 ticket, u32 OpenCL's error code */
-    CAPTURE_OUTPUTS, /* u32 case, ARGUMENTS */
+    CAPTURE_OUTPUTS, /* kernel, u32 program, u32 case, ARGUMENTS */
     CAPTURE_MISSED,  /* kernel, u32 ticket or 0, reason */
 };
+
+#define CAPTURE_REFUSED UINT32_MAX
 
 struct capture_launch {
     uint64_t global[3], local[3], offset[3];
@@ -54,5 +58,7 @@ struct capture_arg {
     uint32_t read_only;
     uint32_t width, height, channel_order, channel_type;
     uint32_t normalized, addressing, filter;
-    uint32_t is_pointer; /* into shared virtual memory, with the rest of which it is a buffer */
+    uint32_t is_pointer;    /* into shared virtual memory, with the rest of which it is a buffer */
+    uint32_t has_addresses; /* of shared virtual memory, or numbers that look so */
+    uint32_t unused;
 };

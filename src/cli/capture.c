@@ -80,6 +80,7 @@ static int read_options(const struct cli *cli, struct capture_options *o, struct
                                    .kernels = cli_values(cli, "kernel"),
                                    .most_cases = CASES_DEFAULT,
                                    .outputs = cli_has(cli, "outputs"),
+                                   .refuse_binaries = cli_has(cli, "refuse-binaries"),
                                    .stdout_is_ours = cli->json };
     if (!cli_has(cli, "output"))
         return FAIL(error, EINVAL, "capture needs -o DIR");
@@ -144,6 +145,7 @@ static const struct flag flags[] = {
     { "per-kernel", 0, "N", "keep at most this many launches of each kernel" },
     { "size", 0, "MIB", "keep no more once this much is written (default: 4096)" },
     { "outputs", 0, NULL, "also save what each launch left in its buffers" },
+    { "refuse-binaries", 0, NULL, "refuse binaries of unknown source, so that it compiles anew" },
     { 0 },
 };
 

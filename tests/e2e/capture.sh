@@ -155,15 +155,128 @@ test_a_hang_has_its_case_on_disk_and_ends_on_a_signal() {
     expect_equal $status 143
 }
 
-test_what_cannot_be_captured_is_said() {
+test_a_binary_is_matched_to_its_source() {
+    only_drivers oclgrind
+    local driver
+    for driver in oclgrind pocl; do
+        on_driver $driver
+        rm -rf cases binary
+        expect_status 0 capture --outputs -- sh -c "$APP binary && $APP binary"
+        expect_text err 'captured 1 launch .* 1 repeat$'
+        expect_text cases/000001-add.cl '^build_options: -DCACHED$'
+        expect_same_outputs oclgrind
+    done
+}
+
+test_a_binary_from_an_earlier_run_is_named_or_refused() {
     on_driver oclgrind
     expect_unchanged binary
-    expect_text err '1 launch of add not captured: .*binary'
+    expect_text err '1 launch of add not captured: .*binary.*--refuse-binaries'
+    expect_status 0 capture --refuse-binaries -- "$APP" binary
+    expect_equal "$(cat out)" "$(cat plain)"
+    expect_cases 000001-add.cl
+}
+
+test_known_caches_are_off_and_others_are_kept() {
+    on_driver oclgrind
+    mkdir -p cache/hashcat cache/other
+    echo kept >cache/other/file
+    APP_ENV+=("XDG_CACHE_HOME=$PWD/cache" CLFFT_CACHE_PATH=fft OPENCV_OPENCL_CACHE_ENABLE=1)
+    # shellcheck disable=SC2016
+    local script='cd "$XDG_CACHE_HOME" && mkdir -p hashcat && BINARY=hashcat/kernel "$0" binary &&
+        cat other/file && echo "[$CLFFT_CACHE_PATH] $OPENCV_OPENCL_CACHE_ENABLE $PYOPENCL_NO_CACHE"'
+    application sh -c "$script" "$APP" >plain
+    expect_status 0 capture -- sh -c "$script" "$APP"
+    expect_equal "$(xargs <out)" '1 2 3 4 5 6 7 8 kept [] 0 1'
+    expect_cases 000001-add.cl
+    expect_equal "$(echo cache/*/*)" 'cache/hashcat/kernel cache/other/file'
+}
+
+test_a_library_with_a_shared_header_is_joined() {
+    only_drivers oclgrind
+    on_driver pocl
+    expect_unchanged library
+    expect_cases 000001-add.cl
+    expect_same_outputs oclgrind
+}
+
+test_a_build_that_fails_after_its_call_leaves_a_case() {
+    on_driver pocl
+    expect_unchanged async
+    expect_cases 000001-build.cl 000002-add.cl
+    rm -r cases
+    on_faulty_driver 'wrong if=nothing'
+    APP_ENV+=(FAULTY_ASYNC=1)
+    expect_unchanged async
+    expect_cases 000001-build.cl 000002-add.cl
+    expect_text cases/000001-build.cl late
+}
+
+test_sub_buffers_and_mapped_memory_replay() {
+    only_drivers oclgrind
+    on_driver pocl
+    expect_unchanged sub-buffers mapped odd-images
+    expect_cases 000001-copy.cl 00000{2,3,4}-add.cl 000005-flat.cl
+    expect_text err '1 launch of copy not captured: .*argument 0, .* partly overlaps argument 2'
+    expect_text err '1 launch of deep not captured: .*only 2D'
+    expect_text cases/000002-add.cl 'int\[8\] repeat 7'
+    expect_text cases/000003-add.cl 'int\[8\] 100 101'
+    expect_text cases/000004-add.cl 'int\[8\] 200 201'
+    expect_same_outputs oclgrind
+}
+
+test_shared_virtual_memory_becomes_buffers() {
+    only_drivers oclgrind
     on_driver pocl
     expect_unchanged svm
-    expect_text err '1 launch of add not captured: .*SVM'
-    expect_equal "$(ls cases)" ''
+    expect_equal "$(xargs <out)" '55 65527 65527'
+    expect_cases 00000{1,2,3}-copy.cl
+    expect_text cases/000002-copy.cl 'arg_in: 1 buffer int\[9\] 65527 '
+    expect_text cases/000002-copy.cl 'argument 1 pointed 262108 bytes into'
+    expect_text cases/000003-copy.cl 'alias: 0 of 1 offset 4096 '
+    expect_same_outputs oclgrind
+}
 
+test_pointers_stored_in_memory_are_named() {
+    on_driver pocl
+    expect_unchanged svm-pointers
+    expect_cases 000001-plain.cl
+    expect_text err '1 launch of typed not captured: argument 0 holds pointers'
+    expect_text err '1 launch of cast not captured: argument 0 holds pointers'
+    expect_text err '1 launch of declared not captured: it follows pointers'
+}
+
+test_events_order_launches_across_queues() {
+    on_driver pocl
+    expect_unchanged queues
+    expect_equal "$(grep -ho 'repeat [0-9]*' cases/*.cl | xargs)" 'repeat 50 repeat 51 repeat 61'
+}
+
+test_threads_that_share_a_queue_each_get_their_own_inputs() {
+    on_driver pocl
+    expect_unchanged shared-queue
+    expect_equal "$(sed -n 's/.*int\[8\] \([0-9]*\) .*/\1/p' cases/*.cl | xargs)" "$(echo {0..19})"
+}
+
+test_launches_are_followed_through_fork_and_exec() {
+    on_driver oclgrind
+    APP_ENV+=(OCLGRIND_NUM_THREADS=1)
+    expect_unchanged fork
+    expect_equal "$(sed -n 's/^arg_in: 1 int //p' cases/*.cl | xargs)" '1 10 100'
+    rm -r cases
+    expect_unchanged exec
+    expect_equal "$(sed -n 's/^arg_in: 1 int //p' cases/*.cl | xargs)" '7 0 10 100 1000'
+}
+
+test_a_command_buffer_is_counted() {
+    need_driver pocl 3.1
+    on_driver pocl
+    expect_unchanged command-buffer
+    expect_text err '1 launch of a command buffer not captured'
+}
+
+test_a_command_that_cannot_be_captured_is_said() {
+    on_driver oclgrind
     expect_status 7 capture -- sh -c 'exit 7'
     expect_text err 'the layer was never loaded'
     expect_status 2 capture -- ./missing

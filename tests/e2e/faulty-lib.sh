@@ -32,7 +32,8 @@
 #                        functions that the kernel does not call are left out
 #
 # An argument FAULTY_NAME=VALUE is a setting: FAULTY_VERSION (1.0), FAULTY_PLATFORM (Faulty),
-# FAULTY_GPU=1 (claim to be a GPU), FAULTY_ICD (the real driver's library).
+# FAULTY_GPU=1 (claim to be a GPU), FAULTY_ICD (the real driver's library), FAULTY_ASYNC=1
+# (a build with a callback tells only that of its failure).
 
 # What the drivers of four field reports did, to the kernels of these names.
 export FAULT_MINITEST='narrow'

@@ -100,7 +100,8 @@ static cl_int build_program(cl_program program, cl_uint n_devices, const cl_devi
             real.clCreateProgramWithSource(context, 1, (const char **)&source, NULL, NULL);
     }
     AUTO_FREE char *all_options = xasprintf("%s %s", b->options, base_options);
-    return real.clBuildProgram(in_effect(program), n_devices, devices, all_options, notify, data);
+    status = real.clBuildProgram(in_effect(program), n_devices, devices, all_options, notify, data);
+    return notify && getenv("FAULTY_ASYNC") ? CL_SUCCESS : status;
 }
 
 static cl_int get_build_info(cl_program program, cl_device_id device, cl_program_build_info name,

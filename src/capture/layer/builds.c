@@ -34,12 +34,23 @@ static struct message begin_on_device(enum capture_message type, cl_context cont
     return m;
 }
 
+/* An extension may have made a program from SPIR-V at the address of one that is gone. */
+static bool keeps_its_match(cl_program program)
+{
+    size_t size = 0;
+    return object_kind(program) == OBJECT_BINARY &&
+           (next.clGetProgramInfo(program, CL_PROGRAM_IL, 0, NULL, &size) != CL_SUCCESS ||
+            size <= 1);
+}
+
 static uint32_t announce_build(cl_program program, cl_uint n_devices, const cl_device_id *devices,
                                const char *options, cl_uint n_headers, const cl_program *headers,
                                const char **names)
 {
     AUTO_FREE char *source = source_of(program);
     AUTO_FREE char *folder = getcwd(NULL, 0);
+    if (!source && keeps_its_match(program))
+        return 0;
     uint32_t number = 0;
     void *context = NULL;
     if (source && ASK(clGetProgramInfo, program, CL_PROGRAM_CONTEXT, context)) {
@@ -68,13 +79,64 @@ static void announce_end(uint32_t number, cl_int status)
     message_end(&m);
 }
 
+static cl_int status_of_build(cl_program program)
+{
+    cl_device_id devices[DEVICES_MAX] = { 0 };
+    if (!program || !ASK(clGetProgramInfo, program, CL_PROGRAM_DEVICES, devices))
+        return CL_BUILD_PROGRAM_FAILURE;
+    for (size_t i = 0; i < DEVICES_MAX && devices[i]; i++) {
+        cl_build_status status = CL_BUILD_NONE;
+        next.clGetProgramBuildInfo(program, devices[i], CL_PROGRAM_BUILD_STATUS, sizeof status,
+                                   &status, NULL);
+        if (status == CL_BUILD_ERROR)
+            return CL_BUILD_PROGRAM_FAILURE;
+    }
+    return CL_SUCCESS;
+}
+
+/* With a callback, a build may go on after its call has returned. */
+struct notice {
+    notify_fn function;
+    void *context;
+    uint32_t number;
+};
+
+static void on_built(cl_program program, void *context)
+{
+    AUTO_FREE struct notice *notice = context;
+    /* A linked program is first seen here, and the callback may already launch. */
+    if (notice->number)
+        object_add(program, OBJECT_PROGRAM, notice->number);
+    announce_end(notice->number, status_of_build(program));
+    callback_depth++;
+    notice->function(program, notice->context);
+    callback_depth--;
+}
+
+/*
+ * Puts on_built before the application's callback, if it has one. After a call that fails, nothing
+ * tells whether the callback is still to come, so the notice is left to it.
+ */
+static bool intercept(uint32_t number, notify_fn *notify, void **context)
+{
+    struct notice *notice = *notify ? malloc(sizeof *notice) : NULL;
+    if (!notice)
+        return false;
+    *notice = (struct notice){ *notify, *context, number };
+    *notify = on_built;
+    *context = notice;
+    return true;
+}
+
 static cl_int build(cl_program program, cl_uint n_devices, const cl_device_id *devices,
                     const char *options, notify_fn notify, void *context)
 {
     const uint32_t number = announce_build(program, n_devices, devices, options, 0, NULL, NULL);
+    const bool ends_later = intercept(number, &notify, &context);
     const cl_int status =
         next.clBuildProgram(program, n_devices, devices, options, notify, context);
-    announce_end(number, status);
+    if (!ends_later || status != CL_SUCCESS)
+        announce_end(number, status);
     return status;
 }
 
@@ -84,9 +146,11 @@ static cl_int compile(cl_program program, cl_uint n_devices, const cl_device_id 
 {
     const uint32_t number = announce_build(program, n_devices, devices, options,
                                            headers && names ? n_headers : 0, headers, names);
+    const bool ends_later = intercept(number, &notify, &context);
     const cl_int status = next.clCompileProgram(program, n_devices, devices, options, n_headers,
                                                 headers, names, notify, context);
-    announce_end(number, status);
+    if (!ends_later || status != CL_SUCCESS)
+        announce_end(number, status);
     return status;
 }
 
@@ -101,28 +165,19 @@ static cl_program link_programs(cl_context owner, cl_uint n_devices, const cl_de
         message_put_u32(&m, object_number(parts[i]));
     const uint32_t number = message_end(&m);
 
+    const bool ends_later = intercept(number, &notify, &context);
     cl_int status = CL_SUCCESS;
     cl_program linked = next.clLinkProgram(owner, n_devices, devices, options, n_parts, parts,
                                            notify, context, &status);
     object_add(linked, OBJECT_PROGRAM, number);
-    announce_end(number, status);
+    if (!ends_later || status != CL_SUCCESS)
+        announce_end(number, status);
     if (ret_status)
         *ret_status = status;
     return linked;
 }
 
-/* These two may be linked or launched with no build. */
-static cl_program create_from_binary(cl_context context, cl_uint n_devices,
-                                     const cl_device_id *devices, const size_t *sizes,
-                                     const unsigned char **binaries, cl_int *statuses,
-                                     cl_int *status)
-{
-    cl_program program = next.clCreateProgramWithBinary(context, n_devices, devices, sizes,
-                                                        binaries, statuses, status);
-    object_add(program, OBJECT_PROGRAM, 0);
-    return program;
-}
-
+/* It may be launched with no build. */
 static cl_program create_built_in(cl_context context, cl_uint n_devices,
                                   const cl_device_id *devices, const char *names, cl_int *status)
 {
@@ -137,6 +192,5 @@ void hook_programs(cl_icd_dispatch *table)
     table->clBuildProgram = build;
     table->clCompileProgram = compile;
     table->clLinkProgram = link_programs;
-    table->clCreateProgramWithBinary = create_from_binary;
     table->clCreateProgramWithBuiltInKernels = create_built_in;
 }

@@ -7,8 +7,6 @@
 
 #include "base/mem.h"
 
-#define DEVICES_MAX 256
-
 typedef void (*complain_fn)(const char *text, const void *detail, size_t size, void *context);
 
 static struct device_names chosen;

@@ -4,6 +4,7 @@
 #include "capture/layer/layer.h"
 #include "capture/layer/message.h"
 
+#define DEVICES_MAX 256
 #define DEVICE_NAME_MAX 512
 
 /* Empty where the driver would not say. */

@@ -52,6 +52,15 @@ static cl_mem create_image_2d(cl_context context, cl_mem_flags flags, const cl_i
                  OBJECT_MEMORY);
 }
 
+static cl_mem create_image_3d(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                              size_t width, size_t height, size_t depth, size_t pitch, size_t slice,
+                              void *host, cl_int *status)
+{
+    return added(next.clCreateImage3D(context, flags, format, width, height, depth, pitch, slice,
+                                      host, status),
+                 OBJECT_MEMORY);
+}
+
 static cl_sampler create_sampler(cl_context context, cl_bool normalized,
                                  cl_addressing_mode addressing, cl_filter_mode filter,
                                  cl_int *status)
@@ -117,7 +126,8 @@ static cl_int set_svm_arg(cl_kernel kernel, cl_uint index, const void *pointer)
 {
     const cl_int status = next.clSetKernelArgSVMPointer(kernel, index, pointer);
     if (status == CL_SUCCESS)
-        kernel_set(kernel, index, &(struct setting){ .state = SETTING_SVM });
+        kernel_set(kernel, index,
+                   &(struct setting){ SETTING_SVM, sizeof pointer, (void *)&pointer });
     return status;
 }
 
@@ -126,7 +136,8 @@ static cl_int set_exec_info(cl_kernel kernel, cl_kernel_exec_info name, size_t s
 {
     const cl_int status = next.clSetKernelExecInfo(kernel, name, size, value);
     if (status == CL_SUCCESS && name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
-        kernel_set(kernel, SETTING_INDIRECT, &(struct setting){ .state = SETTING_SVM });
+        kernel_set(kernel, SETTING_INDIRECT,
+                   &(struct setting){ .state = size > 0 ? SETTING_SVM : SETTING_ABSENT });
     return status;
 }
 
@@ -138,6 +149,7 @@ void hook_handles(cl_icd_dispatch *table)
     table->clCreateImage = create_image;
     table->clCreateImageWithProperties = create_image_with;
     table->clCreateImage2D = create_image_2d;
+    table->clCreateImage3D = create_image_3d;
     table->clRetainMemObject = retain_memory;
     table->clReleaseMemObject = release_memory;
     table->clCreateSampler = create_sampler;

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 #include "base/mem.h"
+#include "capture/layer/locks.h"
 
 struct waiting {
     struct waiting *next;
@@ -18,24 +19,35 @@ struct waiting {
     atomic_int holders; /* the list and the callback */
 };
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct waiting *oldest, **end = &oldest;
+
+/* What the parent waits for is the parent's to tell. */
+static void forget_in_child(void)
+{
+    oldest = NULL;
+    end = &oldest;
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void)
+{
+    pthread_atfork(NULL, NULL, forget_in_child);
+}
 
 static void append(struct waiting *w)
 {
     w->next = NULL;
-    pthread_mutex_lock(&mutex);
+    tables_lock();
     *end = w;
     end = &w->next;
-    pthread_mutex_unlock(&mutex);
+    tables_unlock();
 }
 
 static struct waiting *take_all(void)
 {
-    pthread_mutex_lock(&mutex);
+    tables_lock();
     struct waiting *all = MOVE(oldest);
     end = &oldest;
-    pthread_mutex_unlock(&mutex);
+    tables_unlock();
     return all;
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/mem.h"
 #include "capture/layer/later.h"
+#include "capture/layer/locks.h"
 #include "capture/layer/message.h"
 #include "capture/layer/objects.h"
 #include "capture/layer/snapshot.h"
@@ -16,7 +17,7 @@
 typedef void (*event_fn)(cl_event event, cl_int status, void *context);
 
 static atomic_int unset_user_events;
-static _Thread_local uint32_t callback_depth;
+_Thread_local uint32_t callback_depth;
 
 struct call {
     cl_command_queue queue;
@@ -149,6 +150,7 @@ static cl_int forward_behind_reads(struct snapshot *s, cl_event reads, struct ca
 static cl_int send_and_forward(struct snapshot *s, const struct call *c)
 {
     const uint32_t ticket = s->ticket;
+    const bool has_turn = callback_depth == 0 && turn_take();
     cl_event reads = snapshot_read(s, c->queue, c->n_events, c->events);
     /* Asked only now, when all that the reads may wait for has been enqueued. */
     const bool waits = may_wait();
@@ -165,6 +167,8 @@ static cl_int send_and_forward(struct snapshot *s, const struct call *c)
         number = snapshot_send(s);
         status = forward(c);
     }
+    if (has_turn)
+        turn_give_back();
 
     if (status != CL_SUCCESS) {
         announce_end(ticket, status);

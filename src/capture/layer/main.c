@@ -34,6 +34,9 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
     memcpy(&next, target_dispatch, entries * sizeof(void *));
     table = next;
     hook_devices(&table);
+    hook_extensions(&table);
+    hook_shared_memory(&table);
+    hook_binaries(&table);
     hook_handles(&table);
     hook_programs(&table);
     hook_launches(&table);

@@ -1,11 +1,10 @@
-/* One tree under one lock, which is never held across a call into the driver. */
 #include "capture/layer/objects.h"
 
-#include <pthread.h>
 #include <search.h>
 #include <string.h>
 
 #include "base/mem.h"
+#include "capture/layer/locks.h"
 #include "case/limits.h"
 
 struct object {
@@ -16,7 +15,6 @@ struct object {
     uint32_t n_settings;
 };
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static void *objects;
 
 static int compare(const void *a, const void *b)
@@ -35,14 +33,14 @@ static struct object *find(const void *handle)
 
 static struct object *lock_and_find(const void *handle)
 {
-    pthread_mutex_lock(&mutex);
+    tables_lock();
     return find(handle);
 }
 
 static void unlock(struct object **unused)
 {
     (void)unused;
-    pthread_mutex_unlock(&mutex);
+    tables_unlock();
 }
 
 #define LOCKED AUTO(unlock) struct object

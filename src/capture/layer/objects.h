@@ -8,7 +8,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum object_kind { OBJECT_UNKNOWN, OBJECT_MEMORY, OBJECT_SAMPLER, OBJECT_KERNEL, OBJECT_PROGRAM };
+enum object_kind {
+    OBJECT_UNKNOWN,
+    OBJECT_MEMORY,
+    OBJECT_SAMPLER,
+    OBJECT_KERNEL,
+    OBJECT_PROGRAM,
+    OBJECT_BINARY, /* a program made from one */
+};
 
 /* With one reference, in place of whatever had that address. `number` is a program's. */
 void object_add(const void *handle, enum object_kind kind, uint32_t number);
@@ -19,7 +26,7 @@ uint32_t object_number(const void *handle);
 
 enum setting_state { SETTING_ABSENT, SETTING_MADE, SETTING_SVM };
 
-/* One call of clSetKernelArg. */
+/* One call of clSetKernelArg; or of clSetKernelArgSVMPointer, whose value is the pointer. */
 struct setting {
     enum setting_state state;
     size_t size;

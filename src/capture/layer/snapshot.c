@@ -5,9 +5,9 @@
 #include "base/mem.h"
 #include "capture/layer/message.h"
 #include "capture/layer/objects.h"
+#include "capture/layer/svm.h"
 #include "case/limits.h"
 
-#define SVM "it uses shared virtual memory (SVM), which a case cannot hold"
 #define UNREADABLE "the driver would not describe or read one of its arguments"
 #define NO_MEMORY "there was no memory for a copy of its arguments"
 
@@ -34,6 +34,14 @@ static const char *describe_buffer(struct argument *a)
     a->wire.size = size;
     a->wire.root = (uintptr_t)(parent ? parent : a->memory);
     a->wire.offset = offset;
+    /* It may lie in shared virtual memory that another argument points to. */
+    void *host = NULL;
+    struct allocation around;
+    if (ASK(clGetMemObjectInfo, a->memory, CL_MEM_HOST_PTR, host) &&
+        svm_find((uintptr_t)host, &around)) {
+        a->wire.root = around.start;
+        a->wire.offset = (uintptr_t)host - around.start;
+    }
     return NULL;
 }
 
@@ -80,17 +88,40 @@ static const char *describe_sampler(struct argument *a, cl_sampler sampler)
     return known ? NULL : UNREADABLE;
 }
 
+/* As a buffer that runs from there to the end of the allocation. */
+static const char *describe_pointer(struct argument *a, const void *pointer)
+{
+    struct allocation around;
+    if (!pointer) {
+        a->wire = (struct capture_arg){ .kind = CAPTURE_NO_VALUE, .size = sizeof(cl_mem) };
+        return NULL;
+    }
+    if (!svm_find((uintptr_t)pointer, &around))
+        return "an argument points to memory that is not from clSVMAlloc, so its size is unknown";
+    if (around.flags & CL_MEM_SVM_ATOMICS)
+        return "it shares atomics with the host, which may change its memory while it runs";
+    const size_t offset = (uintptr_t)pointer - around.start;
+    a->shared = pointer;
+    a->wire = (struct capture_arg){ .kind = CAPTURE_BUFFER,
+                                    .size = around.size - offset,
+                                    .root = around.start,
+                                    .offset = offset,
+                                    .read_only = (around.flags & CL_MEM_READ_ONLY) != 0,
+                                    .is_pointer = true };
+    return NULL;
+}
+
 static const char *describe_argument(struct argument *a, cl_kernel kernel, uint32_t index)
 {
     const struct setting setting = kernel_get(kernel, index);
     AUTO_FREE void *value = setting.value;
-    if (setting.state != SETTING_MADE)
-        return setting.state == SETTING_SVM
-                   ? SVM
-                   : "an argument was not set, or set through an extension";
+    if (setting.state == SETTING_ABSENT)
+        return "an argument was not set, or set through an extension";
     void *handle = NULL;
     if (value && setting.size == sizeof handle)
         memcpy(&handle, value, sizeof handle);
+    if (setting.state == SETTING_SVM)
+        return describe_pointer(a, handle);
     const enum object_kind kind = object_kind(handle);
     if (kind == OBJECT_MEMORY)
         return describe_memory(a, handle);
@@ -105,7 +136,8 @@ static const char *describe_argument(struct argument *a, cl_kernel kernel, uint3
 static const char *describe_arguments(struct snapshot *s, cl_kernel kernel)
 {
     if (kernel_get(kernel, SETTING_INDIRECT).state == SETTING_SVM)
-        return SVM;
+        return "it follows pointers that are stored in shared virtual memory, which a case cannot "
+               "hold";
     if (!ASK(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, s->launch.n_args))
         return UNREADABLE;
     s->args = calloc(s->launch.n_args + 1, sizeof *s->args);
@@ -175,6 +207,8 @@ static bool read_through_copy(struct chain *c, const struct argument *a, const s
 static bool read_memory(struct chain *c, const struct argument *a)
 {
     const size_t region[3] = { a->wire.width, a->wire.height, 1 };
+    if (a->shared)
+        return ENQUEUE(c, clEnqueueSVMMemcpy, CL_FALSE, a->bytes, a->shared, a->wire.size);
     if (a->hidden)
         return read_through_copy(c, a, region);
     if (a->wire.kind == CAPTURE_IMAGE)
@@ -188,7 +222,7 @@ cl_event snapshot_read(struct snapshot *s, cl_command_queue queue, cl_uint n_eve
     struct chain chain = { .queue = queue, .n_events = n_events, .events = events };
     for (uint32_t i = 0; !s->obstacle && i < s->launch.n_args; i++) {
         struct argument *a = &s->args[i];
-        if (!a->memory)
+        if (!a->memory && !a->shared)
             continue;
         a->bytes = a->bytes ? a->bytes : malloc(a->wire.size);
         s->obstacle = !a->bytes ? NO_MEMORY : read_memory(&chain, a) ? NULL : UNREADABLE;
@@ -200,7 +234,9 @@ static uint32_t end_with_arguments(struct message *m, const struct snapshot *s)
 {
     message_put(m, &s->launch, sizeof s->launch);
     for (const struct argument *a = s->args; a < s->args + s->launch.n_args; a++) {
-        message_put(m, &a->wire, sizeof a->wire);
+        struct capture_arg wire = a->wire;
+        wire.has_addresses = a->bytes && svm_is_mentioned(a->bytes, wire.size);
+        message_put(m, &wire, sizeof wire);
         message_put_bytes(m, a->bytes, a->bytes ? a->wire.size : 0);
     }
     return message_end(m);
@@ -223,6 +259,8 @@ uint32_t snapshot_send(const struct snapshot *s)
 void snapshot_send_outputs(const struct snapshot *s, uint32_t number)
 {
     struct message m = message_begin(CAPTURE_OUTPUTS);
+    message_put_text(&m, s->kernel);
+    message_put_u32(&m, s->program);
     message_put_u32(&m, number);
     end_with_arguments(&m, s);
 }

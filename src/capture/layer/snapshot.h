@@ -11,8 +11,9 @@
 struct argument {
     struct capture_arg wire;
     void *bytes;
-    cl_mem memory; /* borrowed while the launch is being enqueued */
-    bool hidden;   /* the host may not read it */
+    cl_mem memory;      /* borrowed while the launch is being enqueued */
+    const void *shared; /* in place of `memory` */
+    bool hidden;        /* the host may not read it */
 };
 
 struct snapshot {
