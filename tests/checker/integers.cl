@@ -120,3 +120,31 @@ K { out[G] = __builtin_clz(G); } // problem bad-argument: is given 0
 
 // # an assumption that is false
 K { __builtin_assume(in[3] < 3); } // problem bad-argument: assumes
+
+// # fields of bits
+K {
+    int v[] = { bitfield_insert(-1, 0x12, 4, 8), bitfield_insert(1L, 2L, 0, 64), bitfield_insert(7, 0, 32, 0),
+                bitfield_extract_signed(0xf0u, 4, 4), bitfield_extract_unsigned((char2)(-1), 1, 7).y,
+                bitfield_extract_signed(-1, 3, 0), bit_reverse(0x80000002), bit_reverse((uchar)3) };
+    out[G] = v[G];
+}
+// @ options -cl-std=CL3.0
+// @ gives 0xfffff12f 2 7 -1 127 0 0x40000001 0xc0
+
+// # a field that does not fit
+K { out[G] = bitfield_extract_unsigned((short)1, G, 10); } // problem bad-argument: 10 bits at 7
+
+// # dot products of bytes
+K {
+    int v[] = { dot((uchar4)(255), (uchar4)(255)), dot((char4)(-1), (uchar4)(1, 2, 3, 255)),
+                dot_acc_sat((char4)(1), (char4)(1), INT_MAX - 1), dot_acc_sat((uchar4)(1), (uchar4)(1), -2u),
+                dot_4x8packed_ss_int(0xff01, 0x0203), dot_4x8packed_us_int(0xff01, 0xfe03),
+                dot_4x8packed_uu_uint(0xff01, 0x0203), dot_acc_sat_4x8packed_su_int(0xff, 2, INT_MIN + 1) };
+    out[G] = v[G];
+}
+// @ options -cl-std=CL3.0
+// @ gives 260100 -261 0x7fffffff -1 1 -507 513 0x80000000
+
+// # the compiler's floating builtins
+K { out[G] = __builtin_fmaf(__builtin_fabsf(-in[3]), 2, __builtin_floorf(in[1] * 1.5f)); } // warning not-portable
+// @ gives 7
