@@ -36,6 +36,8 @@ static struct lane give(const struct step *s, const struct real *x)
 {
     if (x->class == REAL_ANY)
         return result_free(s, x->value, x->cause);
+    if (step_width(s) == 32 && is_finite(x) && (x->exact || least_size(x) >= FLT_MIN))
+        return plain_lane(x->value, x->lo, x->hi, x->cause);
     return result_write(s, &(struct real_result){ .value = x->value,
                                                   .lo = x->lo,
                                                   .hi = x->hi,

@@ -23,7 +23,7 @@ bool fixed_at_both(double x, double y)
 
 static long double evaluate(const struct formula *f, uint32_t width, double x, double y)
 {
-    if (f->long1)
+    if (!f->long2)
         return f->plain1 && width < 64 ? f->plain1(x) : f->long1(x);
     return f->plain2 && width < 64 ? f->plain2(x, y) : f->long2(x, y);
 }
@@ -120,8 +120,31 @@ static struct real integer_read(const struct lane *l)
                           REAL_NUMBER,      lane_is_exact(l),   lane_cause(l) };
 }
 
+/* Most calls are of one normal float under the usual options, and need no long doubles. */
+static bool apply_quickly(const struct step *s, const struct formula *f, const struct lane *l,
+                          struct lane *ret)
+{
+    struct span x;
+    if (!f->plain1 || step_width(s) != 32 || s->call->variant != PRECISION_FULL ||
+        step_freedom(s) & (FLOAT_UNSAFE | FLOAT_EMBEDDED | FLOAT_NO_SIGN) || !plain_span(l, &x) ||
+        (x.lo == x.hi ? f->is_fixed && f->is_fixed(x.lo, x.lo) : f->turns != NULL))
+        return false;
+    const double value = f->plain1(format_decode(32, l->bits));
+    const double first = x.lo == x.hi ? value : f->plain1(x.lo);
+    const double last = x.lo == x.hi ? value : f->plain1(x.hi);
+    struct span r = { MIN(first, last), MAX(first, last) };
+    if (isunordered(first, last) || (f->error.full > 0 && !real_widen_float(&r, f->error.full)))
+        return false;
+    *ret = plain_lane(value, r.lo, r.hi,
+                      lane_cause(l) || r.lo == r.hi ? lane_cause(l) : real_rounded_cause(s->op));
+    return true;
+}
+
 struct lane formula_lane(const struct step *s, const struct lane *x)
 {
+    struct lane quick;
+    if (apply_quickly(s, s->call->builtin->data, x, &quick))
+        return quick;
     /* half_ functions may flush on any device. */
     const uint32_t freedom = s->item->freedom[1];
     if (s->call->variant == PRECISION_HALF)

@@ -91,9 +91,10 @@ static struct lane square_root(const struct step *s, const struct lane *x)
     const uint32_t width = step_width(s), freedom = step_freedom(s);
     const bool rounded =
         width == 32 ? freedom & FLOAT_EXACT_DIVIDE : width == 64 && !(freedom & FLOAT_EMBEDDED);
+    if (!rounded || freedom & FLOAT_UNSAFE)
+        return formula_lane(s, x);
     const struct real operand = operand_read(s, x);
-    return formula_apply(
-        s, rounded && !(freedom & FLOAT_UNSAFE) ? &formula_rounded_sqrt : &formula_sqrt, &operand);
+    return formula_apply(s, &formula_rounded_sqrt, &operand);
 }
 
 static struct lane rough_power(const struct step *s, const struct lane *x)
@@ -105,7 +106,7 @@ static struct lane rough_power(const struct step *s, const struct lane *x)
 }
 
 static const struct builtin rows[] = {
-    { "sqrt", square_root, .flags = BUILTIN_REALS },
+    FORMULA_ROW("sqrt", square_root, &formula_sqrt, PRECISION_FULL),
     ROUGH_FORMULAS("sqrt", formula_lane, &formula_sqrt),
     ALL_FORMULAS("rsqrt", &formula_rsqrt),
     FORMULA("cbrt", LIBM1(cbrt), .error = { 2, 4, 2, 2 }, fixed_at_both, .relaxed = relaxed_8192),

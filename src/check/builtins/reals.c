@@ -12,8 +12,10 @@ struct real operand_read(const struct step *s, const struct lane *l)
 {
     const uint32_t width = step_width(s);
     const double value = format_decode(width, l->bits);
-    if (lane_is_exact(l) && fabs(value) >= format_min(width) && isfinite(value))
-        return (struct real){ value, value, value, REAL_NUMBER, true, 0 };
+    struct span plain;
+    if (width == 32 && plain_span(l, &plain))
+        return (struct real){ value,       plain.lo,         plain.hi,
+                              REAL_NUMBER, lane_is_exact(l), lane_cause(l) };
 
     const struct real x = real_read(s->item, s->op, l, width);
     uint32_t cause;

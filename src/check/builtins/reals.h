@@ -55,6 +55,25 @@ static inline void result_admit(struct real_result *r, long double x)
     r->hi = x > r->hi ? x : r->hi;
 }
 
+/* For the short cuts: whether a float is normal and of one sign, so that no option matters to it.
+ */
+static inline bool plain_span(const struct lane *l, struct span *ret)
+{
+    const double value = format_decode(32, l->bits);
+    ret->lo = lane_knowledge(l) == REAL ? l->real.lo : value;
+    ret->hi = lane_knowledge(l) == REAL ? l->real.hi : value;
+    return lane_knowledge(l) <= REAL && ((ret->lo >= FLT_MIN && ret->hi <= FLT_MAX) ||
+                                         (ret->hi <= -FLT_MIN && ret->lo >= -FLT_MAX));
+}
+
+/* A lone zero has the sign of `value`. */
+static inline struct lane plain_lane(double value, double lo, double hi, uint32_t cause)
+{
+    return (struct lane){ .bits = format_encode(32, value),
+                          .tag = lo == hi ? EXACT : tag_make(REAL, cause),
+                          .real = { lo, hi } };
+}
+
 /* As real_read, but a signalling NaN may be anything, as under unsafe math may all but numbers. */
 struct real operand_read(const struct step *s, const struct lane *l);
 /* The cause of the least known of them. */

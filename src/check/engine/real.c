@@ -21,7 +21,7 @@ static uint32_t finite_cause(const struct op *op)
                    "or the device rules out");
 }
 
-static uint32_t rounded_cause(const struct op *op)
+uint32_t real_rounded_cause(const struct op *op)
 {
     return op->site->builtin
                ? BECAUSE(op, KIND_ROUNDING, "need not be correctly rounded")
@@ -160,7 +160,7 @@ struct lane real_write(struct item *item, const struct op *op, uint32_t width,
     if (width == 32 && r->ulps >= 1 && r->absolute == 0 && ours >= quick.lo && ours <= quick.hi &&
         real_widen_float(&quick, r->ulps))
         return within(format_encode(32, ours), quick.lo, quick.hi,
-                      r->cause ? r->cause : rounded_cause(op));
+                      r->cause ? r->cause : real_rounded_cause(op));
     const uint32_t freedom = item_freedom(item, width);
     const double value = format_round_slowly(width, r->value, r->rounding);
     const uint64_t bits = format_encode(width, value);
@@ -192,7 +192,7 @@ struct lane real_write(struct item *item, const struct op *op, uint32_t width,
     if (!cause)
         cause = flushed    ? flush_cause(op)
                 : lo == hi ? BECAUSE(op, "signed-zero", "gives a zero whose sign is open")
-                           : rounded_cause(op);
+                           : real_rounded_cause(op);
     return within(bits, MIN((double)lo, value), MAX((double)hi, value), cause);
 }
 

@@ -81,4 +81,5 @@ struct lane real_join(const struct lane *a, const struct lane *b, uint32_t width
  */
 bool real_widen_float(struct span *s, double ulps);
 uint32_t real_divided_cause(const struct op *op);
+uint32_t real_rounded_cause(const struct op *op);
 uint32_t real_fused_cause(const struct op *op);
