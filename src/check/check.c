@@ -1,5 +1,7 @@
 #include "check/check.h"
 
+#include <string.h>
+
 #include "check/bounds.h"
 
 /* What a slow device does in a millisecond. */
@@ -83,8 +85,13 @@ int check_launches(struct checker *checker, const struct kernel_case *c,
     return 0;
 }
 
-uint32_t check_find_double_literal(const struct check *v)
+uint32_t check_find_open_literal(const struct check *v, const struct driver *d,
+                                 const struct kernel_case *c)
 {
+    /* Before OpenCL C 1.2 there are doubles only after the pragma. */
+    if (str_has_word(d->capabilities.extensions, "cl_khr_fp64") &&
+        (driver_language(d, c) >= 12 || strstr(c->source, "cl_khr_fp64")))
+        return 0;
     for (size_t i = 0; v->tree && i < v->tree->n_nodes; i++) {
         const struct node *n = &v->tree->nodes[i];
         if (n->kind == NODE_LITERAL && n->type->kind == TYPE_NUMBER &&

@@ -19,5 +19,6 @@ int check_launches(struct checker *checker, const struct kernel_case *c,
 
 /* Whether a finished check of the zero target might come out otherwise for this one. */
 bool check_depends_on(const struct check *v, const struct target *t);
-/* The line of a literal that a device without doubles may read either way; else 0. */
-uint32_t check_find_double_literal(const struct check *v);
+/* The line of a double literal, if the driver may read that as a float too; else 0. */
+uint32_t check_find_open_literal(const struct check *v, const struct driver *d,
+                                 const struct kernel_case *c);

@@ -143,9 +143,9 @@ char *excuse_votes(const struct runs *h, const struct mismatch *m)
 
 char *excuse_literals(const struct runs *h, const struct witness *w)
 {
-    const struct problem cause = { .line = check_find_double_literal(w->check),
+    const struct problem cause = { .line = check_find_open_literal(w->check, w->driver, h->c),
                                    .message =
-                                       "has a double literal, which a device without doubles "
+                                       "has a double literal, which a compiler without doubles "
                                        "may read as a float; end it in f" };
     return bounds_describe_cause(&cause, h->c);
 }

@@ -61,9 +61,8 @@ void targets_fit(struct runs *h, struct witness *w)
     t.macros = w->macros_unknown ? NULL : &macros;
     if (check_depends_on(h->check, &t))
         w->check = check_for(h, &t);
-    t.single_literals = has_run &&
-                        !str_has_word(w->driver->capabilities.extensions, "cl_khr_fp64") &&
-                        w->check->execution && check_find_double_literal(w->check) &&
+    t.single_literals = has_run && w->check->execution &&
+                        check_find_open_literal(w->check, w->driver, h->c) &&
                         !bounds_admit(w->check, h->c, w->execution);
     w->single = t.single_literals ? check_for(h, &t) : NULL;
 }

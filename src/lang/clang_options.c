@@ -106,9 +106,12 @@ static void add_extensions(struct clang_options *o, const struct dialect *dialec
             continue;
         buf_addf(&list, ",+%s", name);
         /* Clang has macros only for the extensions that it knows. */
-        if (str_starts(name, "cl_"))
+        if (str_starts(name, "cl_") || str_starts(name, "__opencl_c_"))
             strings_take(&o->arguments, xasprintf("-D%s=1", name));
     }
+    /* For its own target, clang's header claims many that no list can take away. */
+    if (dialect->extensions)
+        strings_add(&o->arguments, "-U__SPIR__");
     if (dialect->no_images) {
         buf_adds(&list, ",-__opencl_c_images,-__opencl_c_read_write_images,"
                         "-__opencl_c_3d_image_writes,-cl_khr_3d_image_writes");

@@ -32,13 +32,13 @@ void oracle_clear(struct oracle *o)
 }
 
 /* None of these need be undefined, but nobody trusts a report that has them. */
-static size_t count_blemishes(const struct oracle *o, const struct check *v)
+static size_t count_blemishes(const struct oracle *o, const struct candidate *k)
 {
+    const struct check *v = k->check;
     size_t count = 0;
     for (size_t i = 0; i < v->n_problems; i++)
         count += v->problems[i].severity == SEVERITY_DOUBTFUL || v->problems[i].excuses;
-    count += check_find_double_literal(v) > 0 &&
-             !str_has_word(o->options->driver->capabilities.extensions, "cl_khr_fp64");
+    count += check_find_open_literal(v, o->options->driver, k->c) > 0;
     for (size_t i = 0; v->tree && i < v->tree->n_diagnostics; i++)
         count += str_has_word("-Wreturn-type -Wuninitialized -Wincompatible-pointer-types "
                               "-Wdivision-by-zero -Warray-bounds -Wreturn-stack-address "
@@ -65,7 +65,7 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
     o->failure = failure_of(e, NULL);
     o->compiles = original->check->compiles;
     o->has_kernel = has_kernel(original->check);
-    o->blemishes = count_blemishes(o, original->check);
+    o->blemishes = count_blemishes(o, original);
     o->steps = original->check->steps * 2 + 20000;
     o->in_compiler = e->phase == PHASE_RUN && original->check->answer != CHECK_VALID &&
                      signature_is_compilers(e);
@@ -92,7 +92,7 @@ static bool read_candidate(void *context, struct candidate *k)
         log_debug("line %u: %s", v->problems[0].line, v->problems[0].message);
     return !o->compiles ||
            (v->compiles && (v->answer != CHECK_INVALID || o->in_compiler) &&
-            count_blemishes(o, v) <= o->blemishes && (has_kernel(v) || !o->has_kernel));
+            count_blemishes(o, k) <= o->blemishes && (has_kernel(v) || !o->has_kernel));
 }
 
 static bool has_outputs(const struct kernel_case *c)
@@ -116,7 +116,7 @@ static bool admit_candidate(void *context, struct candidate *k)
     };
     const bool may_harm = o->options->driver->hardware;
     return check_launches(&o->helpers->checker, k->c, &check, k->check, NULL) == 0 &&
-           k->check->answer == CHECK_VALID && count_blemishes(o, k->check) <= o->blemishes &&
+           k->check->answer == CHECK_VALID && count_blemishes(o, k) <= o->blemishes &&
            !(may_harm && k->check->waits);
 }
 

@@ -47,7 +47,7 @@ char *cause_text(uint32_t number)
     if (!c->reason)
         return xstrdup("computes a value that OpenCL leaves open");
     if (str_eq(c->reason->kind, KIND_UNINITIALISED))
-        return xasprintf("reads a part of %s that is not set", c->reason->text);
+        return xasprintf("passes on an uninitialised part of %s", c->reason->text);
     return c->site->builtin ? xasprintf("calls %s, which %s", c->site->builtin, c->reason->text)
                             : xstrdup(c->reason->text);
 }

@@ -224,7 +224,7 @@ static struct lane for_memory(struct item *item, const struct op *op, const stru
         m.tag = tag_make(BLANK, BECAUSE(op, KIND_UNINITIALISED, "a struct or array"));
     if (lane_knowledge(&m) == UNSET && o->space == SPACE_GLOBAL) {
         if (!lane_cause(&m))
-            m.tag = tag_make(UNSET, BECAUSE(op, KIND_UNINITIALISED, "a vector's fourth lane"));
+            m.tag = tag_make(UNSET, BECAUSE(op, KIND_UNINITIALISED, "a 3-vector"));
         m.tag |= copied ? TAG_COPIED : 0;
         o->storage->has_unset = true;
     }
