@@ -83,10 +83,10 @@ static struct vote vote(const struct kernel *k, struct launch_result *result)
 
 /* A kernel counts against the checker only as it runs alone, which is how it is looked into. */
 static void ask_driver(struct campaign *m, size_t driver, const struct kernel_case *program,
-                       struct kernel *kernels)
+                       struct kernel *kernels, size_t count)
 {
     AUTO_EXECUTION *all = run(m, driver, program);
-    for (size_t i = 0; i < program->n_launches; i++) {
+    for (size_t i = 0; i < count; i++) {
         struct vote *v = &kernels[i].votes[driver];
         if (all)
             *v = vote(&kernels[i], &all->launches[i]);
@@ -175,7 +175,7 @@ static void run_batch(void *context, size_t batch)
     }
     AUTO_CASE *program = generate_batch(recipes, count);
     for (size_t driver = 0; driver < pool_count(m->helpers->pool); driver++)
-        ask_driver(m, driver, program, kernels);
+        ask_driver(m, driver, program, kernels, count);
     for (size_t i = 0; i < count; i++) {
         AUTO_BUF text = { 0 };
         const enum standing standing = standing_of(m->helpers->pool, &kernels[i], &text);
