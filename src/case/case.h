@@ -26,6 +26,13 @@ enum output_kind {
     OUTPUT_COMPARED, /* compared between drivers; `out` gives type and count, and has no bytes */
 };
 
+/* What a buffer's flags let a kernel do. */
+enum buffer_access {
+    BUFFER_READ_WRITE,
+    BUFFER_READ_ONLY,
+    BUFFER_WRITE_ONLY,
+};
+
 /* A value passes if it is within either bound. */
 struct tolerance {
     bool written; /* false: the case says nothing, and both bounds are 0 */
@@ -52,6 +59,7 @@ struct arg {
     bool random;    /* `in` was drawn from `seed`, and may have been edited since */
     uint64_t seed;
     char *side_file; /* if set, the writer names this file in place of the contents of `in` */
+    enum buffer_access access;
     enum output_kind output;
     struct data out;
     struct tolerance tolerance;
@@ -74,6 +82,7 @@ struct launch {
     uint64_t global[3], local[3], offset[3];
     bool has_local, has_offset;
     bool expect_fail; /* each expected output must differ */
+    bool misguessed;  /* it is not valid, for reasons that follow from a guess at it */
     enum output_kind printed;
     char *expected_stdout;
     struct arg *args; /* sorted by index; complete, with any carried over from earlier launches */

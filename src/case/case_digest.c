@@ -51,6 +51,8 @@ static void add_arg(struct buf *out, const struct arg *a)
     if (a->kind == ARG_IMAGE)
         buf_addf(out, "%u %u %u %u ", a->image.width, a->image.height, a->image.channel_order,
                  a->image.channel_type);
+    if (a->access != BUFFER_READ_WRITE)
+        buf_addf(out, "access %d ", a->access);
     if (a->kind == ARG_ALIAS)
         buf_addf(out, "%u %zu ", a->alias_index, a->alias_offset);
     add_text(out, a->in.bytes ? digest_of(a->in.bytes, data_size(&a->in)).hex : NULL);

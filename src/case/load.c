@@ -6,8 +6,10 @@
 #include "base/text.h"
 #include "case/dialect.h"
 #include "case/formats/format.h"
+#include "case/host.h"
 #include "case/include.h"
 #include "case/limits.h"
+#include "case/paste.h"
 #include "case/source.h"
 
 /* A reader for messages about that line of the case's source. */
@@ -44,6 +46,21 @@ static int check_nesting(const struct reader *r, const struct kernel_case *c,
         }
     }
     return 0;
+}
+
+static int check_line_breaks(const struct reader *r, const struct kernel_case *c)
+{
+    AUTO_TOKENS t;
+    tokens_lex(c->source, &t);
+    uint32_t line;
+    const char *swallower = c->expect_build_fail ? NULL : paste_find_swallower(&t, &line);
+    if (!swallower)
+        return 0;
+    const struct reader place = place_in_source(r, c, line);
+    return REFUSE(&place,
+                  "%s swallows the code after it on this line; if a paste has lost its line "
+                  "breaks, put them back",
+                  swallower);
 }
 
 static int check_source(const struct reader *r, const struct kernel_case *c)
@@ -83,6 +100,8 @@ int case_load_with(const char *path, const char *options, struct kernel_case **r
     const struct format *format = format_of(path, NULL);
     if (format && format->refusal)
         return REFUSE(&reader, "%s", format->refusal);
+    if (host_refuse_binary(&reader) < 0)
+        return -EINVAL;
     AUTO_FREE char *text = NULL;
     const int r = text_read(path, CASE_FILE_MAX, &text, error);
     if (r < 0)
@@ -96,9 +115,11 @@ int case_load_with(const char *path, const char *options, struct kernel_case **r
     reader.files = &c->files;
     if (format->read(&reader, text, c) < 0 || check_size(&reader, c) < 0)
         return -EINVAL;
+    if (c->bare && host_refuse_source(&reader, text) < 0)
+        return -EINVAL;
     case_add_options(c, options);
-    if (case_copy_includes(c, path, error) < 0 || check_size(&reader, c) < 0 ||
-        check_source(&reader, c) < 0)
+    if (check_line_breaks(&reader, c) < 0 || case_copy_includes(c, path, error) < 0 ||
+        check_size(&reader, c) < 0 || check_source(&reader, c) < 0)
         return -EINVAL;
     if ((format->finish && format->finish(&reader, text, c) < 0) ||
         read_stdout_file(&reader, c) < 0)

@@ -96,9 +96,15 @@ static bool write_launch(const struct launch *l, size_t random_max, struct buf *
         write_sizes("global_offset", l->offset, l->dimensions, out);
     if (l->expect_fail)
         buf_adds(out, "expect_test_fail: true\n");
+    if (l->misguessed)
+        buf_adds(out, "#@ misguessed: true\n");
     bool runs = true;
-    for (size_t i = 0; i < l->n_args; i++)
-        runs &= write_arg(&l->args[i], random_max, out);
+    for (const struct arg *a = l->args; a && a < l->args + l->n_args; a++) {
+        runs &= write_arg(a, random_max, out);
+        if (a->access != BUFFER_READ_WRITE)
+            buf_addf(out, "#@ %s_only: %u\n", a->access == BUFFER_READ_ONLY ? "read" : "write",
+                     a->index);
+    }
     write_printed(l, out);
     return runs;
 }

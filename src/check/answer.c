@@ -81,6 +81,11 @@ bool check_is_settled(const struct check *v)
     return v->answer == CHECK_VALID || v->answer == CHECK_INVALID;
 }
 
+bool check_is_undefined(const struct check *v)
+{
+    return v->answer == CHECK_INVALID || v->misguessed;
+}
+
 const struct problem *check_find(const struct check *v, enum severity severity)
 {
     for (size_t i = 0; i < v->n_problems; i++)

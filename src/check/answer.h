@@ -81,6 +81,7 @@ struct check {
     uint64_t steps;   /* of the longest launch */
     uint32_t depends; /* of enum dependence */
     bool waits;       /* its work-items wait for each other */
+    bool misguessed;  /* a launch is not valid, and the guess at it is why */
     struct traced_place *trace;
     size_t n_trace;
     /* If the case is valid: the results of one allowed execution, and what is known of all. */
@@ -104,6 +105,8 @@ void check_leave_open(struct check *v, enum check_answer answer, char *why);
 
 /* Whether the answer is valid or invalid. */
 bool check_is_settled(const struct check *v);
+/* Whether a launch is known to be undefined, be that the kernel's fault or a guess's. */
+bool check_is_undefined(const struct check *v);
 /* The first problem of that severity, or NULL. */
 const struct problem *check_find(const struct check *v, enum severity severity);
 /* "line 12", with the line and file as the user knows them. The caller frees it, as the next. */

@@ -155,10 +155,23 @@ static bool prints_whole_lines(const char *source)
     return true;
 }
 
+/* Editors add and drop a file's last newline, so a written expectation takes the other's. */
+static void take_ending(char **written, const char *other)
+{
+    if (str_ends(*written, "\n") && !str_ends(other, "\n")) {
+        (*written)[strlen(*written) - 1] = '\0';
+    } else if (**written && !str_ends(*written, "\n") && str_ends(other, "\n")) {
+        AUTO_FREE char *cut = *written;
+        *written = xasprintf("%s\n", cut);
+    }
+}
+
 static bool printed_equal(const struct place *p, const char *want_text, const char *got_text)
 {
     AUTO_FREE char *want = normalise_printed(want_text);
     AUTO_FREE char *got = normalise_printed(got_text);
+    if (want_text == (const char *)place_expected(p))
+        take_ending(&want, got);
     if (str_eq(want, got))
         return true;
     if (launch_items(&p->c->launches[p->launch]) == 1 || !printed_is_shuffled(want, got))

@@ -74,6 +74,11 @@ bool macros_list(const struct kernel_case *c, struct strings *names)
     return can_ask;
 }
 
+const char *macros_own_name(const char *name)
+{
+    return str_starts(name, PREFIX) ? name + strlen(PREFIX) : name;
+}
+
 struct kernel_case *macros_probe(const struct kernel_case *c, const struct strings *names)
 {
     struct buf source = { 0 };

@@ -9,6 +9,8 @@
 
 /* Those that the source tests. Returns false if it also uses what no device can be asked for. */
 bool macros_list(const struct kernel_case *c, struct strings *names);
+/* A name in the source that macros_apply gave, as the user wrote it. */
+const char *macros_own_name(const char *name);
 /* A case whose output says how its compiler defines them. */
 struct kernel_case *macros_probe(const struct kernel_case *c, const struct strings *names);
 /* Adds NAME=VALUE for each that is defined. False if the probe has not run. */

@@ -103,6 +103,19 @@ static void add_shortfall(const struct engine_replies *r, const struct engine_re
     }
 }
 
+static void blame_guess(const struct engine_replies *r, const struct problem *p)
+{
+    struct check *v = r->check;
+    check_add(v, SEVERITY_DOUBTFUL, p->kind, p->line, "%s", p->message)->excuses = EXCUSES_RUN;
+    AUTO_FREE char *problem = problem_describe(p, r->c);
+    if (!v->misguessed)
+        check_leave_open(v, CHECK_UNSUPPORTED,
+                         xasprintf("no valid launch of %s was guessed (%s); the real one would "
+                                   "settle it: give --global, --local and --arg, or a header",
+                                   r->launch->kernel, problem));
+    v->misguessed = true;
+}
+
 static void add_finding(const struct engine_replies *r, const struct engine_result *result,
                         enum finding_class class, const struct problem *p)
 {
@@ -112,6 +125,10 @@ static void add_finding(const struct engine_replies *r, const struct engine_resu
                                                          [FINDING_WAITS] = EXCUSES_HANG };
     if (class == FINDING_UNSUPPORTED || class == FINDING_TOO_LARGE) {
         add_shortfall(r, result, class, p);
+        return;
+    }
+    if (class == FINDING_UNDEFINED && r->launch->misguessed) {
+        blame_guess(r, p);
         return;
     }
     const size_t before = r->check->n_problems;

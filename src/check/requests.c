@@ -66,7 +66,8 @@ static void put_argument(struct buf *out, const struct arg *a, const struct node
                                      .channel_type = a->image.channel_type,
                                      .normalized = a->sampler.normalized,
                                      .addressing = a->sampler.addressing,
-                                     .filter = a->sampler.filter };
+                                     .filter = a->sampler.filter,
+                                     .access = a->access };
     AUTO_FREE char *padding =
         a->padding ? xstrdup(a->padding) : parameter_padding(kernel, a->index);
     buf_add(out, &wire, sizeof wire);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "check/foreign.h"
+#include "check/hidden.h"
 #include "check/inspect.h"
 #include "check/macros.h"
 #include "check/sequence.h"
@@ -79,6 +81,16 @@ static int expand_macros(struct checker *checker, struct check *v, struct error 
     return r;
 }
 
+/* Whether a later language takes the source, or would but for what clang lacks or limits. */
+static bool gets_further(const struct tree *later, const struct tree *before)
+{
+    uint32_t line;
+    AUTO_FREE char *construct = foreign_construct(later, &line);
+    const struct diagnostic *old = first_error(before), *new = first_error(later);
+    return !new || (construct && line == new->line && !str_eq(old->message, new->message) &&
+                    (new->line != old->line || new->column != old->column));
+}
+
 /* Source that only a later language accepts is not wrong, but most devices will refuse it. */
 static int try_later_languages(struct checker *checker, struct check *v, struct error *error)
 {
@@ -92,7 +104,7 @@ static int try_later_languages(struct checker *checker, struct check *v, struct 
         AUTO_TREE *tree = NULL;
         if (parser_parse(checker->parser, v->tree->tokens.text, &later, &tree, error) == -ECANCELED)
             return -ECANCELED;
-        if (!tree || tree->has_errors)
+        if (!tree || !gets_further(tree, v->tree))
             continue;
         const struct diagnostic *d = first_error(v->tree);
         check_add(v, SEVERITY_DOUBTFUL, KIND_NOT_PORTABLE, d->line,
@@ -107,48 +119,15 @@ static int try_later_languages(struct checker *checker, struct check *v, struct 
     return 0;
 }
 
-static bool is_vendors(const char *name)
-{
-    static const char *const starts[] = { "__",    "amd_", "arm_", "intel_",
-                                          "qcom_", "img_", "nv_",  "ext_" };
-    for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
-        if (str_starts(name, starts[i]))
-            return true;
-    return false;
-}
-
-/* What some compiler may take, though clang does not. The caller frees it; NULL for none. */
-static char *foreign_construct(const struct tokens *t, const struct diagnostic *d)
-{
-    const uint32_t at = tokens_find(t, d->line, d->column);
-    for (uint32_t i = at; i < t->count && !token_in(t, i, "; {"); i--)
-        if (token_in(t, i, "asm __asm __asm__"))
-            return xstrdup("inline assembly");
-    const char *quote = strchr(d->message, '\'');
-    AUTO_FREE char *name = quote ? xmemdup(quote + 1, strcspn(quote + 1, "'")) : NULL;
-    if (name && str_has_word("asm __asm __asm__", name))
-        return xstrdup("inline assembly");
-    if (strstr(d->message, " in asm"))
-        return xstrdup("inline assembly");
-    const bool is_unknown =
-        strstr(d->message, "undeclared") || strstr(d->message, "unknown builtin");
-    return name && is_unknown && is_vendors(name) &&
-                   (at >= t->count || !token_is(t, at, name) || token_is(t, at + 1, "("))
-               ? xasprintf("%s, a vendor's builtin", name)
-               : NULL;
-}
-
 static void explain_errors(const struct kernel_case *c, const struct target *target,
                            struct check *v)
 {
     const struct tree *tree = v->tree;
-    for (const struct diagnostic *d = tree->diagnostics;
-         d < tree->diagnostics + tree->n_diagnostics; d++) {
-        AUTO_FREE char *construct = d->error ? foreign_construct(&tree->tokens, d) : NULL;
-        if (!construct)
-            continue;
-        AUTO_FREE char *line = line_describe(d->line, c);
-        check_add(v, SEVERITY_NOTE, "unsupported", d->line, "%s", construct);
+    uint32_t at;
+    AUTO_FREE char *construct = foreign_construct(tree, &at);
+    if (construct) {
+        AUTO_FREE char *line = line_describe(at, c);
+        check_add(v, SEVERITY_NOTE, "unsupported", at, "%s", construct);
         check_leave_open(v, CHECK_UNSUPPORTED,
                          xasprintf("unsupported: %s uses %s", line, construct));
         return;
@@ -164,6 +143,19 @@ static void explain_errors(const struct kernel_case *c, const struct target *tar
     }
     check_leave_open(v, CHECK_UNSUPPORTED,
                      xstrdup("the checker cannot build it; mend the lines that are not portable"));
+}
+
+/* A launch of a kernel that is not there says nothing about that kernel. */
+static bool launches_hidden_kernel(const struct kernel_case *c, struct check *v)
+{
+    for (size_t i = 0; i < c->n_launches; i++) {
+        const struct problem *p = hidden_find(v, c->launches[i].kernel);
+        if (p) {
+            check_leave_open(v, CHECK_UNSUPPORTED, problem_describe(p, c));
+            return true;
+        }
+    }
+    return false;
 }
 
 static int read_source(struct checker *checker, const struct kernel_case *c,
@@ -186,6 +178,9 @@ static int read_source(struct checker *checker, const struct kernel_case *c,
         r = try_later_languages(checker, v, error);
     if (r < 0 || (v->tree->has_errors && c->expect_build_fail))
         return r;
+    hidden_note_kernels(c, v);
+    if (launches_hidden_kernel(c, v))
+        return 0;
     if (v->tree->has_errors) {
         explain_errors(c, target, v);
         return 0;

@@ -70,6 +70,7 @@ struct engine_arg {
     uint32_t is_output, out_scalar;
     uint32_t width, height, channel_order, channel_type;
     uint32_t normalized, addressing, filter;
+    uint32_t access, unused;
 };
 
 enum finding_class {

@@ -83,6 +83,20 @@ static void add_open_results(const struct kernel_case *c, struct check *v)
         check_add(v, bad->severity, bad->kind, bad->line, "%s", bad->message);
 }
 
+static void add_guess(const struct guess *guess, struct check *v)
+{
+    for (size_t i = 0; i < guess->cautions.count; i++)
+        check_add(v, SEVERITY_NOTE, "guessed-launch", 0, "%s", guess->cautions.items[i]);
+    if (guess->advice && v->answer != CHECK_VALID)
+        check_add(v, SEVERITY_NOTE, "guessed-launch", 0, "%s", guess->advice);
+    if (!guess->unlaunched || v->answer != CHECK_VALID)
+        return;
+    if (guess->unlaunched_line)
+        check_add(v, SEVERITY_NOTE, "unsupported", guess->unlaunched_line,
+                  "this kernel is only built");
+    check_leave_open(v, CHECK_UNSUPPORTED, xstrdup(guess->unlaunched));
+}
+
 static int check_case(const struct cli *cli, struct error *error)
 {
     const char *path = cli->operands.items[0];
@@ -106,8 +120,7 @@ static int check_case(const struct cli *cli, struct error *error)
         return r;
 
     add_open_results(input.c, v);
-    if (input.guess.advice && v->answer != CHECK_VALID)
-        check_add(v, SEVERITY_NOTE, "guessed-launch", 0, "%s", input.guess.advice);
+    add_guess(&input.guess, v);
     if (cli->json)
         print_json(path, &input, v);
     else

@@ -189,6 +189,9 @@ bool driver_log_names_a_limit(const struct driver *d, const char *build_log)
 {
     AUTO_STRINGS lines = { 0 };
     strings_split(&lines, build_log, "\r\n");
+    /* Any clang says so, and a driver's own macros may add the last level. */
+    if (build_log && strstr(build_log, "bracket nesting level exceeded maximum"))
+        return true;
     /* A stranger may be built on any of the known compilers. */
     const struct stack *own = stack_of_family(family_of_platform(d->platform));
     for (const struct stack *const *s = stacks; *s; s++)

@@ -2,13 +2,16 @@
 #include "guess/guess.h"
 
 #include "check/check.h"
+#include "check/hidden.h"
 #include "check/prepare.h"
 #include "guess/parameter.h"
 
 void guess_clear(struct guess *g)
 {
     strings_free(&g->assumed);
+    strings_free(&g->cautions);
     free(MOVE(g->advice));
+    free(MOVE(g->unlaunched));
 }
 
 bool guess_is_needed(const struct kernel_case *c, const struct overrides *given)
@@ -94,10 +97,23 @@ static int override_header(const struct overrides *given, const struct tree *tre
     }
     if (!str_eq(before.hex, case_digest(c).hex)) {
         case_forget_expectations(c);
+        for (size_t i = 0; i < c->n_launches; i++)
+            c->launches[i].misguessed = false;
         strings_add(&guess->assumed, "the header's expectations are for another launch, so the "
                                      "outputs are compared between drivers");
     }
     return 0;
+}
+
+static void leave_unlaunched(const struct kernel_case *c, const struct tree *tree,
+                             const struct node *kernel, const char *why, struct guess *guess)
+{
+    strings_take(&guess->assumed, xasprintf("%s: only built, as %s", kernel->name, why));
+    if (guess->unlaunched || !c->bare)
+        return;
+    guess->unlaunched_line = tree->tokens.items[kernel->at].line;
+    AUTO_FREE char *line = line_describe(guess->unlaunched_line, c);
+    guess->unlaunched = xasprintf("unsupported: %s: %s", line, why);
 }
 
 static int add_launches(struct checker *checker, const struct overrides *given,
@@ -112,12 +128,45 @@ static int add_launches(struct checker *checker, const struct overrides *given,
             continue;
         const int r = search_launch(checker, given, tree, n, c, guess, error);
         if (r == -ENOTSUP && !named)
-            strings_take(&guess->assumed,
-                         xasprintf("%s: only built, as %s", n->name, error->message));
+            leave_unlaunched(c, tree, n, error->message, guess);
         else if (r < 0)
             return r;
     }
     return 0;
+}
+
+static bool has_kernel(const struct tree *tree)
+{
+    FOR_CHILDREN (n, tree->nodes)
+        if (is_launchable(n))
+            return true;
+    return false;
+}
+
+/* Refuses a source whose kernels, or whose chosen ones, a conditional leaves out. */
+static int check_hidden(const struct overrides *given, const struct check *v,
+                        const struct kernel_case *c, struct error *error)
+{
+    const struct problem *p = c->bare && !has_kernel(v->tree) ? hidden_find(v, NULL) : NULL;
+    for (size_t i = 0; i < given->kernels->count; i++)
+        p = hidden_find(v, given->kernels->items[i]) ?: p;
+    if (!p)
+        return 0;
+    AUTO_FREE char *line = line_describe(p->line, c);
+    return FAIL(error, EINVAL, "%s: the kernel %s", line, p->message);
+}
+
+static void tell_of_missing_kernels(const struct check *v, const struct kernel_case *c,
+                                    struct guess *guess)
+{
+    for (const struct problem *p = v->problems; p && p < v->problems + v->n_problems; p++)
+        if (str_eq(p->kind, KIND_HIDDEN))
+            strings_take(&guess->assumed, problem_describe(p, c));
+    if (!c->bare || v->tree->has_errors || has_kernel(v->tree))
+        return;
+    strings_add(&guess->assumed, "only built, as the source has no kernel");
+    guess->unlaunched = xstrdup("the source compiles, but has no kernel, so nothing was run; "
+                                "add a `kernel void` function that calls it");
 }
 
 int guess_launches(struct checker *checker, const struct overrides *given, struct kernel_case *c,
@@ -131,8 +180,8 @@ int guess_launches(struct checker *checker, const struct overrides *given, struc
         return r;
     if (c->bare && v->language) {
         case_add_options(c, v->language);
-        strings_take(&guess->assumed,
-                     xasprintf("built with %s, which the source needs", v->language));
+        AUTO_FREE char *need = problem_describe(check_find(v, SEVERITY_DOUBTFUL), c);
+        strings_take(&guess->assumed, xasprintf("built with %s, for %s", v->language, need));
     }
     if (!v->tree && c->bare) {
         strings_take(&guess->assumed, xasprintf("only built, as %s", v->why));
@@ -141,6 +190,9 @@ int guess_launches(struct checker *checker, const struct overrides *given, struc
     if (!v->tree)
         return FAIL(error, EIO, "%s", v->why);
 
+    if (check_hidden(given, v, c, error) < 0)
+        return -EINVAL;
+    tell_of_missing_kernels(v, c, guess);
     r = check_overrides(given, v->tree, error);
     /* The errors in the source are then the better answer. */
     if (r < 0 && c->bare && v->tree->has_errors)

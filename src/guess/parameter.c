@@ -51,13 +51,30 @@ void element_of_type(struct value_type type, struct element *ret)
     add_lanes(ret, type, 0, "");
 }
 
+/* The tree has such a type only by its spelling, as in "_Atomic(unsigned int)". */
+static enum scalar scalar_of_other(const char *spelling)
+{
+    static const struct {
+        const char *inner;
+        enum scalar scalar;
+    } atomics[] = {
+        { "(int)", SCALAR_INT },     { "(unsigned int)", SCALAR_UINT }, { "(long)", SCALAR_LONG },
+        { "(float)", SCALAR_FLOAT }, { "(double)", SCALAR_DOUBLE },
+    };
+    for (size_t i = 0; i < ARRAY_SIZE(atomics); i++)
+        if (str_starts(spelling, "_Atomic") && str_ends(spelling, atomics[i].inner))
+            return atomics[i].scalar;
+    return SCALAR_ULONG;
+}
+
 int element_of_parameter(const struct node *parameter, struct element *ret)
 {
     const struct type *type = parameter->type->element ? parameter->type->element : parameter->type;
     if (type->size > ELEMENT_SIZE_MAX)
         return -E2BIG;
     if (type->size == 0) {
-        const enum scalar s = type->kind == TYPE_OTHER ? SCALAR_ULONG : SCALAR_UINT;
+        const enum scalar s =
+            type->kind == TYPE_OTHER ? scalar_of_other(type->spelling) : SCALAR_UINT;
         element_of_type((struct value_type){ s, 1 }, ret);
         return 0;
     }

@@ -11,6 +11,9 @@
 #include "guess/parameter.h"
 
 #define LONE_ITEM_COUNT 16
+/* Two sub-groups on most devices. */
+#define SUB_GROUPS_ITEMS 64
+#define APART_ROOM 256
 #define ELEMENTS_PER_ITEM 4
 #define ROOMY_BYTES_MAX (16 * MIB)
 /* Well within what every device has. */
@@ -33,8 +36,11 @@ static uint64_t group_side(const struct context *x, uint32_t dimensions)
 {
     static const uint64_t usual[] = { 16, 4, 2 }, largest[] = { 256, 32, 4 };
     uint64_t side = usual[dimensions - 1];
-    if (!x->survey->tells_items)
-        return 1;
+    if (!x->survey->tells_items && !x->survey->cooperates)
+        return setting_or(x, SETTING_GROUP, 1);
+    if (x->survey->has_sub_groups)
+        side =
+            dimensions == 1 ? MAX(SUB_GROUPS_ITEMS, 2 * x->survey->required_sub_group) : 2 * side;
     if (x->survey->tile >= 4 && x->survey->tile <= 4 * largest[dimensions - 1])
         for (side = largest[dimensions - 1]; side > x->survey->tile;)
             side /= 2;
@@ -61,6 +67,10 @@ static void choose_geometry(const struct context *x, const struct overrides *giv
     if (!sizes.global.dimensions && x->settings[SETTING_ITEMS])
         sizes.global = (struct extent){ 1, { x->settings[SETTING_ITEMS], 1, 1 } };
     overrides_set_geometry(&sizes, l);
+    /* A prime number of items would leave each alone in its group. */
+    if (!given->local.dimensions && side > 1 && l->dimensions == 1 && l->local[0] == 1 &&
+        l->global[0] <= 256)
+        l->local[0] = l->global[0];
     if (s->required[0] && !given->local.dimensions)
         memcpy(l->local, s->required, sizeof l->local);
 }
@@ -84,15 +94,22 @@ static bool name_has(const char *name, const char *parts)
     return false;
 }
 
-static uint64_t choose_integer(const struct context *x, const struct member *m)
+static double product(const uint64_t sizes[3])
 {
+    return (double)sizes[0] * (double)sizes[1] * (double)sizes[2];
+}
+
+static uint64_t choose_integer(const struct context *x, const struct arg *a, const struct member *m)
+{
+    const uint64_t largest = UINT64_MAX >> (65 - 8 * scalar_size(m->scalar));
+    if (x->settings[SETTING_APART] && !strings_has(&x->survey->bounds, m->name))
+        return (uint64_t)MIN(product(x->launch->global) * (a->index + 1), (double)(largest / 2));
     if (name_has(m->name, "offset start begin first base index idx"))
         return strings_has(&x->survey->divisors, m->name);
     if (name_has(m->name, "radius incx incy") ||
         (x->launch->dimensions == 1 && name_has(m->name, "stride")))
         return 1;
     const uint32_t dimension = name_has(m->name, "depth") ? 2 : name_has(m->name, "height rows");
-    const uint64_t largest = UINT64_MAX >> (65 - 8 * scalar_size(m->scalar));
     return MIN(setting_or(x, SETTING_COUNT, extent(x, dimension)), largest);
 }
 
@@ -101,11 +118,14 @@ static void set_member(const struct context *x, const struct arg *a, const struc
                        size_t index, uint32_t random, uint8_t *bytes)
 {
     const enum filling filling = x->settings[SETTING_FILLING];
-    if (scalar_is_float(m->scalar))
+    if (scalar_is_float(m->scalar) && filling == FILLING_DISTINCT && a->kind != ARG_VALUE)
+        scalar_set_real(m->scalar, (double)(m->scalar == SCALAR_HALF ? index % 2048 : index),
+                        bytes);
+    else if (scalar_is_float(m->scalar))
         scalar_set_real(m->scalar, (1 + random % 1023) / (filling == FILLING_TINY ? 1024.0 : 256.0),
                         bytes);
     else if (a->kind == ARG_VALUE)
-        scalar_set_bits(m->scalar, choose_integer(x, m), bytes);
+        scalar_set_bits(m->scalar, choose_integer(x, a, m), bytes);
     else if (filling == FILLING_DISTINCT)
         scalar_set_bits(m->scalar, index, bytes);
     else
@@ -131,13 +151,9 @@ static size_t choose_length(const struct context *x, const struct element *e, do
 {
     const double usual = MAX(items, LONE_ITEM_COUNT) * ELEMENTS_PER_ITEM;
     const size_t fitting = most_bytes / e->size, limit = CASE_BUFFER_MAX / e->size;
-    const double roomy = MIN(usual * (double)setting_or(x, SETTING_ROOM, 1), (double)fitting);
+    const uint64_t room = setting_or(x, SETTING_ROOM, x->settings[SETTING_APART] ? APART_ROOM : 1);
+    const double roomy = MIN(usual * (double)room, (double)fitting);
     return (size_t)(items > (double)limit ? roomy : MAX(roomy, items));
-}
-
-static double product(const uint64_t sizes[3])
-{
-    return (double)sizes[0] * (double)sizes[1] * (double)sizes[2];
 }
 
 static void choose_buffer(const struct context *x, const struct node *parameter,
@@ -147,6 +163,10 @@ static void choose_buffer(const struct context *x, const struct node *parameter,
     const size_t most = MAX(CONSTANT_BYTES_MAX / e->size, 1);
     const size_t length = choose_length(x, e, items, ROOMY_BYTES_MAX);
     fill(x, a, e, parameter->type->element->space == SPACE_CONSTANT ? MIN(length, most) : length);
+    /* Counters, flags and locks start from 0. */
+    if (str_starts(parameter->type->element->spelling, "_Atomic") ||
+        strings_has(&x->survey->counters, parameter->name))
+        memset(a->in.bytes, 0, a->size);
 }
 
 /* The builtin that it is passed to says what its pixels are; failing that, any such builtin does.
@@ -185,6 +205,7 @@ static int choose_arg(const struct context *x, const struct node *parameter, str
     a->kind = parameter_kind(parameter);
     const char *spelling = parameter->type->spelling;
     if (element_of_parameter(parameter, &e) < 0 || strstr(spelling, "pipe ") ||
+        str_has_word("queue_t clk_event_t", spelling) ||
         (a->kind == ARG_IMAGE && !str_ends(spelling, "image2d_t")))
         return -ENOTSUP;
 

@@ -8,7 +8,7 @@
 enum filling {
     FILLING_SMALL,    /* integers from 1 to 15, which also serve as indices and divisors */
     FILLING_TINY,     /* 0 and 1, and reals below 1 */
-    FILLING_DISTINCT, /* each integer is its own index, so that a scatter has no collisions */
+    FILLING_DISTINCT, /* each number is its own index, so that a scatter has no collisions */
 };
 
 /* In a plan, 0 leaves each of these to the kernel. */
@@ -19,6 +19,7 @@ enum setting {
     SETTING_ROOM,    /* a factor on the size of buffers */
     SETTING_COUNT,   /* integers passed by value */
     SETTING_FILLING, /* an enum filling */
+    SETTING_APART,   /* strides and offsets are so large that what they part cannot overlap */
     SETTINGS,
 };
 

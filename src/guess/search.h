@@ -7,6 +7,10 @@
 struct guess {
     struct strings assumed; /* lines for the user */
     char *advice; /* set if no guess was valid: that it may be at fault, and which flag to give */
+    struct strings
+        cautions;     /* faults of launches that were dropped, and that may be the real ones */
+    char *unlaunched; /* why a bare source, or one of its kernels, is only built */
+    uint32_t unlaunched_line;
 };
 
 /* Adds the launch to the case: a valid one, or else the one that got furthest. */

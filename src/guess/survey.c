@@ -1,4 +1,6 @@
-/* One walk over all that the kernel reaches. Attributes have no nodes, so those are read as tokens.
+/*
+ * One walk over all that the kernel reaches. Attributes have no nodes, nor have the templates and
+ * classes of C++, so those are read as tokens, and so are the calls of builtins.
  */
 #include "guess/survey.h"
 
@@ -76,25 +78,83 @@ static void read_required_size(const struct tokens *t, struct survey *s)
     s->dimensions = MAX(s->dimensions, sizes[2] > 1 ? 3U : sizes[1] > 1 ? 2U : 1U);
 }
 
-static void note_builtin(const struct walk *w, const struct node *call)
+static void read_required_sub_group(const struct tokens *t, struct survey *s)
 {
+    uint32_t at = s->kernel->body->first;
+    while (at > 0 && !token_in(t, at, "; } intel_reqd_sub_group_size"))
+        at--;
+    if (token_is(t, at++, "intel_reqd_sub_group_size"))
+        s->required_sub_group = read_constant(t, &at, 0, 0);
+}
+
+static bool is_cooperative(const char *name)
+{
+    static const char *const starts[] = { "atom_",        "atomic_",          "work_group_",
+                                          "sub_group_",   "async_work_group", "intel_sub_group_",
+                                          "get_sub_group" };
+    for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
+        if (str_starts(name, starts[i]))
+            return true;
+    return str_has_word("barrier mem_fence read_mem_fence write_mem_fence get_local_size "
+                        "get_global_size get_enqueued_local_size get_num_sub_groups",
+                        name);
+}
+
+static void note_builtin(const struct walk *w, uint32_t at)
+{
+    const struct tokens *t = &w->tree->tokens;
     struct survey *s = w->survey;
-    const char *name = call->name;
+    AUTO_FREE char *name = token_text(t, at);
     const bool global = str_has_word("get_global_id get_global_linear_id", name);
-    const bool local = str_has_word("get_local_id get_local_linear_id", name);
+    const bool local = str_has_word(
+        "get_local_id get_local_linear_id get_sub_group_local_id get_sub_group_id", name);
     const bool group = str_eq(name, "get_group_id");
     s->tells_items |= global || local;
     s->tells_groups |= global || group;
+    s->names_groups |= group;
+    s->cooperates |= is_cooperative(name);
+    s->has_sub_groups |= is_cooperative(name) && strstr(name, "sub_group");
     s->prints |= str_eq(name, "printf");
     s->needs_12 |= builtin_needs_12(name);
-    if (!call->child)
-        return;
-    const struct node *first = node_bare(call->child);
-    const uint64_t dimension = token_number(&w->tree->tokens, first->first);
+    for (at++; token_in(t, at, "( &");)
+        at++;
+    if (str_starts(name, "atom"))
+        strings_take(&s->counters, token_text(t, at));
+    const uint64_t dimension = token_number(t, at);
     if ((global || local || group || str_has_word(SIZE_CALLS, name)) && dimension < 3)
         s->dimensions = MAX(s->dimensions, (uint32_t)dimension + 1);
-    if (str_starts(name, "read_image") || str_starts(name, "write_image"))
-        strings_take(&s->image_calls, xasprintf("%s %s", name, first->name));
+    if (str_starts(name, "read_image") || str_starts(name, "write_image")) {
+        AUTO_FREE char *image = token_text(t, at);
+        strings_take(&s->image_calls, xasprintf("%s %s", name, image));
+    }
+}
+
+static void note_tokens(const struct walk *w, uint32_t first, uint32_t end)
+{
+    const struct tokens *t = &w->tree->tokens;
+    for (uint32_t i = first; i < end; i++)
+        if (t->items[i].kind == TOKEN_WORD && !t->items[i].directive && token_is(t, i + 1, "("))
+            note_builtin(w, i);
+}
+
+/* The bodies that lie in no function of the tree. Any of them may be called. */
+static void note_unseen_functions(const struct walk *w)
+{
+    const struct tokens *t = &w->tree->tokens;
+    uint32_t at = 0;
+    for (const struct node *n = w->tree->nodes->child;; n = n->next) {
+        if (n && n->kind != NODE_FUNCTION)
+            continue;
+        for (; at < (n ? n->first : t->count); at++) {
+            if (token_is(t, at, "{") && t->items[at].partner != NO_TOKEN) {
+                note_tokens(w, at, t->items[at].partner);
+                at = t->items[at].partner;
+            }
+        }
+        if (!n)
+            return;
+        at = MAX(at, n->last + 1);
+    }
 }
 
 static void note_local_array(struct walk *w, const struct type *type)
@@ -112,14 +172,15 @@ static const struct node *note_node(struct walk *w, const struct node *n)
 {
     if (n->kind == NODE_VARIABLE && n->type->kind == TYPE_ARRAY && n->type->space == SPACE_LOCAL)
         note_local_array(w, n->type);
+    if (n->kind == NODE_NAME)
+        w->survey->cooperates |= (n->type->element ?: n->type)->space == SPACE_LOCAL;
     if (*n->op && strchr("/%", *n->op) && node_child(n, 1))
         strings_add(&w->survey->divisors, node_bare(node_child(n, 1))->name);
-    if (n->kind != NODE_CALL)
+    if (node_is_ordering(n) || str_eq(n->op, "==") || str_eq(n->op, "!="))
+        FOR_CHILDREN (side, n)
+            strings_add(&w->survey->bounds, node_bare(side)->name);
+    if (n->kind != NODE_CALL || !n->declaration || !n->declaration->body)
         return NULL;
-    if (!n->declaration || !n->declaration->body) {
-        note_builtin(w, n);
-        return NULL;
-    }
     bool *seen = &w->seen[n->declaration - w->tree->nodes];
     const struct node *callee = *seen ? NULL : n->declaration;
     *seen = true;
@@ -136,19 +197,25 @@ void survey_kernel(const struct tree *tree, const struct node *kernel, struct su
     *PUSH(reached, count) = (size_t)(kernel - tree->nodes);
     for (size_t i = 0; i < count; i++) {
         const struct node *function = &tree->nodes[reached[i]];
+        note_tokens(&w, function->body ? function->body->first : function->last, function->last);
         FOR_SUBTREE (n, function) {
             const struct node *callee = note_node(&w, n);
             if (callee)
                 *PUSH(reached, count) = (size_t)(callee - tree->nodes);
         }
     }
-    if (kernel->body)
-        read_required_size(&tree->tokens, ret);
+    note_unseen_functions(&w);
+    if (!kernel->body)
+        return;
+    read_required_size(&tree->tokens, ret);
+    read_required_sub_group(&tree->tokens, ret);
 }
 
 void survey_free(struct survey *s)
 {
     strings_free(&s->divisors);
+    strings_free(&s->bounds);
+    strings_free(&s->counters);
     strings_free(&s->image_calls);
 }
 

@@ -6,13 +6,19 @@
 
 struct survey {
     const struct node *kernel;
-    uint32_t dimensions;  /* that it asks about; at least 1 */
-    bool tells_items;     /* it can tell the items of a group apart */
-    bool tells_groups;    /* and one group from another */
-    uint64_t required[3]; /* by reqd_work_group_size; 0 if there is none */
-    uint64_t tile;        /* the innermost length of its largest local array; or 0 */
+    uint32_t dimensions; /* that it asks about; at least 1 */
+    bool tells_items;    /* it can tell the items of a group apart */
+    bool tells_groups;   /* and one group from another */
+    bool names_groups;   /* it asks for its group's number, so it is written for several */
+    bool cooperates;     /* it does what makes sense only among several items */
+    bool has_sub_groups;
+    uint64_t required_sub_group; /* or 0 */
+    uint64_t required[3];        /* by reqd_work_group_size; 0 if there is none */
+    uint64_t tile;               /* the innermost length of its largest local array; or 0 */
     bool prints, needs_12;
     struct strings divisors;    /* names that stand right of a / or % */
+    struct strings bounds;      /* and on either side of a comparison */
+    struct strings counters;    /* and first in the call of an atomic */
     struct strings image_calls; /* such as "read_imagef picture" */
 };
 

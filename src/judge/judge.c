@@ -322,7 +322,7 @@ static bool needs_references(const struct runs *h)
     FOR_WITNESSES (w, h) {
         struct mismatch m;
         if (!w->under_test || !w->execution ||
-            (w->check->answer == CHECK_INVALID && !signature_is_compilers(w->execution)))
+            (check_is_undefined(w->check) && !signature_is_compilers(w->execution)))
             continue;
         if (h->options->provisional ? lacks_opinion(h, w)
                                     : outcome_is_failure(vote_on(h, w, w->execution, &m)))

@@ -39,7 +39,7 @@ int runs_run(struct runs *h, const struct witness *w, struct job job, struct exe
     job.c = h->c;
     job.deadline_ms = job.deadline_ms ? job.deadline_ms : w->deadline_ms;
     /* An invalid kernel may damage its worker, so it gets one that nothing else will use. */
-    if (w->check->answer == CHECK_INVALID && w->check->compiles)
+    if (check_is_undefined(w->check) && w->check->compiles)
         job.env = "CLBUGD_INVALID_KERNEL=1";
     const int r = pool_run(h->helpers->pool, w->driver, &job, ret, error);
     if (r == -ECANCELED)
@@ -140,7 +140,7 @@ static void run_first(struct runs *h, struct witness *w)
     }
     w->rate.runs = w->rate.failures = 1;
     if (w->execution->outcome == OUTCOME_HANG && w->under_test &&
-        (w->check->answer != CHECK_INVALID || signature_is_compilers(w->execution)))
+        (!check_is_undefined(w->check) || signature_is_compilers(w->execution)))
         retry_hang(h, w);
 }
 

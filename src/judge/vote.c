@@ -264,6 +264,14 @@ const struct witness *votes_find_dissent(const struct runs *h, const struct witn
     return NULL;
 }
 
+/* A reproducer compares exactly, so it needs the last newline that an expectation may lack. */
+static bool ends_otherwise(const struct place *p, const struct check *v)
+{
+    const uint8_t *want = place_expected(p), *ours = place_actual(p, v->execution);
+    return !p->arg && want && ours && place_equal(p, want, ours) &&
+           str_ends((const char *)want, "\n") != str_ends((const char *)ours, "\n");
+}
+
 struct kernel_case *votes_settle(const struct runs *h, const struct witness *w)
 {
     struct kernel_case *settled = NULL;
@@ -271,7 +279,8 @@ struct kernel_case *votes_settle(const struct runs *h, const struct witness *w)
     const bool is_general =
         w->check->macros.count == 0 && !(w->check->depends & DEPENDS_ON_SUB_GROUPS);
     for (const struct place *p = h->places; is_general && p && p < h->places + h->n_places; p++) {
-        if (place_kind(p) != OUTPUT_COMPARED || !bounds_exist(w->check, p))
+        if ((place_kind(p) != OUTPUT_COMPARED && !ends_otherwise(p, w->check)) ||
+            !bounds_exist(w->check, p))
             continue;
         settled = settled ? settled : case_copy(h->c);
         bounds_expect(w->check, p, place_actual(p, w->execution), settled);

@@ -13,7 +13,7 @@
 
 static const char fixed_arguments[] =
     "-x cl -nostdinc -cl-no-stdinc -Xclang -finclude-default-header -ferror-limit=0 "
-    "-fno-spell-checking -fbracket-depth=4096";
+    "-fno-spell-checking";
 
 /* Clang has these off. A driver's -Werror does not see them, so neither does ours. */
 static const char extra_warnings[] = "uninitialized sometimes-uninitialized infinite-recursion";

@@ -24,6 +24,7 @@ static void a_sim_file_takes_kinds_and_types_from_the_kernel(void **state)
     assert_int_equal(l->n_args, 7);
     assert_data(&l->args[0].in, "float[3] 1.0 1.5 2.0");
     assert_int_equal(l->args[0].output, OUTPUT_NONE);
+    assert_int_equal(l->args[0].access, BUFFER_READ_ONLY);
     assert_data(&l->args[1].in, "ushort[2] 255 16");
     assert_true(l->args[2].output == OUTPUT_COMPARED && !l->args[2].in.bytes);
     assert_data(&l->args[2].out, "int3[1]");
@@ -59,6 +60,7 @@ static void mistakes_in_a_sim_file_are_refused(void **state)
         { "k.cl\nk\n4 1 1\n0 1 1", "bad.sim:4:", "local size is 0" },
         { SIM_START, "bad.sim:4:", "expected <...> for argument 0" },
         { SIM_START "<fill=0>", "bad.sim:5:", "needs size=BYTES" },
+        { SIM_START "<size=4 fill=0 ro wo>", "bad.sim:5:", "both ro and wo" },
         { SIM_START "<size=6 fill=0>", "bad.sim:5:", "no multiple" },
         { SIM_START "<size=8 range=0:1:5>", "bad.sim:5:", "2 values" },
         { SIM_START "<size=8 loud>", "bad.sim:5:", "unknown attribute 'loud'" },

@@ -188,6 +188,16 @@ static void files_beside_the_case_are_read_at_load(void **state)
     assert_refused("s/k.cl", "k.cl:8:", "has 3 bytes, but the argument has 4");
 }
 
+static void a_stored_case_remembers_that_its_guess_was_poor(void **state)
+{
+    (void)state;
+    AUTO_CASE *c = parse(LAUNCH(""));
+    c->launches[0].misguessed = true;
+    AUTO_FREE char *text = case_write_compact(c);
+    AUTO_CASE *stored = parse(text);
+    assert_true(stored->launches[0].misguessed);
+}
+
 static void other_languages_are_named(void **state)
 {
     (void)state;
@@ -259,6 +269,7 @@ int main(void)
         cmocka_unit_test(guards_end_cycles_and_repeats),
         cmocka_unit_test(a_program_test_has_its_source_in_a_section_or_a_file),
         cmocka_unit_test(files_beside_the_case_are_read_at_load),
+        cmocka_unit_test(a_stored_case_remembers_that_its_guess_was_poor),
         cmocka_unit_test(other_languages_are_named),
         cmocka_unit_test(source_beyond_the_limits_is_refused),
         cmocka_unit_test(a_folder_gives_its_cases_and_not_their_parts),

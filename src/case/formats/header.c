@@ -1,7 +1,7 @@
 /*
  * line    = [ "[" section "]" | key ":" value ] [ "#" comment | "#@" key ":" value ]
  *
- * A value that ends in a backslash goes on in the next line.
+ * A value that ends in a backslash goes on in the next line. Formatters put a blank into "#@".
  */
 #include "case/formats/header.h"
 
@@ -55,8 +55,9 @@ static void take_joined_line(struct splitter *s, struct buf *out)
     for (bool continued = true; continued && *s->rest;) {
         AUTO_FREE char *line = take_line(s);
         char *comment = strchrnul(line, '#');
-        if (str_starts(comment, "#@"))
-            add_extension(s, comment + 2);
+        char *mark = *comment ? comment + 1 + strspn(comment + 1, BLANKS) : comment;
+        if (*mark == '@')
+            add_extension(s, mark + 1);
         while (comment > line && isspace((unsigned char)comment[-1]))
             comment--;
         continued = comment > line && comment[-1] == '\\';

@@ -201,8 +201,21 @@ static bool is_header(const char *begin, const char *end)
     return str_ends(body, "!*/") && strpbrk(body, ":[");
 }
 
-/* The first header comment from `text` on, or NULL. */
-static const char *find_header(const char *text, const char **ret_end)
+/* Formatters and forums move or drop the marks, so the first section tells it too. */
+static bool is_mangled_header(const char *begin)
+{
+    return str_starts(begin + 2 + strspn(begin + 2, BLANKS "*!"), "[config]");
+}
+
+/* What follows the mark that opens a header, even if blanks have come before it; or NULL. */
+static const char *after_mark(const char *comment)
+{
+    const char *mark = comment + 2 + strspn(comment + 2, BLANKS "*");
+    return *mark == '!' ? mark + 1 : NULL;
+}
+
+/* The first header comment from `text` on that opens as piglit wants it, or NULL. */
+static const char *find_exact_header(const char *text, const char **ret_end)
 {
     if (!strstr(text, "/*!"))
         return NULL;
@@ -210,6 +223,31 @@ static const char *find_header(const char *text, const char **ret_end)
         if (str_starts(at, "/*!") && is_header(at, *ret_end))
             return at;
     return NULL;
+}
+
+static const char *find_header(const char *text, const char **ret_end)
+{
+    const char *exact = find_exact_header(text, ret_end);
+    if (exact || !strstr(text, "[config]"))
+        return exact;
+    for (const char *at = text; (at = source_find_comment(at, ret_end)); at = *ret_end)
+        if (is_mangled_header(at) ||
+            (after_mark(at) && memmem(at, (size_t)(*ret_end - at), "[config]", strlen("[config]"))))
+            return at;
+    return NULL;
+}
+
+/* What stands between a header's marks; NULL if it is not closed. The caller frees it. */
+static char *header_lines(const char *begin, const char *end)
+{
+    const char *first = after_mark(begin) ?: begin + 2 + strspn(begin + 2, "*"), *last = end - 2;
+    if (last <= first || !str_starts(last, "*/"))
+        return NULL;
+    while (last > first && strchr(BLANKS, last[-1]))
+        last--;
+    if (last > first && last[-1] == '!')
+        return xmemdup(first, (size_t)(last - 1 - first));
+    return after_mark(begin) ? NULL : xmemdup(first, (size_t)(last - first));
 }
 
 bool piglit_has_header(const char *text)
@@ -237,16 +275,16 @@ static int read_source(struct reader *r, const char *text, struct kernel_case *c
     if (!begin)
         return 0;
 
-    r->line = source_line(text, begin);
-    if (!str_starts(end - 3, "!*/"))
+    r->line = source_line(text, after_mark(begin) ?: begin);
+    AUTO_FREE char *lines = header_lines(begin, end);
+    if (!lines)
         return REFUSE(r, "the header that starts here must end with '!*/', and hold no other '*/'");
-    AUTO_FREE char *lines = xmemdup(begin + 3, (size_t)(end - begin) - 6);
     AUTO(header_free) struct header h = { 0 };
     if (header_split(r, lines, &h) < 0)
         return -EINVAL;
     if (h.source)
         return REFUSE(r, "[program source] belongs in a .program_test file");
-    const char *second = find_header(end, &end);
+    const char *second = find_exact_header(end, &end);
     if (second && str_starts(end - 3, "!*/") &&
         str_starts(second + 3 + strspn(second + 3, BLANKS), "[")) {
         r->line = source_line(text, second);

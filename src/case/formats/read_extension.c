@@ -229,6 +229,33 @@ int extension_uninitialised(struct reader *r, const char *value, struct launch *
     return 0;
 }
 
+/* read_only, write_only = INDEX... */
+static int read_access(const struct reader *r, const char *value, struct launch *l,
+                       enum buffer_access access)
+{
+    AUTO_WORDS w = { 0 };
+    split_labelled(value, &w);
+    do {
+        struct arg *a = take_memory(r, &w, l);
+        if (!a)
+            return -EINVAL;
+        if (a->kind != ARG_BUFFER)
+            return REFUSE(r, "argument %u is no plain buffer", a->index);
+        a->access = access;
+    } while (words_peek(&w));
+    return 0;
+}
+
+int extension_read_only(struct reader *r, const char *value, struct launch *l)
+{
+    return read_access(r, value, l, BUFFER_READ_ONLY);
+}
+
+int extension_write_only(struct reader *r, const char *value, struct launch *l)
+{
+    return read_access(r, value, l, BUFFER_WRITE_ONLY);
+}
+
 /* type = INDEX TYPE */
 int extension_type(struct reader *r, const char *value, struct launch *l)
 {

@@ -11,6 +11,8 @@ int extension_expect_stdout(struct reader *r, const char *value, struct launch *
 int extension_file(struct reader *r, const char *value, struct launch *l);
 int extension_layout(struct reader *r, const char *value, struct launch *l);
 int extension_local(struct reader *r, const char *value, struct launch *l);
+int extension_read_only(struct reader *r, const char *value, struct launch *l);
+int extension_write_only(struct reader *r, const char *value, struct launch *l);
 int extension_tolerance(struct reader *r, const char *value, struct launch *l);
 int extension_type(struct reader *r, const char *value, struct launch *l);
 int extension_uninitialised(struct reader *r, const char *value, struct launch *l);

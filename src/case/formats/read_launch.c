@@ -41,6 +41,11 @@ static int read_expect_fail(struct reader *r, const char *value, struct launch *
     return reader_bool(r, value, "expect_test_fail", &l->expect_fail);
 }
 
+static int read_misguessed(struct reader *r, const char *value, struct launch *l)
+{
+    return reader_bool(r, value, "misguessed", &l->misguessed);
+}
+
 static int read_dimensions(struct reader *r, const char *value, struct launch *l)
 {
     if (!str_has_word("1 2 3", value))
@@ -105,6 +110,7 @@ static const struct launch_key {
     { "global_offset", ANYWHERE, STAGE_SETTINGS, read_global_offset },
     { "arg_in", TEST_ONLY, STAGE_INPUTS, read_arg_in },
     { "arg_out", TEST_ONLY, STAGE_EXPECTATIONS, read_arg_out },
+    { "misguessed", EXTENSION_ONLY, STAGE_SETTINGS, read_misguessed },
     { "seed random_seed", EXTENSION_ONLY, STAGE_SETTINGS, read_seed },
     { "expect_stdout expected_stdout stdout expect_printf expect_output", EXTENSION_ONLY,
       STAGE_SETTINGS, extension_expect_stdout },
@@ -119,6 +125,8 @@ static const struct launch_key {
     { "type", EXTENSION_ONLY, STAGE_TYPES, extension_type },
     { "tolerance abs_tolerance absolute_tolerance tolerance_abs atol", EXTENSION_ONLY,
       STAGE_DETAILS, extension_tolerance },
+    { "read_only readonly ro", EXTENSION_ONLY, STAGE_DETAILS, extension_read_only },
+    { "write_only writeonly wo", EXTENSION_ONLY, STAGE_DETAILS, extension_write_only },
     { "layout padding struct", EXTENSION_ONLY, STAGE_DETAILS, extension_layout },
     { "uninitialised uninitialized noinit", EXTENSION_ONLY, STAGE_DETAILS,
       extension_uninitialised },

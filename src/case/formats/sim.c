@@ -2,6 +2,7 @@
  * file     = SOURCE KERNEL global{3} local{3} argument...
  * argument = "<" attribute... ">" [ VALUE... ]
  *
+ * A comment that starts with "ARGS:" holds the flags of oclgrind-kernel, as in its test suite.
  * The kernel's signature says which arguments are buffers, and gives the default types.
  */
 #include "case/formats/sim.h"
@@ -11,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/log.h"
 #include "case/formats/format.h"
 #include "case/formats/read_launch.h"
 #include "case/limits.h"
@@ -26,7 +28,7 @@ struct scanner {
 
 struct attributes {
     uint64_t size;
-    bool typed, null, dump, hex, noinit;
+    bool sized, typed, null, dump, hex, noinit, ro, wo;
     struct value_type type;
     char *fill, *range;
 };
@@ -73,6 +75,7 @@ static int read_attribute(const struct reader *r, const char *word, struct attri
     if (str_starts(word, "size=")) {
         if (str_to_u64(word + strlen("size="), SIZE_MAX, &a->size) < 0)
             return REFUSE(r, "'%.40s' is not a size in bytes", word);
+        a->sized = true;
     } else if (str_starts(word, "fill=") || str_starts(word, "range=")) {
         if (a->fill || a->range)
             return REFUSE(r, "an argument takes only one fill or range");
@@ -86,6 +89,8 @@ static int read_attribute(const struct reader *r, const char *word, struct attri
     a->dump |= str_eq(word, "dump");
     a->hex |= str_eq(word, "hex");
     a->noinit |= str_eq(word, "noinit");
+    a->ro |= str_eq(word, "ro");
+    a->wo |= str_eq(word, "wo");
     return 0;
 }
 
@@ -181,9 +186,11 @@ static int check_attributes(const struct reader *r, const struct attributes *a,
 {
     if (p->kind == ARG_IMAGE || p->kind == ARG_SAMPLER)
         return REFUSE(r, "a .sim file cannot describe an image or a sampler");
-    if (p->kind != ARG_BUFFER && (a->null || a->dump || a->noinit))
-        return REFUSE(r, "null, dump and noinit are for buffers only");
-    if (a->null)
+    if (p->kind != ARG_BUFFER && (a->null || a->dump || a->noinit || a->ro || a->wo))
+        return REFUSE(r, "null, dump, noinit, ro and wo are for buffers only");
+    if (a->ro && a->wo)
+        return REFUSE(r, "a buffer cannot be both ro and wo");
+    if (a->null || (a->sized && a->size == 0 && p->kind != ARG_VALUE))
         return 0;
     if (a->size == 0)
         return REFUSE(r, "the argument needs size=BYTES");
@@ -200,9 +207,13 @@ static int read_argument(struct scanner *s, const struct parameter *p, struct ar
     AUTO(attributes_clear) struct attributes a = { 0 };
     if (read_attributes(s, arg->index, &a) < 0 || check_attributes(s->reader, &a, p) < 0)
         return -EINVAL;
-    arg->kind = a.null ? ARG_NULL : p->kind;
-    if (a.null)
+    /* OpenCL has no empty memory: a null pointer comes nearest, and one byte of local memory. */
+    arg->kind = a.null || (a.size == 0 && p->kind == ARG_BUFFER) ? ARG_NULL : p->kind;
+    if (a.null || a.size == 0) {
+        arg->size = arg->kind == ARG_LOCAL;
         return 0;
+    }
+    arg->access = a.ro ? BUFFER_READ_ONLY : a.wo ? BUFFER_WRITE_ONLY : BUFFER_READ_WRITE;
 
     const enum scalar scalar = a.typed ? a.type.scalar : p->typed ? p->type.scalar : SCALAR_UCHAR;
     arg->size = a.size;
@@ -290,8 +301,56 @@ static char *source_file(const char *text)
     return xstrdup(next_word(&s));
 }
 
+/* With or without quotes, the value of --build-options goes on to the next long flag. */
+static int read_flags(const struct reader *r, const char *line, struct kernel_case *c)
+{
+    static const char build[] = "--build-options";
+    AUTO_STRINGS flags = { 0 };
+    for (const char *at = line + strspn(line, BLANKS), *next; *at; at = next + (*next != '\0')) {
+        next = strstr(at, " --") ?: at + strlen(at);
+        strings_take(&flags, xmemdup(at, (size_t)(next - at)));
+    }
+    for (size_t i = 0; i < flags.count; i++) {
+        char *flag = str_trim(flags.items[i]);
+        if (!str_starts(flag, build)) {
+            /* The checker always looks for these. */
+            if (*flag && !str_has_word("--data-races --uninitialized", flag))
+                log_warning("%s:%u: '%.80s' is for Oclgrind alone, and is not used", r->path,
+                            r->line, flag);
+            continue;
+        }
+        char *value = flag + strlen(build) + strspn(flag + strlen(build), BLANKS "=");
+        const size_t length = strlen(value);
+        if (length == 0)
+            return REFUSE(r, "%s has no value", build);
+        if (strchr("'\"", *value) && strchr(value + 1, *value) == value + length - 1) {
+            value[length - 1] = '\0';
+            value++;
+        }
+        case_add_options(c, value);
+    }
+    return 0;
+}
+
+static int read_flag_lines(struct reader *r, const char *text, struct kernel_case *c)
+{
+    for (r->line = 1; *text; r->line++) {
+        const size_t length = strcspn(text, "\n");
+        AUTO_FREE char *line = xmemdup(text, length);
+        text += length + (text[length] == '\n');
+        const char *comment = strchrnul(line, '#');
+        comment += strspn(comment, BLANKS "#");
+        if (strncasecmp(comment, "ARGS:", strlen("ARGS:")) == 0 &&
+            read_flags(r, comment + strlen("ARGS:"), c) < 0)
+            return -EINVAL;
+    }
+    return 0;
+}
+
 static int read_source(struct reader *r, const char *text, struct kernel_case *c)
 {
+    if (read_flag_lines(r, text, c) < 0)
+        return -EINVAL;
     AUTO_SCANNER(s, r, text);
     const char *name = next_word(&s);
     if (!name)

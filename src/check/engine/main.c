@@ -65,6 +65,7 @@ static void read_argument(struct frame *f, struct arg *arg)
     *arg = (struct arg){ .index = w.index,
                          .kind = w.kind,
                          .size = w.size,
+                         .access = w.access,
                          .output = w.is_output ? OUTPUT_COMPARED : OUTPUT_NONE,
                          .out.type = { w.out_scalar, 1 },
                          .in.type = { SCALAR_UCHAR, 1 },

@@ -123,6 +123,7 @@ static struct object object_of_argument(const struct run *run, uint32_t index)
                             .space = p->kind == PARAMETER_LOCAL ? SPACE_LOCAL
                                      : p->is_constant           ? SPACE_CONSTANT
                                                                 : SPACE_GLOBAL,
+                            .access = (uint8_t)run->args[index].access,
                             .is_constant = p->is_constant,
                             .is_restrict = p->is_restrict || p->is_constant,
                             .owner = number,

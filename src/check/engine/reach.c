@@ -69,6 +69,9 @@ static bool is_usable(struct item *item, const struct op *op, const struct lane 
     if (writes && o->is_constant && (!o->sealed || o->sealed[item->copy]) &&
         !(o->sealed && item_explores(item)))
         return fatal(item, op, "invalid-access", "writes %s, which is constant", name);
+    if (o->access == (writes ? BUFFER_READ_ONLY : BUFFER_WRITE_ONLY))
+        return fatal(item, op, "invalid-access", "%s %s, which is a %s-only buffer", does, name,
+                     writes ? "read" : "write");
     return true;
 }
 

@@ -23,6 +23,7 @@ HOT bool reach_quickly(const struct item *item, const struct lane *pointer, uint
     *ret = (struct reached){ o, o->start + o->stride * item->copy + offset, 0 };
     return LIKELY(offset < o->size && size <= o->size - offset &&
                   !((offset | o->alignment) & (alignment - 1)) && !(writes && o->is_constant) &&
+                  !o->access &&
                   (!o->lives || o->lives[item->copy] == pointer->extra >> OBJECT_BITS));
 }
 

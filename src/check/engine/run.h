@@ -60,6 +60,7 @@ struct object {
     uint32_t alignment;
     uint8_t shift; /* of a granule */
     uint8_t space;
+    uint8_t access;  /* an enum buffer_access */
     uint8_t view;    /* from 1, among overlapping arguments */
     bool is_tracked; /* work-items may race on it */
     bool is_locked;  /* and threads too */

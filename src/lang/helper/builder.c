@@ -19,6 +19,19 @@ uint32_t add_clang_string(struct builder *b, CXString text)
     return offset;
 }
 
+/* Only a note says that a constant expression has met a limit of clang's. */
+static CXString message_of(CXDiagnostic d)
+{
+    CXDiagnosticSet notes = clang_getChildDiagnostics(d);
+    for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++) {
+        const CXString text = clang_getDiagnosticSpelling(clang_getDiagnosticInSet(notes, i));
+        if (str_starts(clang_getCString(text), "constexpr evaluation"))
+            return text;
+        clang_disposeString(text);
+    }
+    return clang_getDiagnosticSpelling(d);
+}
+
 static void add_diagnostic(struct builder *b, CXDiagnostic d, struct buf *out)
 {
     const enum CXDiagnosticSeverity severity = clang_getDiagnosticSeverity(d);
@@ -30,7 +43,7 @@ static void add_diagnostic(struct builder *b, CXDiagnostic d, struct buf *out)
     if (severity < CXDiagnostic_Warning || (w.line == 0 && !w.error))
         return;
     w.option = add_clang_string(b, clang_getDiagnosticOption(d, NULL));
-    w.message = add_clang_string(b, clang_getDiagnosticSpelling(d));
+    w.message = add_clang_string(b, message_of(d));
     buf_add(out, &w, sizeof w);
 }
 
