@@ -23,7 +23,7 @@ UNIT_TESTS =
 E2E_TESTS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = LICENSE docs .ci .clang-format .clang-tidy
+EXTRA_DIST = CHANGELOG.md LICENSE docs .ci .clang-format .clang-tidy
 
 include src/base/local.am
 include src/lang/local.am

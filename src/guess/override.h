@@ -12,7 +12,7 @@ struct extent {
 /* Borrows its lists, which are never NULL. */
 struct overrides {
     const struct strings *kernels; /* empty: all */
-    const struct strings *args;    /* each as docs/bare-kernels.md spells it: "n=4" */
+    const struct strings *args;    /* each as docs/case-format.md spells it: "n=4" */
     struct extent global, local;
 };
 
