@@ -21,6 +21,7 @@
 #define MESSAGE_MAX (CASE_DATA_MAX + 64 * MIB)
 /* A process that was stopped halfway through a message must not hold up the others for ever. */
 #define SILENCE_MAX_S 60
+#define CHUNK_BYTES MIB
 #define TICK_MS 200
 #define TEMPORARY_PATH_MAX 64
 
@@ -32,12 +33,14 @@ struct session {
     bool masked;
     pid_t child;
     uint64_t start_ms;
+    struct buf inbox; /* is kept between messages, as fresh pages cost more than the copying */
 };
 
 static void session_clear(struct session *s)
 {
     fd_close(&s->listener);
     fd_close(&s->signals);
+    buf_free(&s->inbox);
     if (s->masked)
         pthread_sigmask(SIG_SETMASK, &s->old_mask, NULL);
     if (s->scratch)
@@ -104,19 +107,25 @@ static bool receive(int fd, struct buf *out)
 {
     const struct timeval patience = { .tv_sec = SILENCE_MAX_S };
     setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    char chunk[1 << 16];
-    ssize_t n;
-    while ((n = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof chunk))) > 0 && out->length < MESSAGE_MAX)
-        buf_add(out, chunk, (size_t)n);
-    return n == 0;
+    for (out->length = 0; out->length < MESSAGE_MAX;) {
+        if (out->capacity - out->length < CHUNK_BYTES) {
+            out->capacity += MAX(out->capacity / 2, CHUNK_BYTES);
+            out->data = xrealloc(out->data, out->capacity);
+        }
+        const ssize_t n = TEMP_FAILURE_RETRY(read(fd, out->data + out->length, CHUNK_BYTES));
+        if (n <= 0)
+            return n == 0;
+        out->length += (size_t)n;
+    }
+    return false;
 }
 
-static void serve_one(const struct session *s, struct recorder *recorder)
+static void serve_one(struct session *s, struct recorder *recorder)
 {
     AUTO(fd_close) int fd = accept4(s->listener, NULL, NULL, SOCK_CLOEXEC);
-    AUTO_FRAME message = { 0 };
-    if (fd < 0 || !receive(fd, &message.payload))
+    if (fd < 0 || !receive(fd, &s->inbox))
         return;
+    struct frame message = { .payload = s->inbox };
     message.type = frame_get_u32(&message);
     const uint32_t answer = message.bad ? 0 : recorder_answer(recorder, &message);
     /* A sender that has died needs no answer. */
@@ -152,7 +161,7 @@ static enum capture_end reason_to_kill(const struct session *s, const struct rec
 }
 
 /* Returns whether the application has ended. */
-static bool serve_a_while(const struct session *s, struct recorder *recorder)
+static bool serve_a_while(struct session *s, struct recorder *recorder)
 {
     struct capture *result = &recorder->result;
     struct pollfd waits[] = { { s->listener, POLLIN, 0 }, { s->signals, POLLIN, 0 } };
