@@ -103,7 +103,7 @@ static uint64_t choose_integer(const struct context *x, const struct arg *a, con
 {
     const uint64_t largest = UINT64_MAX >> (65 - 8 * scalar_size(m->scalar));
     if (x->settings[SETTING_APART] && !strings_has(&x->survey->bounds, m->name))
-        return (uint64_t)MIN(product(x->launch->global) * (a->index + 1), (double)(largest / 2));
+        return (uint64_t)MIN(product(x->launch->global) * (a->index + 1), (double)largest / 2);
     if (name_has(m->name, "offset start begin first base index idx"))
         return strings_has(&x->survey->divisors, m->name);
     if (name_has(m->name, "radius incx incy") ||

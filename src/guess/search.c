@@ -242,7 +242,7 @@ static int try_company(struct search *s, const struct trial *alone, struct guess
                        struct error *error)
 {
     if (launch_items(alone->c->launches) > 1 || s->given->global.dimensions ||
-        s->given->local.dimensions || alone->check->answer != CHECK_VALID)
+        s->given->local.dimensions || !alone->check || alone->check->answer != CHECK_VALID)
         return 0;
     AUTO(trial_clear) struct trial next = { .plan = alone->plan };
     next.plan.settings[SETTING_GROUP] = 2;
