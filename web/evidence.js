@@ -74,6 +74,8 @@ export function mismatchSection(m) {
         h('code', {}, m.type),
         `: ${number(m.differing)} of ${number(m.total)} differ`,
         m.kind === 'unwritten' && '; they were never written, and hold the buffer’s filling',
+        m.determined !== null && `. OpenCL determines ${number(m.determined)}`,
+        m.range !== null && `, and allows ${m.range} for the first that differs`,
       ),
     )
   );

@@ -99,7 +99,9 @@
  * @property {?string} type
  * @property {number} differing
  * @property {number} total
+ * @property {?number} determined
  * @property {?string} expected
+ * @property {?string} range
  * @property {?string} actual
  * @property {?{start: number, expected: string[], actual: string[], differs: boolean[]}} window
  */

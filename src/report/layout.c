@@ -139,7 +139,12 @@ static void add_mismatch(struct page *p, const json_t *mismatch)
               json_get_integer(mismatch, "argument"), code(p, mismatch, "type"),
               json_get_integer(mismatch, "element"), json_get_integer(mismatch, "differing"),
               json_get_integer(mismatch, "total"));
+    if (json_is_integer(json_object_get(mismatch, "determined")))
+        page_item(p, "Determined by OpenCL", "%lld of %lld elements, exactly or within a range",
+                  json_get_integer(mismatch, "determined"), json_get_integer(mismatch, "total"));
     page_item(p, "Expected", "%s", code(p, mismatch, "expected"));
+    if (json_get_text(mismatch, "range"))
+        page_item(p, "Allowed range", "%s", code(p, mismatch, "range"));
     page_item(p, "Actual", "%s%s", code(p, mismatch, "actual"),
               str_eq(kind, "unwritten") ? ", the buffer's filling: it was never written" : "");
     add_window(p, json_object_get(mismatch, "window"));

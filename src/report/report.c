@@ -190,7 +190,8 @@ static void add_evidence(json_t *report, const struct bug *bug)
     copy_fields(report, bug->evidence, "detail", json_string(""));
     json_t *mismatch =
         pick(json_object_get(bug->evidence, "mismatch"),
-             "launch kind argument type element differing total expected actual window");
+             "launch kind argument type element differing total determined expected range actual "
+             "window");
     json_object_set_new(report, "mismatch", mismatch);
     json_object_set_new(
         report, "reproduction",

@@ -7,7 +7,7 @@ WRONG='{version: "2.0", runs: 20, failures: 5,
     evidence: {detail: "argument 0 differs", options: "-cl-std=CL1.2", votes: ["pocl"],
         checks: ["no data race"], others: [{driver: "pocl", version: "3.1", outcome: "pass", detail: ""}],
         mismatch: {launch: 0, kind: "value", argument: 0, type: "int", element: 1, differing: 1,
-            total: 2, expected: "41", actual: "42",
+            total: 2, determined: 2, expected: "41", range: "40 to 41", actual: "42",
             window: {start: 0, expected: ["7", "41"], actual: ["7", "42"], differs: [false, true]}}},
     summary: {tokens_before: 900, tokens: 20, complete: true, hidden_by: ["-cl-opt-disable"],
         twin: {edit: "no cast", diff: "-old\n+new\n", source: "new", workaround: true}}}'
@@ -20,7 +20,8 @@ test_every_form_of_a_report_tells_the_whole_story() {
     local fact
     for fact in 'demo: bug 1' 'out\[0\] = 1' 'in 5 of 20 runs' 'element 1; 1 of 2' '41 +42 +<- differs' \
         'pocl.* pass on .?3\.1' 'no data race' 'Hidden by.*-cl-opt-disable' '\+new' 'First bad.*2\.0' \
-        'Fixed in.*3\.0' "$(uname -m)" '900 to 20 tokens'; do
+        'Fixed in.*3\.0' "$(uname -m)" '900 to 20 tokens' 'Determined.* 2 of 2 elements' \
+        'Allowed range.*40 to 41'; do
         expect_text out "$fact"
         expect_text new/folder/report.md "$fact"
     done
@@ -47,6 +48,9 @@ test_a_real_bug_is_reported_with_its_machine() {
     expect_valid_reports bug/report.json
     expect_json bug/report.json '.case.reduced and .mismatch.expected != .mismatch.actual and
         (.checks | length > 0) and .machine.package.name == "mesa-opencl-icd"'
+    expect_json bug/report.json '.mismatch | .determined == .total and .range == null'
+    expect_text bug/report.md 'Determined.* [1-9][0-9]* of [0-9]+ elements'
+    expect_no_text bug/report.md 'Allowed range'
     build_repro bug
     expect_status 1 bug/repro
     expect_text out 'expected .*, actual'
