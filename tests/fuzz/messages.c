@@ -1,14 +1,16 @@
-/* What comes from the syntax helper, the checker and the capture layer, and goes to the checker. */
+/* What comes from the syntax helper, the checker and the capture layer. */
 #include <unistd.h>
 
 #include "base/file.h"
 #include "capture/decode.h"
 #include "capture/programs.h"
-#include "check/findings.h"
-#include "check/plugin/request.h"
+#include "check/bounds.h"
+#include "check/replies.h"
 #include "lang/expression.h"
 #include "lang/wire.h"
 #include "support.h"
+
+#define HEAD_BYTES 3
 
 /* The seed is the helper's reply to this. */
 static const char parsed[] = "struct S { int m; };\n#if 0\nx\n#endif\n"
@@ -38,19 +40,49 @@ static void syntax_reply(const char *bytes, size_t size)
         ask_about(tree, n);
 }
 
-static void checker_findings(const char *bytes, size_t size)
+static void ask_about_bounds(const struct check *v, const struct kernel_case *c)
 {
-    (void)size;
-    AUTO_FINDINGS findings;
-    findings_parse(bytes, &findings);
-    findings_find(&findings, "depends", "rounding");
+    static const uint8_t zeros[16];
+    size_t count;
+    AUTO_FREE struct place *places = places_list(c, &count);
+    AUTO_CASE *settled = case_copy(c);
+    for (const struct place *p = places; p < places + count && bounds_exist(v, p); p++) {
+        const struct tally t = bounds_tally(v, p, zeros);
+        free(t.cause ? bounds_describe_cause(t.cause, c) : NULL);
+        free(bounds_describe_range(v, p, t.first_forbidden));
+        bounds_expect(v, p, zeros, settled);
+    }
 }
 
-static void checker_request(const char *bytes, size_t size)
+/* Frames, each a byte of type, two of length, and the payload. */
+static void engine_reply(const char *text, size_t size)
 {
-    AUTO(request_clear) struct request request;
-    if (request_read(fuzz_file(bytes, size), &request) == 0)
-        request_is_signed(&request, (struct place){ 1, 1 });
+    AUTO_CASE *c = case_new("fuzz");
+    case_set_source(c, xstrdup(parsed));
+    struct launch *l = PUSH(c->launches, c->n_launches);
+    *l = (struct launch){ .kernel = xstrdup("k"), .printed = OUTPUT_COMPARED };
+    static const enum scalar scalars[] = { SCALAR_FLOAT, SCALAR_SHORT };
+    for (uint32_t i = 0; i < ARRAY_SIZE(scalars); i++)
+        *PUSH(l->args, l->n_args) = (struct arg){ .index = i,
+                                                  .kind = ARG_BUFFER,
+                                                  .size = 2 * scalar_size(scalars[i]),
+                                                  .output = OUTPUT_COMPARED,
+                                                  .out = { { scalars[i], 1 }, 2, NULL } };
+    AUTO_CHECK *v = xcalloc(1, sizeof *v);
+    struct engine_replies replies = { .c = c, .launch = l, .check = v };
+    engine_replies_begin(&replies);
+    int r = 0;
+    for (const uint8_t *bytes = (const uint8_t *)text;
+         r == 0 && !replies.is_over && size >= HEAD_BYTES;) {
+        const size_t length = MIN((size_t)(bytes[1] | bytes[2] << 8), size - HEAD_BYTES);
+        AUTO_FRAME f = { .type = bytes[0] };
+        buf_add(&f.payload, bytes + HEAD_BYTES, length);
+        r = engine_replies_accept(&replies, &f);
+        bytes += HEAD_BYTES + length;
+        size -= HEAD_BYTES + length;
+    }
+    if (r == 0 && replies.has_outputs)
+        ask_about_bounds(v, c);
 }
 
 /* With the signature if that has as many parameters as the launch has arguments. */
@@ -85,8 +117,8 @@ static void captured_program(const char *bytes, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    static fuzz_fn *const parsers[] = { syntax_reply, checker_findings, checker_request,
-                                        captured_launch, captured_program };
+    static fuzz_fn *const parsers[] = { syntax_reply, engine_reply, captured_launch,
+                                        captured_program };
     fuzz_one_of(parsers, ARRAY_SIZE(parsers), bytes, size);
     return 0;
 }
