@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-/* A program or plugin from the libexec folder, such as "clbugd-worker". */
+/* A program or library from the libexec folder, such as "clbugd-worker". */
 int paths_helper(const char *name, char **ret, struct error *error);
 /* A folder of data: "kernels" or "web". */
 int paths_data(const char *name, char **ret, struct error *error);

@@ -87,8 +87,7 @@ static void check_votes(struct checkup *c, const struct pool *pool)
     else
         note(c, "votes", HEALTH_WARNING, install,
              "fewer than two independent compiler stacks, so a wrong result that is the same "
-             "without "
-             "optimisation needs a written expectation");
+             "without optimisation needs a written expectation");
 }
 
 static void check_checker(struct checkup *c, struct checker *checker)
