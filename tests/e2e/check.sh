@@ -1,5 +1,5 @@
 #!/bin/bash
-# bugctl check, on libclang and the real Oclgrind.
+# bugctl check, on libclang and the checker's engine.
 # shellcheck source=tests/e2e/lib.sh
 . "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/e2e/case-lib.sh
@@ -9,6 +9,13 @@
 expect_problem() {
     expect_status 1 bugctl check --json "$1"
     expect_json out ".valid == false and .problems[0].kind == \"$2\""
+    expect_equal "$(jq .problems[0].line out)" "$(line_of "$1" "$3")"
+}
+
+# expect_warning FILE KIND TEXT: as expect_problem, but the case is valid.
+expect_warning() {
+    expect_status 0 bugctl check --json "$1"
+    expect_json out ".valid and (.problems[0] | .kind == \"$2\" and .severity == \"warning\")"
     expect_equal "$(jq .problems[0].line out)" "$(line_of "$1" "$3")"
 }
 
@@ -31,16 +38,16 @@ test_each_invalid_case_has_its_cause_and_line() {
     expect_problem "$in/vector-overflow.cl" signed-overflow '+ 100'
 }
 
-test_a_pointer_into_a_union_is_doubtful() {
+test_pointers_into_a_union_may_not_conflict() {
     no_drivers
     local union='typedef union { short h[2]; int w[1]; uchar b[4]; } U;' body
-    for body in 'int *p = &u.w[0]; out[g] = *p;' 'short *p = u.h; out[g] = p[1];'; do
+    for body in 'int *p = &u.w[0]; short *q = u.h; q[0] = 3; out[g] = *p;' \
+        'short *p = u.h; int *q = u.w; *q = g; out[g] = p[1];'; do
         int_case k.cl "$union" "U u = { { g, 1 } }; $body"
-        bugctl check --json k.cl >out || true
-        expect_json out '[.problems[].kind] == ["aliasing"]'
+        expect_problem k.cl aliasing 'U u'
     done
     for body in 'out[g] = u.w[0] + u.h[g & 1];' 'uchar *p = u.b; out[g] = p[g];' \
-        'U *p = &u; out[g] = p->w[0];'; do
+        'U *p = &u; out[g] = p->w[0];' 'short *p = u.h; out[g] = p[1];'; do
         int_case k.cl "$union" "U u = { { g, 1 } }; $body"
         expect_valid k.cl
     done
@@ -81,10 +88,17 @@ test_vector_overflow_is_found_inside_macros() {
 test_a_line_in_an_include_is_named_with_its_file() {
     no_drivers
     printf '\nint ratio(int a, int b)\n{\n    return a / b;\n}\n' >ratio.h
-    int_case k.cl '#include "ratio.h"' 'out[g] = ratio(1, in[g] - 3);'
+    OUT='0 -1 0 1' int_case k.cl '#include "ratio.h"' 'out[g] = ratio(1, in[g] - 3);'
     expect_status 1 bugctl check --json k.cl
     expect_json out '.problems[0] | .kind == "division-by-zero" and .line == 4'
     expect_json out '.problems[0].file | endswith("ratio.h")'
+}
+
+test_a_division_by_zero_with_no_expectation_is_a_warning() {
+    no_drivers
+    int_case k.cl '' 'out[g] = 12 / (in[g] - 3);'
+    expect_warning k.cl division-by-zero '12 /'
+    expect_text out '3 of 4 values of argument 0 are determined'
 }
 
 test_unsequenced_changes_through_pointers_are_found() {
@@ -96,14 +110,31 @@ test_unsequenced_changes_through_pointers_are_found() {
     expect_json out '.problems[0] | .kind == "evaluation-order" and .severity == "warning"'
 }
 
-test_results_may_not_show_addresses_or_atomic_order() {
+test_expectations_may_not_show_addresses_or_atomic_order() {
     no_drivers
-    int_case address.cl '' 'out[g] = (ulong)&in[g] >> 8;'
+    local address='out[g] = (ulong)&in[g] >> 8;' ticket='out[g] = atomic_inc(&in[0]);'
+    int_case address.cl '' "$address"
+    expect_warning address.cl address-dependent '(ulong)&in'
+    OUT='repeat 1' int_case address.cl '' "$address"
     expect_problem address.cl address-dependent '(ulong)&in'
-    int_case ticket.cl '' 'out[g] = atomic_inc(&in[0]);'
+    int_case ticket.cl '' "$ticket"
+    expect_warning ticket.cl atomic-order atomic_inc
+    OUT='1 2 3 4' int_case ticket.cl '' "$ticket"
     expect_problem ticket.cl atomic-order atomic_inc
-    int_case sum.cl '' 'atomic_add(&out[0], atomic_inc(&in[0]));'
+    OUT='10 0 0 0' int_case sum.cl '' 'atomic_add(&out[0], atomic_inc(&in[0]));'
+    expect_status 0 bugctl check --json sum.cl
+    OUT='10 0 0 0' int_case sum.cl '' 'atomic_add(&out[0], in[g]);'
     expect_valid sum.cl
+}
+
+test_one_work_group_can_be_checked_alone() {
+    no_drivers
+    int_case k.cl '' 'out[g] = in[g + 1];'
+    sed -i 's/^local_size: 4/local_size: 2/' k.cl
+    expect_status 1 bugctl check --json --group 0 k.cl
+    expect_json out '.valid == null and .problems == [] and (.reason | test("1 of its 2"))'
+    expect_status 1 bugctl check --json --group 1 k.cl
+    expect_json out '.valid == false and .problems[0].kind == "out-of-bounds"'
 }
 
 test_a_long_loop_is_unchecked_and_an_endless_one_invalid() {
@@ -118,12 +149,10 @@ test_a_long_loop_is_unchecked_and_an_endless_one_invalid() {
 test_what_is_not_portable_is_not_called_invalid() {
     no_drivers
     int_case wide.cl '' 'unsigned long long x = in[g]; out[g] = x;'
-    bugctl check --json wide.cl >out || true
-    expect_json out '.valid != false and (.problems[0].message | test("long long"))'
+    expect_status 0 bugctl check --json wide.cl
+    expect_json out '.valid and (.problems[0].message | test("long long"))'
     int_case space.cl '' 'int *p = (int *)in; out[g] = p[g];'
-    expect_status 1 bugctl check --json space.cl
-    expect_json out ".valid == null and .problems[0].kind == \"not-portable\" and
-        .problems[0].line == $(line_of space.cl '(int *)in')"
+    expect_warning space.cl not-portable '(int *)in'
     int_case new.cl '' 'out[g] = popcount(in[g]);'
     expect_status 0 bugctl check --json new.cl
     expect_json out '.valid and (.problems[0].message | test("popcount needs OpenCL C 1.2"))'
@@ -155,8 +184,8 @@ test_without_the_checker_nothing_is_valid() {
     expect_text out 'could not check'
 }
 
-test_a_written_buffer_passed_twice_as_restrict_is_unchecked() {
-    only_drivers oclgrind
+test_a_written_buffer_passed_twice_as_restrict_is_invalid() {
+    no_drivers
     cat >k.cl <<'END'
 /*!
 [config]
@@ -172,9 +201,38 @@ END
         expect_status 0 bugctl check k.cl --options "$flags" --json
         expect_json out '.valid == true'
     done
-    bugctl check k.cl --options '-DRESTRICT=restrict -DWRITE=1' --json >out || true
-    expect_json out '.valid == null'
-    expect_text out 'remove the restrict'
+    expect_status 1 bugctl check k.cl --options '-DRESTRICT=restrict -DWRITE=1' --json
+    expect_json out '.valid == false and (.problems[0] | .kind == "restrict" and .line == 8)'
+}
+
+# sub_buffers OFFSET BODY: `a` is the first half of `whole`, and `b` as much from OFFSET.
+sub_buffers() {
+    cat >k.cl <<END
+/*!
+[config]
+[test]
+kernel_name: k
+arg_in: 0 buffer int[128] repeat 1
+#@ alias: 1 of 0 offset 0 size 256
+#@ alias: 2 of 0 offset $1 size 256
+#@ compare: 0
+!*/
+kernel void k(global int *whole, global int *a, global int *b) { $2 }
+END
+}
+
+test_sub_buffers_that_overlap_may_only_be_read() {
+    no_drivers
+    sub_buffers 256 'a[32] = 2; b[0] = a[32] + b[1];'
+    expect_valid k.cl
+    sub_buffers 128 'printf("%d", whole[32] + a[32] + b[0]);'
+    expect_status 0 bugctl check --json k.cl
+    local body
+    for body in 'a[32] = 2; a[0] = b[0];' 'whole[32] = 2; b[0] = 3;'; do
+        sub_buffers 128 "$body"
+        expect_status 1 bugctl check --json k.cl
+        expect_json out '.valid == false and (.problems[0] | .line == 10 and .kind == "sub-buffer")'
+    done
 }
 
 run_tests

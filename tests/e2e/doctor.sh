@@ -58,7 +58,7 @@ test_missing_helpers_and_cases_are_problems() {
     cp "$BUILD_DIR"/{bugctl,clbugd-keeper,clbugd-worker} tree
     printf '[daemon]\nkernels = absent\n' >>"$CLBUGD_CONFIG"
     expect_status 1 tree/bugctl doctor --json
-    expect_check checker problem 'cannot check' 'liboclgrind-dev'
+    expect_check checker problem 'cannot check' 'clbugd-checker, is missing: install'
     expect_check syntax problem 'clbugd-syntax' 'libclang'
     expect_check kernels problem 'absent: No such file' 'kernels'
 }

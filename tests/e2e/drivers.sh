@@ -110,18 +110,16 @@ test_a_driver_that_fails_to_load_costs_a_warning() {
     expect_text err 'confined: .*only when confined|has no Landlock'
 }
 
-test_the_checker_has_a_section_of_its_own() {
+test_the_checker_is_no_driver_but_its_section_can_disable_it() {
     no_vendors
-    [ -e "$BUILD_DIR/clbugd-checker.so" ] || skip "built without the checker's plugin"
-    printf '[driver oclgrind]\ndisabled = yes\n' >"$CLBUGD_CONFIG"
-    OCLGRIND_PLUGINS=/no/such.so expect_names
-    expect_json out '.checker.platform == "Oclgrind"'
-    printf '[driver checker]\nicd = /no/such.so\n' >"$CLBUGD_CONFIG"
     expect_names
-    expect_json out '.checker == null'
-    expect_text err 'checker cannot start: /no/such.so.*install Oclgrind'
+    expect_json out '.checker.name == "checker"'
+    printf '[driver checker]\nicd = %s\n' "$OCLGRIND" >"$CLBUGD_CONFIG"
+    expect_names
+    expect_json out '.checker.name == "checker"'
     printf '[driver checker]\ndisabled = yes\n' >"$CLBUGD_CONFIG"
     expect_names
+    expect_json out '.checker == null'
     expect_text err 'checker is disabled'
 }
 

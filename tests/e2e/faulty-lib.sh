@@ -73,6 +73,11 @@ faulty_driver() {
     mv "$CLBUGD_CONFIG.new" "$CLBUGD_CONFIG"
 }
 
+# run_faulty STATUS ARGUMENT...
+run_faulty() {
+    expect_status "$1" bugctl run --json --driver faulty "${@:2}"
+}
+
 # faulty_gpu REGEX: a GPU that hangs on such kernels, and then fails every launch until the file
 # $TEST_DIR/wedged is removed.
 faulty_gpu() {

@@ -38,7 +38,7 @@ test_a_wrong_result_of_rusticl() {
     need_driver rusticl 22.3
     only_drivers rusticl pocl
     reduces "$LARGE/rusticl-wrong-6021.cl" rusticl wrong 60
-    expect_json reduction '.references == ["oclgrind", "pocl"] and .notes == []'
+    expect_json reduction '.references == ["checker", "pocl"] and .notes == []'
     expect_status 0 bugctl run --driver pocl small.cl
 }
 
@@ -51,7 +51,7 @@ test_a_crash_of_rusticl_ends_with_no_launch() {
     expect_json reduction '.notes[0] | test("single reference")'
 }
 
-test_oclgrind_is_reduced_against_another_driver_where_the_checker_is_wrong_too() {
+test_a_wrong_result_of_oclgrind() {
     need_driver oclgrind 21.10
     only_drivers oclgrind rusticl
     reduces "$KERNELS/oclgrind-mad_sat-long.cl" oclgrind wrong 30
@@ -179,31 +179,25 @@ test_what_run_cannot_settle_is_not_reduced() {
     expect_text err 'cannot tell that faulty is at fault.*give local_size'
 }
 
-test_it_backs_up_from_a_bug_of_its_reference() {
+test_it_backs_up_from_a_form_on_which_the_checker_stands_alone() {
     no_drivers
     cluttered k.cl
-    faulty_driver 'wrong if=mul_hi'
-    # The checker goes wrong on a form that the original lacks and the search is sure to try.
-    {
-        faulty_section checker FAULTY_PLATFORM=Oclgrind 'rewrite=*out=77+ if=\*out='
-        faulty_section other FAULTY_PLATFORM=Other
-    } >>"$CLBUGD_CONFIG"
+    # A form that the original lacks and the search is sure to try.
+    local both='rewrite=*out=77+ if=\*out='
+    faulty_driver 'wrong if=mul_hi' "$both"
+    faulty_section other FAULTY_PLATFORM=Other "$both" >>"$CLBUGD_CONFIG"
     CLBUGD_DEBUG=1 reduces k.cl faulty wrong 45
     expect_result faulty wrong driver-bug
     expect_text small.cl mul_hi
     expect_text reduction.log 'backing up'
 }
 
-test_where_both_references_mislead_it_the_last_good_case_is_kept_and_named() {
+test_where_a_used_worker_misleads_it_the_last_good_case_is_kept_and_named() {
     no_drivers
     int_case k.cl '' 'int spare = in[g] + 1; out[g] = mul_hi(spare, 0x40000000) + 1;'
-    faulty_driver 'wrong if=mul_hi'
-    {
-        faulty_section checker FAULTY_PLATFORM=Oclgrind 'rewrite=*out=77+ if=\*out='
-        faulty_section second FAULTY_PLATFORM=Second 'rewrite=*out=77+ if=\*out='
-        faulty_section third FAULTY_PLATFORM=Third
-        faulty_section top FAULTY_PLATFORM=Top
-    } >>"$CLBUGD_CONFIG"
+    # The file is in the worker's own folder, so the second fault never shows in a fresh one.
+    faulty_driver 'wrong mark=seen if=mul_hi' 'rewrite=*out=77+ while=seen if=\*out='
+    faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
     expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl --explain
     expect_json out '.complete == false and (.notes[0] | test("did not confirm"))'
     expect_json out '.cause == ["mul_hi"]'

@@ -7,9 +7,8 @@
 # shellcheck source=tests/e2e/case-lib.sh
 . "$SOURCE_DIR/tests/e2e/case-lib.sh"
 
-# run_faulty STATUS ARGUMENT...
-run_faulty() {
-    expect_status "$1" bugctl run --json --driver faulty "${@:2}"
+without_checker() {
+    printf '[driver checker]\ndisabled = yes\n' >>"$CLBUGD_CONFIG"
 }
 
 test_real_bugs_are_blamed_on_their_drivers() {
@@ -43,7 +42,11 @@ test_an_invalid_kernel_blames_no_driver() {
     only_drivers oclgrind
     faulty_driver 'wrong if=val\['
     expect_status 1 bugctl run --json "$SOURCE_DIR/tests/cases/invalid"
-    expect_json out '.results | length == 18 and all(.verdict == "invalid-kernel" and .line > 0)'
+    # A division by zero frees one value, and the driver spoils another.
+    expect_json out '.results | length == 18 and
+        all(if .driver == "faulty" and (.case | endswith("div-by-zero.cl"))
+            then .verdict == "driver-bug" and .evidence.mismatch.element == 0
+            else .verdict == "invalid-kernel" and .line > 0 end)'
 }
 
 test_a_wrong_result_needs_two_votes() {
@@ -63,11 +66,15 @@ test_a_wrong_result_needs_two_votes() {
 
 test_drivers_of_one_stack_are_one_vote() {
     no_drivers
+    without_checker
     faulty_driver 'wrong if=\*3'
     printf '[driver %s]\nicd = /usr/lib/oclgrind/liboclgrind-rt-icd.so\n' one two >>"$CLBUGD_CONFIG"
     int_case k.cl '' 'out[g] = in[g] * 3;'
     expect_status 1 bugctl run --json k.cl
-    expect_result faulty wrong inconclusive
+    expect_result faulty pass inconclusive 'nothing says which are right'
+    faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
+    expect_status 1 bugctl run --json k.cl
+    expect_result faulty wrong inconclusive 'could not check'
 }
 
 test_a_wrong_expectation_blames_no_driver() {
@@ -75,7 +82,7 @@ test_a_wrong_expectation_blames_no_driver() {
     faulty_driver
     OUT='3 6 9 13' int_case k.cl '' 'out[g] = in[g] * 3;'
     expect_status 1 bugctl run --json k.cl
-    expect_result faulty wrong inconclusive 'expectation may be'
+    expect_result faulty wrong inconclusive 'the expectation is what is wrong'
     expect_result oclgrind wrong inconclusive
 }
 
@@ -90,7 +97,7 @@ test_an_output_that_the_kernel_never_writes_blames_no_driver() {
 
 test_float_differences_that_opencl_allows_are_no_bug() {
     no_drivers
-    faulty_driver 'rewrite=1.0000002f*sin( if=sin\(' 'rewrite=fma(x,x,-p) if=x\*x-q' \
+    faulty_driver 'rewrite=1.0000001f*sin( if=sin\(' 'rewrite=fma(x,x,-p) if=x\*x-q' \
         'rewrite=0*cos( if=cos\('
     faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
     float_case ulp.cl 'out[g] = sin(in[g]);'
@@ -99,19 +106,19 @@ test_float_differences_that_opencl_allows_are_no_bug() {
     run_faulty 0 ulp.cl fused.cl
     expect_result faulty pass ok
     run_faulty 0 scaled.cl
-    expect_result faulty pass inconclusive
+    expect_result faulty pass ok 'line 17 calls sin'
     float_case zeros.cl 'out[g] = cos(in[g]);'
     run_faulty 1 zeros.cl
     expect_result faulty wrong driver-bug
 }
 
-test_a_miscompile_beside_a_float_division_is_never_ok() {
+test_a_miscompile_beside_a_float_division_is_a_bug() {
     need_driver rusticl 22.3
     only_drivers rusticl pocl
     typed_case k.cl long '0xffffffff 6 0 0' '' \
         'float f = in[1]; out[g] = (3L < (int)in[0]) * 1000000 + (int)(f / 2.0f);'
-    bugctl run --json --driver rusticl k.cl >out || true
-    expect_json out '.results[0].verdict != "ok"'
+    expect_status 1 bugctl run --json --driver rusticl k.cl
+    expect_result rusticl wrong driver-bug 'expected 2 to 3, got'
 }
 
 test_no_shipped_case_is_invalid() {
@@ -151,10 +158,6 @@ test_only_the_driver_at_fault_is_shown_as_wrong() {
     int_case k.cl '' 'out[g] = in[g] * 3;'
     expect_status 1 bugctl run --json k.cl
     expect_json out '[.results[] | select(.outcome == "wrong") | .driver] == ["faulty"]'
-}
-
-without_checker() {
-    printf '[driver checker]\ndisabled = yes\n' >>"$CLBUGD_CONFIG"
 }
 
 test_unchecked_floats_that_differ_make_no_driver_wrong() {
@@ -289,7 +292,8 @@ test_an_intermittent_failure_carries_its_rate() {
 test_a_launch_too_large_to_check_is_judged_on_a_smaller_one() {
     no_drivers
     faulty_driver 'crash if=\*3'
-    int_case k.cl '' 'for (int i = 0; i < 20; i++) if (g < 4) out[g] ^= in[g] * 3;'
+    CONFIG='#@ timeout: 0.3' int_case k.cl '' \
+        'for (int i = 0; i < 200; i++) if (g < 4) out[g] ^= in[g] * 3;'
     sed -i 's/^global_size: 4/global_size: 4000000/' k.cl
     run_faulty 1 k.cl
     expect_result faulty crash driver-bug 'smaller launch'
