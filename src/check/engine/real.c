@@ -465,6 +465,13 @@ struct lane real_divide(struct item *item, const struct op *op, uint32_t width,
                     (struct sum){ s.mass * size_of(&inverse), s.terms });
 }
 
+/* That may befall one operand and not the other. */
+static bool may_be_flushed(const struct item *item, uint32_t width, const struct real *x)
+{
+    return item_freedom(item, width) & FLOAT_FLUSHES && x->lo < format_min(width) &&
+           x->hi > -format_min(width);
+}
+
 struct lane real_compare(struct item *item, const struct op *op, uint32_t width,
                          const struct lane *a, const struct lane *b, uint32_t relations)
 {
@@ -473,7 +480,7 @@ struct lane real_compare(struct item *item, const struct op *op, uint32_t width,
     uint32_t possible = x.class == REAL_ANY || y.class == REAL_ANY ? IS_UNORDERED : 0;
     if (x.class == REAL_NAN || y.class == REAL_NAN)
         possible = IS_UNORDERED;
-    else if (a == b)
+    else if (a == b && !may_be_flushed(item, width, &x))
         possible |= IS_EQUAL;
     else
         possible |= (x.lo < y.hi ? IS_LESS : 0) | (x.hi > y.lo ? IS_GREATER : 0) |

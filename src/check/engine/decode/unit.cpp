@@ -56,6 +56,13 @@ struct FirstError : clang::DiagnosticConsumer {
     }
 };
 
+bool is_real_arithmetic(const clang::Expr *e)
+{
+    const auto *binary = llvm::dyn_cast<clang::BinaryOperator>(e->IgnoreParenImpCasts());
+    return binary && (binary->isAdditiveOp() || binary->isMultiplicativeOp()) &&
+           binary->getType()->hasFloatingRepresentation();
+}
+
 // Holds code generation back until all is parsed and marked.
 class Generator : public clang::ASTConsumer
 {
@@ -108,8 +115,30 @@ class Generator : public clang::ASTConsumer
         }
     }
 
+    // Clang would fold 1.0f / 3, which a device may work out at run time, with all its latitude. An
+    // operand that is read from a compound literal keeps the operation.
+    void keep_unfolded(clang::BinaryOperator &operation)
+    {
+        clang::ASTContext &context = compiler.getASTContext();
+        clang::Expr *right = operation.getRHS();
+        if (!is_real_arithmetic(&operation) || operation.isInstantiationDependent() ||
+            is_real_arithmetic(operation.getLHS()) || is_real_arithmetic(right) ||
+            !right->isEvaluatable(context) || !operation.getLHS()->isEvaluatable(context))
+            return;
+        const clang::QualType type = context.removeAddrSpaceQualType(right->getType());
+        const clang::QualType stored =
+            context.getAddrSpaceQualType(type, clang::LangAS::opencl_private);
+        auto *literal = new (context) clang::CompoundLiteralExpr(
+            right->getBeginLoc(), context.getTrivialTypeSourceInfo(stored), stored,
+            clang::VK_LValue, right, false);
+        operation.setRHS(clang::ImplicitCastExpr::Create(context, type, clang::CK_LValueToRValue,
+                                                         literal, nullptr, clang::VK_PRValue, {}));
+    }
+
     void mark(clang::Stmt *s)
     {
+        if (auto *operation = llvm::dyn_cast<clang::BinaryOperator>(s))
+            keep_unfolded(*operation);
         const auto *e = llvm::dyn_cast<clang::Expr>(s);
         const bool is_signed = e && !e->getType().isNull() && e->getType()->isVectorType() &&
                                e->getType()->hasSignedIntegerRepresentation();

@@ -1,0 +1,30 @@
+// # each sum of a chain is rounded
+K {
+    float b = -2.5538393f + in[0], v = -1.46847f;
+    v -= 1.5642841f * b; // open rounding
+    v -= -2.9595645f * b;
+    out[0] = as_int(v);
+}
+// @ allows 0 -5.0317917 -5.031792
+
+// # quotient of constants
+K { out[0] = as_int(1.0e8f / 1.1f); } // open rounding
+// @ allows 0 9.090909e7 9.090907e7
+// @ forbids 0 9.090904e7
+
+// # product of constants that may be fused
+K { out[0] = as_int(0.1f * 0.1f - (0.010000001f + in[0])); } // open rounding
+// @ allows 0 0.0 -0x1.c28f5cp-32
+
+// # constants that the compiler must work out
+constant float third = 1.0f / 3;
+K {
+    constant float table[] = { 1.0f / 4, 2.0f * 3 };
+    const float4 exact = (float4)(1.5f) * 2.0f;
+    out[0] = as_int(third), out[1] = as_int(table[in[0]]), out[2] = as_int(exact.y + 0.5f * 2);
+}
+// @ gives 0x3eaaaaab 0.25 4.0
+
+// # a denormal may be flushed on one side of a comparison
+K { float x = as_float(in[1]); out[0] = x != x; } // open rounding
+// @ allows 0 0 1
