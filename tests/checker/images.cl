@@ -114,7 +114,7 @@ IMAGES { write_imagef(canvas, (int2)(0), (float4)(0, 1, 2, 10.3f / 255)); }
 // @ image RGBA UNORM_INT8
 
 // # normalised write between steps
-IMAGES { write_imagef(canvas, (int2)(0), 10.45f / 255); } // open image-conversion
+IMAGES { write_imagef(canvas, (int2)(0), 0.04098f); } // open image-conversion
 // @ image RGBA UNORM_INT8
 
 // # padding of a packed pixel
@@ -133,3 +133,26 @@ IMAGES { write_imagef(canvas, (int2)(0), G); } // problem data-race
 
 // # write at a coordinate that is a range
 IMAGES { if (G == 0) write_imagef(canvas, (int2)((out[1] + 3) / 3.0f, 0), 1); } // open rounding
+
+// # read after a write and a fence
+kernel void k(global int *out, read_only image2d_t picture, read_write image2d_t canvas) {
+    write_imagei(canvas, (int2)(G, 0), (int4)(300, -300, 5, 0));
+    atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);
+    out[G] = read_imagei(canvas, (int2)(G, 0)).x;
+    work_group_barrier(CLK_IMAGE_MEM_FENCE);
+    out[2 + G] = read_imagei(canvas, (int2)(1 - G, 0)).y;
+}
+// @ options -cl-std=CL2.0
+// @ launch 2 2
+// @ image RGBA SIGNED_INT8
+// @ gives 127 127 -128 -128
+
+// # read after a write and no fence for images
+kernel void k(global int *out, read_only image2d_t picture, read_write image2d_t canvas) {
+    write_imagei(canvas, (int2)(G, 0), 1);
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    out[G] = read_imagei(canvas, (int2)(1 - G, 0)).x; // open image-fence
+}
+// @ options -cl-std=CL2.0
+// @ launch 2 2
+// @ image RGBA SIGNED_INT8

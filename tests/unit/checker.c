@@ -112,7 +112,7 @@ static struct kernel_case *make_case(const char *kernel)
              "local_size: %lu 0 0\n[test]\narg_in: 0 buffer int[64] repeat 0\n"
              "arg_out: 0 buffer int[64] repeat 0\n",
              global, strtoul(local, NULL, 10));
-    const bool with_images = strstr(kernel, "\nIMAGES");
+    const bool with_images = strstr(kernel, "\nIMAGES") || strstr(kernel, "read_write");
     if (with_images) {
         add_images(kernel, &text);
     } else {

@@ -219,6 +219,8 @@ static bool initialise(const struct step *s)
 /* The old fences have the scope of a work-group. */
 static bool fence(const struct step *s)
 {
+    if (step_arg(s, 0)->bits & FENCE_IMAGE && !(s->item->care & (CARE_EXPLORING | CARE_UNSURE)))
+        s->item->unfenced_pixels = 0;
     sync_fence(s->item,
                ordering_of(argument_or(s, 1, s->call->variant), argument_or(s, 2, SCOPE_GROUP)));
     return true;

@@ -23,6 +23,11 @@ static void fence(const struct party *p, uint64_t flags)
             for (uint32_t i = 0; i < p->count; i++)
                 p->items[i]->sub_group_fenced[local] = g->time;
     }
+    uint64_t unfenced = 0;
+    for (uint32_t i = 0; i < p->count && !(flags & FENCE_IMAGE); i++)
+        unfenced |= p->items[i]->unfenced_pixels;
+    for (uint32_t i = 0; i < p->count; i++)
+        p->items[i]->unfenced_pixels = unfenced;
     sync_barrier(p->items, p->count);
 }
 

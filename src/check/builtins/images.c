@@ -4,6 +4,7 @@
  */
 #include <inttypes.h>
 
+#include "base/random.h"
 #include "case/image.h"
 #include "check/builtins/list.h"
 #include "check/builtins/pixels.h"
@@ -101,6 +102,16 @@ static struct lane pixel_at(const struct picture *p, const struct lane *coordina
     return pointer_add(p->pointer, &index, 64, p->format.size);
 }
 
+/* Its bits in unfenced_pixels. */
+static uint64_t pixel_hash(const struct picture *p, const struct lane *pointer)
+{
+    if (lane_cause(pointer))
+        return UINT64_MAX;
+    return UINT64_C(1) << random_mix(pointer->bits << OBJECT_BITS |
+                                     pointer_object(p->step->item, pointer)->owner) %
+                              64;
+}
+
 static bool write_image(const struct step *s)
 {
     for (uint32_t axis = 0; axis < 2; axis++)
@@ -110,6 +121,7 @@ static bool write_image(const struct step *s)
     if (!open_picture(s, &p))
         return false;
     const struct lane pointer = pixel_at(&p, step_arg(s, 1));
+    s->item->unfenced_pixels |= pixel_hash(&p, &pointer);
     return pixel_write(s, &p.format, &pointer, step_arg(s, 2));
 }
 
@@ -278,12 +290,24 @@ static bool sample(const struct picture *p)
     return true;
 }
 
+static void loosen(const struct step *s, uint32_t cause)
+{
+    for (uint32_t k = 0; k < COLOUR_LANES; k++)
+        step_result(s)[k] = lane_loosen(&step_result(s)[k], cause);
+}
+
 static bool read_pixels(struct picture *p)
 {
     const struct step *s = p->step;
     if (s->call->n_args == 2) {
         const struct lane pointer = pixel_at(p, step_arg(s, 1));
-        return pixel_read(s, &p->format, &pointer, step_result(s));
+        if (!pixel_read(s, &p->format, &pointer, step_result(s)))
+            return false;
+        if (pointer_object(s->item, p->pointer)->plan->is_written &&
+            s->item->unfenced_pixels & pixel_hash(p, &pointer))
+            loosen(s, BECAUSE(s->op, "image-fence",
+                              "need not see a write with no CLK_IMAGE_MEM_FENCE after it"));
+        return true;
     }
     p->sampler = (uint32_t)step_arg(s, 1)->bits;
     if (!sampler_fault(p))
@@ -301,8 +325,8 @@ static bool read_image(const struct step *s)
     /* Another execution may have another image or sampler. */
     const uint32_t sampler = s->call->n_args == 3 ? lane_cause(step_arg(s, 1)) : 0;
     const uint32_t open = sampler ? sampler : lane_cause(p.pointer);
-    for (uint32_t k = 0; k < COLOUR_LANES && open; k++)
-        step_result(s)[k] = lane_loosen(&step_result(s)[k], open);
+    if (open)
+        loosen(s, open);
     return true;
 }
 

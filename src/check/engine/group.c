@@ -100,7 +100,7 @@ static void start_item(struct item *item, uint32_t index)
     item->join = NULL;
     item->turns = item->care = item->depth = item->knows = 0;
     item->may_acquire[0] = item->may_acquire[1] = item->may_release[0] = item->may_release[1] = 0;
-    item->sub_group_fenced[0] = item->sub_group_fenced[1] = 0;
+    item->sub_group_fenced[0] = item->sub_group_fenced[1] = item->unfenced_pixels = 0;
 }
 
 /* False if the pass ends. */

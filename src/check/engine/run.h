@@ -183,8 +183,9 @@ struct item {
     uint64_t global_id[3];
     uint32_t local_id[3], index;
     uint64_t sub_group_fenced[2];
-    uint64_t outside_reads; /* of what another work-item may change at any time */
-    uint32_t unsure;        /* the cause of that care */
+    uint64_t unfenced_pixels; /* a bit for each hash of one whose write it may not see yet */
+    uint64_t outside_reads;   /* of what another work-item may change at any time */
+    uint32_t unsure;          /* the cause of that care */
     /* Nodes of the graph in sync.c. */
     uint32_t knows, may_acquire[2], may_release[2];
     struct exploration *exploration;
