@@ -47,6 +47,7 @@ include contrib/local.am
 include tests/bench/local.am
 include tests/fuzz/local.am
 include tests/reference/local.am
+include tests/perverse/local.am
 include tests/local.am
 
 # These hold installation paths, which change when configure is run with another prefix.

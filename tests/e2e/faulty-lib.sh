@@ -18,6 +18,9 @@
 #   outside[=before]     writes 4 bytes past the end of that buffer, or before its start
 #   rewrite=TEXT         compiles TEXT, where \1 is a group, in place of each match of the pattern
 #   narrow               cuts 64-bit products to 32 bits: see tests/faulty/narrow.h
+#   perverse             conforms, and takes every liberty: see tests/faulty/perverse.h
+#   move                 after each launch, sets the 32 bits that the build option
+#                        -DFAULTY_MOVE=ARGUMENT,ELEMENT,BITS names; it takes no conditions
 #
 #   run, build, load     when; the default is run, and build for the actions of a compiler
 #   thread               on another thread, which starts with all signals blocked

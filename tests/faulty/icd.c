@@ -60,6 +60,10 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t r
                               size_t *ret_length)
 {
     const cl_device_type gpu = CL_DEVICE_TYPE_GPU;
+    const cl_device_fp_config without_denormals =
+        CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    if (name == CL_DEVICE_SINGLE_FP_CONFIG && rules_have(&rules, "perverse"))
+        return answer(&without_denormals, sizeof without_denormals, room, to, ret_length);
     if (name == CL_DEVICE_NAME)
         return faulty_answer_text("Faulty test device", room, to, ret_length);
     if (name == CL_DRIVER_VERSION)

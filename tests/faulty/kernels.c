@@ -4,6 +4,7 @@
 
 #define MAX_ARGS 256
 #define MAX_NAME_BYTES 1024
+#define MOVE_OPTION "-DFAULTY_MOVE="
 
 struct snapshot {
     cl_mem buffer;
@@ -102,6 +103,21 @@ static bool tamper(cl_command_queue queue, const struct rule *rule, const struct
     return true;
 }
 
+/* -DFAULTY_MOVE=ARGUMENT,ELEMENT,BITS */
+static void move_output(cl_command_queue queue, cl_kernel kernel)
+{
+    cl_program program = NULL;
+    real.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+    char *at = strstr(program_options(program), MOVE_OPTION);
+    if (!at)
+        return;
+    const size_t index = strtoul(at + strlen(MOVE_OPTION), &at, 10);
+    const size_t element = strtoul(at + (*at == ','), &at, 10);
+    const uint32_t bits = (uint32_t)strtoul(at + (*at == ','), NULL, 10);
+    if (index < MAX_ARGS && arguments[index])
+        store(queue, arguments[index], element * sizeof bits, &bits, sizeof bits);
+}
+
 /* Carries out the rules that act before the launch, and finds the one that tampers after it. */
 static cl_int before_launch(cl_kernel kernel, const struct rule **ret_tampering)
 {
@@ -143,6 +159,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         done = done || tamper(queue, tampering, &before[i]);
         free(before[i].bytes);
     }
+    if (status == CL_SUCCESS && rules_have(&rules, "move"))
+        move_output(queue, kernel);
     return status;
 }
 

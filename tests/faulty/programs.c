@@ -1,6 +1,7 @@
 /* Faults of the build. A miscompiled program has a stand-in, built from rewritten source. */
 #include "faulty.h"
 #include "narrow.h"
+#include "perverse.h"
 #include "source.h"
 
 #define REMEMBERED 8
@@ -72,11 +73,12 @@ static cl_int apply(const struct rule *rule, struct build *b, char **source)
         b->log = xasprintf(INTERNAL_ERROR "%s%s\n", rule->value[0] ? ": " : "", rule->value);
         return CL_BUILD_PROGRAM_FAILURE;
     }
-    if (!str_has_word("narrow rewrite", rule->action))
+    if (!str_has_word("narrow perverse rewrite", rule->action))
         return faulty_act(rule);
     AUTO_FREE char *old = *source;
-    *source = str_eq(rule->action, "narrow") ? narrow_products(old)
-                                             : source_rewrite(old, &rule->pattern, rule->value);
+    *source = str_eq(rule->action, "narrow")     ? narrow_products(old)
+              : str_eq(rule->action, "perverse") ? perverse_source(old, b->options)
+                                                 : source_rewrite(old, &rule->pattern, rule->value);
     return CL_SUCCESS;
 }
 
@@ -96,10 +98,15 @@ static cl_int build_program(cl_program program, cl_uint n_devices, const cl_devi
     if (!str_eq(source, b->source)) {
         cl_context context;
         real.clGetProgramInfo(program, CL_PROGRAM_CONTEXT, sizeof(cl_context), &context, NULL);
-        b->stand_in =
+        cl_program stand_in =
             real.clCreateProgramWithSource(context, 1, (const char **)&source, NULL, NULL);
+        /* It may have the address of a program that is gone. */
+        forget(build_of(stand_in));
+        b->stand_in = stand_in;
     }
-    AUTO_FREE char *all_options = xasprintf("%s %s", b->options, base_options);
+    AUTO_FREE char *own =
+        rules_have(&rules, "perverse") ? perverse_options(b->options) : xstrdup(b->options);
+    AUTO_FREE char *all_options = xasprintf("%s %s", own, base_options);
     status = real.clBuildProgram(in_effect(program), n_devices, devices, all_options, notify, data);
     return notify && getenv("FAULTY_ASYNC") ? CL_SUCCESS : status;
 }

@@ -5,9 +5,9 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#define BUILD_ACTIONS "build-error narrow rewrite"
-#define ACTIONS                                                                              \
-    BUILD_ACTIONS " api-error assert crash exit flood hang needs outside say scribble slow " \
+#define BUILD_ACTIONS "build-error narrow perverse rewrite"
+#define ACTIONS                                                                                   \
+    BUILD_ACTIONS " api-error assert crash exit flood hang move needs outside say scribble slow " \
                   "unwritten wrong"
 
 static _Noreturn void reject(const char *what)
@@ -79,6 +79,14 @@ void rules_read(struct rules *rules)
     for (char **setting = environ; *setting; setting++)
         if (str_starts(*setting, "FAULTY_RULE"))
             read_rule(PUSH(rules->items, rules->count), xstrdup(strchr(*setting, '=') + 1));
+}
+
+bool rules_have(const struct rules *rules, const char *action)
+{
+    for (size_t i = 0; i < rules->count; i++)
+        if (str_eq(rules->items[i].action, action))
+            return true;
+    return false;
 }
 
 static bool matches(const struct rule *rule, const char *text)

@@ -23,5 +23,6 @@ struct rules {
 
 /* Ends the process on a rule that makes no sense. */
 void rules_read(struct rules *rules);
+bool rules_have(const struct rules *rules, const char *action);
 /* Decides whether the rule fires this time, on compact source and these build options. */
 bool rule_fires(const struct rule *rule, enum stage stage, const char *text, const char *options);
