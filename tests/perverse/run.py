@@ -72,7 +72,10 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--keep", type=pathlib.Path, help="leave the cases in this folder")
+    parser.add_argument("--no-moves", action="store_true", help="only see that it passes")
     args = parser.parse_args()
+    if args.no_moves:
+        os.environ["TRIAL_NO_MOVES"] = "1"
     if min(args.count, args.jobs) < 1:
         parser.error("--count and --jobs must be at least 1")
     with tempfile.TemporaryDirectory() as scratch:
@@ -83,10 +86,12 @@ def main() -> int:
 
     # A `wrong` that some doubt has excused is a range that is too narrow all the same.
     passed = report(trials, "conforming", ("pass ok", "pass inconclusive"))
-    blamed = report(trials, "moved", ("wrong driver-bug",))
     total, determined, ranges = (sum(t["outputs"][key] for t in trials)
                                  for key in ("total", "determined", "ranges"))
     print(f"{determined} of {total} outputs are determined, {ranges} of them as ranges")
+    if args.no_moves:
+        return 0 if passed == args.count else 1
+    blamed = report(trials, "moved", ("wrong driver-bug",))
     print(f"of {args.count} kernels, {passed} passed, and {blamed} were blamed once moved")
     return 0 if passed == args.count and blamed >= BLAMED_SHARE * args.count else 1
 

@@ -1,6 +1,7 @@
 /*
  * trial CONFIG CASE...: judges each case twice on the driver "perverse": as it conforms, and with
- * one determined output moved just past its range. Prints a line of JSON for each.
+ * one determined output moved just past its range. Prints a line of JSON for each. With
+ * TRIAL_NO_MOVES in the environment it leaves the second out.
  */
 #include <inttypes.h>
 #include <math.h>
@@ -117,7 +118,7 @@ static int try_case(struct helpers *helpers, const char *path, json_t *line, str
         return r;
     AUTO_FREE char *move = choose_move(c, v, line);
     case_add_options(c, move);
-    return move ? judge(helpers, c, v, line, "moved", error) : 0;
+    return move && !getenv("TRIAL_NO_MOVES") ? judge(helpers, c, v, line, "moved", error) : 0;
 }
 
 int main(int argc, char **argv)
