@@ -41,6 +41,7 @@ include src/report/local.am
 include src/http/local.am
 include src/fuzz/local.am
 include src/work/local.am
+include src/triage/local.am
 include src/daemon/local.am
 include src/cli/local.am
 include contrib/local.am

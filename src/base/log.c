@@ -7,10 +7,14 @@
 #include <unistd.h>
 
 #include "base/buf.h"
+#include "base/clock.h"
 #include "base/str.h"
+
+#define PROGRESS_EVERY_MS 5000
 
 /* Guarded by the lock of stderr. */
 static bool progress_shown;
+static uint64_t next_progress_ms;
 
 static bool stderr_is_journal(void)
 {
@@ -57,18 +61,38 @@ void log_at(enum log_level level, const char *format, ...)
     funlockfile(stderr);
 }
 
-void log_progress(const char *format, ...)
+/* Returns false if there is no terminal. */
+static bool show_progress(const char *text)
 {
     struct winsize window;
     if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) < 0 || str_eq(getenv("TERM"), "dumb"))
-        return;
+        return false;
+    flockfile(stderr);
+    fprintf(stderr, "\r\033[K%.*s", window.ws_col > 1 ? window.ws_col - 1 : 79, text);
+    progress_shown = true;
+    funlockfile(stderr);
+    return true;
+}
+
+void log_progress(const char *format, ...)
+{
     va_list args;
     va_start(args, format);
     AUTO_FREE char *text = printable(format, args);
     va_end(args);
+    show_progress(text);
+}
 
+void log_long_progress(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    AUTO_FREE char *text = printable(format, args);
+    va_end(args);
     flockfile(stderr);
-    fprintf(stderr, "\r\033[K%.*s", window.ws_col > 1 ? window.ws_col - 1 : 79, text);
-    progress_shown = true;
+    if (!show_progress(text) && clock_ms() >= next_progress_ms) {
+        next_progress_ms = clock_ms() + PROGRESS_EVERY_MS;
+        log_info("%s", text);
+    }
     funlockfile(stderr);
 }

@@ -16,4 +16,6 @@ void log_at(enum log_level level, const char *format, ...) PRINTF(2, 3);
 
 /* A line of live progress that the next output overwrites. Shown on a terminal only. */
 void log_progress(const char *format, ...) PRINTF(1, 2);
+/* The same for work that takes minutes: without a terminal, a line is logged now and then. */
+void log_long_progress(const char *format, ...) PRINTF(1, 2);
 void log_progress_end(void);

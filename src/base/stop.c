@@ -4,11 +4,25 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
+#include "base/clock.h"
+
 static atomic_bool requested;
+static _Atomic uint64_t end_ms;
 
 bool stop_requested(void)
 {
-    return atomic_load(&requested);
+    const uint64_t end = end_ms;
+    return requested || (end && clock_ms() >= end);
+}
+
+void stop_at(uint64_t ms)
+{
+    end_ms = ms;
+}
+
+bool stop_is_final(void)
+{
+    return requested;
 }
 
 static void on_signal(int number)

@@ -17,6 +17,7 @@ struct captured {
     struct digest program;   /* of the source and the options */
     uint64_t items, bytes;   /* its work-items, and the size of its memory */
     uint64_t repeats;        /* later ones with the same device, program, geometry and inputs */
+    uint32_t blank_lines;    /* at the start of the source, which the case lacks */
     int32_t error;           /* OpenCL's code, if the driver refused it or said that it failed */
     bool in_flight;          /* it, or a repeat, had not ended when its process did */
     bool shares_case;        /* with an earlier entry, which ran on another device */

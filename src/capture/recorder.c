@@ -127,6 +127,7 @@ static uint32_t begin_build(struct recorder *r, struct frame *message)
     if (!p->c)
         return number;
     entry.program = p->digest;
+    entry.blank_lines = (uint32_t)strspn(p->c->source, "\n");
     struct error error;
     if (folder_add(&r->folder, p->c, "build", &entry.path, &error) < 0)
         log_warning("%s", error.message);

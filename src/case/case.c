@@ -24,6 +24,28 @@ void arg_copy(struct arg *to, const struct arg *from)
     to->side_file = xstrdup(from->side_file);
 }
 
+size_t arg_unit(const struct arg *a)
+{
+    return MAX(value_type_size(a->in.type),
+               a->output != OUTPUT_NONE ? value_type_size(a->out.type) : 1);
+}
+
+void arg_resize(struct arg *a, size_t size)
+{
+    a->size = size;
+    a->in.count = size / value_type_size(a->in.type);
+    if (a->output != OUTPUT_NONE)
+        a->out.count = size / value_type_size(a->out.type);
+}
+
+bool launch_has_alias_of(const struct launch *l, const struct arg *a)
+{
+    for (size_t i = 0; i < l->n_args; i++)
+        if (l->args[i].kind == ARG_ALIAS && l->args[i].alias_index == a->index)
+            return true;
+    return false;
+}
+
 bool arg_is_memory(const struct arg *a)
 {
     return a->kind == ARG_BUFFER || a->kind == ARG_IMAGE || a->kind == ARG_ALIAS;

@@ -139,6 +139,10 @@ void arg_copy(struct arg *to, const struct arg *from);
 void arg_clear(struct arg *a);
 /* Has a buffer or image compared between drivers, as its input type, unless it is an output. */
 void arg_compare(struct arg *a);
+/* The fewest bytes that hold whole elements of its input and of its output. */
+size_t arg_unit(const struct arg *a);
+/* Keeps that many bytes, in whole units, of one that has an input. */
+void arg_resize(struct arg *a, size_t size);
 /* A buffer, an image or an alias. */
 bool arg_is_memory(const struct arg *a);
 
@@ -147,6 +151,7 @@ void launch_clear(struct launch *l);
 uint64_t launch_items(const struct launch *l);
 /* NULL if the launch has no such argument. */
 struct arg *launch_arg(const struct launch *l, uint32_t index);
+bool launch_has_alias_of(const struct launch *l, const struct arg *a);
 /* Adds an argument with only its index set, in place of any that has that index. */
 struct arg *launch_put_arg(struct launch *l, uint32_t index);
 /*

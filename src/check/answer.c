@@ -19,8 +19,10 @@ void check_forget_results(struct check *v)
             free(l->outputs[k].why);
             free(l->outputs[k].lo);
             free(l->outputs[k].hi);
+            free(l->outputs[k].writers);
         }
         free(l->outputs);
+        free(l->footprints);
         problems_free(l->causes, l->n_causes);
     }
     free(MOVE(v->launches));

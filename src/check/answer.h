@@ -42,6 +42,7 @@ struct bounded_output {
     uint32_t index;
     uint16_t *why; /* as in wire.h; NULL if all are exact */
     uint8_t *lo, *hi;
+    uint32_t *writers; /* as in wire.h; NULL without a trace */
 };
 
 struct checked_launch {
@@ -49,6 +50,8 @@ struct checked_launch {
     size_t n_outputs;
     struct problem *causes; /* a `why` counts them from 1 */
     size_t n_causes;
+    struct engine_footprint *footprints;
+    size_t n_footprints;
     uint32_t printed_why;
     uint64_t printed_bytes, steps;
 };

@@ -41,14 +41,16 @@ static const struct arg *coming_output(struct engine_replies *r)
 static int accept_part(struct engine_replies *r, struct frame *f)
 {
     const struct arg *arg = coming_output(r);
-    size_t length, why_length, lo_length, hi_length;
+    size_t length, why_length, lo_length, hi_length, writers_length;
     const void *bytes = frame_get_bytes(f, &length), *why = frame_get_bytes(f, &why_length);
     const void *lo = frame_get_bytes(f, &lo_length), *hi = frame_get_bytes(f, &hi_length);
+    const void *writers = frame_get_bytes(f, &writers_length);
     const size_t size = arg ? scalar_size(arg->out.type.scalar) : 1,
                  count = why_length / sizeof(uint16_t);
     if (!arg || !frame_done(f) || length == 0 || length > arg->size - r->received ||
         r->received % size || (count && count != length / size) || lo_length != count * size ||
-        hi_length != lo_length)
+        hi_length != lo_length ||
+        (writers_length && writers_length != length / size * sizeof(uint32_t)))
         return -EBADMSG;
     struct launch_result *result = result_of(r);
     struct checked_launch *l = launch_of(r);
@@ -59,9 +61,15 @@ static int accept_part(struct engine_replies *r, struct frame *f)
     }
     struct bounded_output *b = &l->outputs[l->n_outputs - 1];
     memcpy(result->outputs[result->n_outputs - 1].bytes + r->received, bytes, length);
-    if (count && !b->why)
-        *b = (struct bounded_output){ arg->index, xcalloc(arg->size / size, sizeof *b->why),
-                                      xcalloc(arg->size, 1), xcalloc(arg->size, 1) };
+    if (count && !b->why) {
+        b->why = xcalloc(arg->size / size, sizeof *b->why);
+        b->lo = xcalloc(arg->size, 1);
+        b->hi = xcalloc(arg->size, 1);
+    }
+    if (writers_length && !b->writers)
+        b->writers = xcalloc(arg->size / size, sizeof *b->writers);
+    if (writers_length)
+        memcpy(b->writers + r->received / size, writers, writers_length);
     if (count) {
         memcpy(b->why + r->received / size, why, count * sizeof *b->why);
         memcpy(b->lo + r->received, lo, lo_length);
@@ -166,6 +174,12 @@ static int accept_result(struct engine_replies *r, struct frame *f)
         const void *bytes = frame_get_bytes(f, &length);
         p->size = (uint32_t)length;
         p->bytes = length ? xmemdup(bytes, length) : NULL;
+    }
+    for (uint64_t i = 0; i < result.n_footprints && !f->bad; i++) {
+        struct engine_footprint *p = PUSH(l->footprints, l->n_footprints);
+        frame_get(f, p, sizeof *p);
+        const struct arg *arg = launch_arg(r->launch, (uint32_t)p->index);
+        f->bad |= !arg || p->start > p->end || p->end > arg->size;
     }
     l->printed_why = result.printed_why;
     l->printed_bytes = result.printed_bytes;

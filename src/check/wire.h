@@ -19,10 +19,13 @@ enum engine_frame {
     ENGINE_LAUNCH,
     /*
      * engine_result; each finding: class, line, kind, text; each cause: line, kind, text; what was
-     * printed; each traced place: line, column, value
+     * printed; each traced place: line, column, value; each engine_footprint
      */
     ENGINE_RESULT,
-    /* Some components of an output: their bytes; then why, lo and hi, empty if all are exact. */
+    /*
+     * Some components of an output: their bytes; then why, lo and hi, empty if all are exact; then
+     * their writers, empty without a trace.
+     */
     ENGINE_PART,
 };
 
@@ -97,6 +100,15 @@ struct engine_result {
     uint32_t depends, has_outputs;
     uint32_t printed_why; /* as for a component */
     uint32_t n_findings, n_causes, n_places;
+    uint64_t n_footprints;
+};
+
+/* A writer is a work-item's flat index in 32 bits, or this. */
+#define NO_WRITER UINT32_MAX
+
+/* The bytes of a buffer argument, from the first that a traced launch used to the last. */
+struct engine_footprint {
+    uint64_t index, start, end;
 };
 
 /*

@@ -1,11 +1,11 @@
 #include "cli/bug_table.h"
-#include "store/triage.h"
+#include "store/decisions.h"
 
 static int change(const struct cli *cli, struct store *store, const struct ids *bugs, size_t i,
                   struct error *error)
 {
     (void)cli;
-    return triage_approve(store, bugs->items[i], error);
+    return decide_approve(store, bugs->items[i], error);
 }
 
 static int run(const struct cli *cli, struct error *error)

@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 
 #include "base/log.h"
-#include "capture/capture.h"
 #include "case/limits.h"
+#include "cli/captured.h"
 #include "cli/cli.h"
 
 #define CASES_DEFAULT 1000
@@ -14,16 +14,6 @@
 static const char *plural(uint64_t count, const char *ending)
 {
     return count == 1 ? "" : ending;
-}
-
-static void explain_silence(const struct capture *r)
-{
-    if (r->processes == 0)
-        log_warning("the layer was never loaded: the command did not call OpenCL, or its loader "
-                    "has no layers (ocl-icd has them from 2.3.0), or it links a driver directly");
-    else if (r->unchosen > 0)
-        log_warning("--kernel matched none of the %" PRIu64 " launch%s", r->unchosen,
-                    plural(r->unchosen, "es"));
 }
 
 /* The files that were written, in order. */
@@ -40,16 +30,12 @@ static void files_clear(struct files *f)
 static void report(const struct capture *r, const struct files *f, const char *folder)
 {
     const int status = r->status;
-    for (const struct miss *m = r->misses; m && m < r->misses + r->n_misses; m++)
-        log_warning("%" PRIu64 " launch%s of %s not captured: %s", m->launches,
-                    plural(m->launches, "es"), m->kernel, m->reason);
+    capture_warn_of_misses(r);
     for (size_t i = 0; i < f->builds.count; i++)
         log_warning("a build failed or never returned: %s", f->builds.items[i]);
     for (const struct captured *e = r->entries; e && e < r->entries + r->n_entries; e++)
         if (e->kernel && e->in_flight)
             log_warning("a launch never ended: %s", e->path);
-    if (f->cases.count == 0 && r->n_misses == 0)
-        explain_silence(r);
     if (WIFSIGNALED(status))
         log_warning("the command died: %s%s%s", strsignal(WTERMSIG(status)),
                     f->cases.count ? "; the last launch captured is " : "",
@@ -60,17 +46,10 @@ static void report(const struct capture *r, const struct files *f, const char *f
 
 static void print_json(const struct capture *r, const struct files *f)
 {
-    const int status = r->status;
-    json_t *missed = json_array();
-    for (const struct miss *m = r->misses; m && m < r->misses + r->n_misses; m++)
-        json_array_append_new(missed,
-                              json_pack("{so so sI}", "kernel", json_text(m->kernel), "reason",
-                                        json_text(m->reason), "launches", (json_int_t)m->launches));
-    cli_print_json(json_pack(
-        "{so so so sI sb so so}", "cases", json_texts(&f->cases), "builds", json_texts(&f->builds),
-        "missed", missed, "repeats", (json_int_t)r->repeats, "loaded", r->processes > 0, "status",
-        WIFEXITED(status) ? json_integer(WEXITSTATUS(status)) : json_null(), "signal",
-        WIFSIGNALED(status) ? json_integer(WTERMSIG(status)) : json_null()));
+    json_t *json =
+        json_pack("{so so}", "cases", json_texts(&f->cases), "builds", json_texts(&f->builds));
+    json_object_update_new(json, capture_json(r));
+    cli_print_json(json);
 }
 
 static int read_options(const struct cli *cli, struct capture_options *o, struct error *error)

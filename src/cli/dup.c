@@ -1,12 +1,12 @@
 #include "cli/bug_table.h"
-#include "store/triage.h"
+#include "store/decisions.h"
 
 static int change(const struct cli *cli, struct store *store, const struct ids *bugs, size_t i,
                   struct error *error)
 {
     (void)cli;
     const size_t last = bugs->count - 1;
-    return i == last ? 1 : triage_duplicate(store, bugs->items[i], bugs->items[last], error);
+    return i == last ? 1 : decide_duplicate(store, bugs->items[i], bugs->items[last], error);
 }
 
 static int run(const struct cli *cli, struct error *error)

@@ -1,22 +1,7 @@
 /* bugctl export: the files that a driver's maintainer needs. */
-#include "base/file.h"
 #include "cli/bug_id.h"
 #include "cli/cli.h"
 #include "report/files.h"
-
-static int write_files(const char *dir, const struct bug *bug, struct strings *paths,
-                       struct error *error)
-{
-    int r = 0;
-    for (size_t i = 0; r >= 0 && i < N_REPORT_FILES; i++) {
-        AUTO_FREE char *text = NULL;
-        strings_take(paths, path_join(dir, report_files[i].name));
-        r = report_files[i].write(bug, &text, error);
-        if (r >= 0)
-            r = file_write(paths->items[i], text, strlen(text), error);
-    }
-    return r;
-}
 
 static int run_export(const struct cli *cli, struct error *error)
 {
@@ -33,7 +18,7 @@ static int run_export(const struct cli *cli, struct error *error)
     if (r >= 0)
         r = bug_load(store, id, &bug, error);
     if (r >= 0)
-        r = write_files(dir, bug, &paths, error);
+        r = report_files_write(dir, bug, &paths, error);
     if (r < 0)
         return r;
     if (cli->json)

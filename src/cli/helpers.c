@@ -14,3 +14,15 @@ int cli_open_helpers(const struct cli *cli, struct helpers **ret, struct error *
     *ret = helpers;
     return 0;
 }
+
+int cli_open_drivers(const struct cli *cli, struct helpers **ret, struct error *error)
+{
+    int r = cli_open_helpers(cli, ret, error);
+    const struct strings *names = cli_values(cli, "driver");
+    const struct driver *driver;
+    for (size_t i = 0; r == 0 && i < names->count; i++)
+        r = pool_find((*ret)->pool, names->items[i], &driver, error);
+    if (r == 0 && pool_count((*ret)->pool) == 0)
+        return FAIL(error, ENODEV, "no OpenCL driver was found; `bugctl doctor` says what to do");
+    return r;
+}

@@ -1,10 +1,10 @@
 #include "cli/bug_table.h"
-#include "store/triage.h"
+#include "store/decisions.h"
 
 static int change(const struct cli *cli, struct store *store, const struct ids *bugs, size_t i,
                   struct error *error)
 {
-    return triage_ignore(store, bugs->items[i], cli_value(cli, "reason"), error);
+    return decide_ignore(store, bugs->items[i], cli_value(cli, "reason"), error);
 }
 
 static int run(const struct cli *cli, struct error *error)

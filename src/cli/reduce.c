@@ -8,11 +8,14 @@
 #include "base/log.h"
 #include "base/stop.h"
 #include "cli/input.h"
+#include "report/files.h"
+#include "triage/find.h"
 
 struct output_files {
-    const char *path;
+    char *path;
     char *stem; /* the path without .cl */
-    char *diff;
+    char *diff, *folder;
+    struct strings report; /* the files in that folder */
     size_t last_other;
     struct strings others;
     bool warned;
@@ -20,7 +23,10 @@ struct output_files {
 
 static void output_files_clear(struct output_files *out)
 {
+    free(out->path);
     free(out->stem);
+    free(out->folder);
+    strings_free(&out->report);
     free(out->diff);
     strings_free(&out->others);
 }
@@ -34,8 +40,8 @@ static int write_case(const char *path, const struct kernel_case *c, struct erro
 static void on_progress(void *context, const struct reduce_progress *p)
 {
     (void)context;
-    log_progress("%s: %u of %u tokens, %u queries, %u builds, %.1f s", p->stage, p->tokens,
-                 p->tokens_before, p->queries, p->builds, p->elapsed_ms / 1000.0);
+    log_long_progress("%s: %u of %u tokens, %u queries, %u builds, %.1f s", p->stage, p->tokens,
+                      p->tokens_before, p->queries, p->builds, p->elapsed_ms / 1000.0);
 }
 
 static void on_best(void *context, const struct kernel_case *best)
@@ -92,6 +98,8 @@ static void print_text(const struct reduction *r, const struct output_files *out
               json_number_value(json_object_get(summary, "seconds")),
               json_get_integer(summary, "queries"), json_get_integer(summary, "builds"),
               r->complete ? "" : ", cut short", out->path);
+    if (out->report.count > 0)
+        cli_print("the report and repro.c are in %s\n", out->folder);
     print_list("note: ", json_object_get(summary, "notes"), "\nnote: ");
     if (out->others.count > 0)
         cli_print("note: met %zu other failure%s on the way; see %s.others\n", out->others.count,
@@ -107,6 +115,7 @@ static void print_json(const struct cli *cli, const struct input *input, const s
                   json_text(r->title), "keys", keys_json(&r->keys), "source",
                   json_text(r->reduced->source), "other_failures", json_texts(&out->others));
     json_object_update(json, r->summary);
+    json_object_set_new(json, "report", json_texts(&out->report));
     json_object_set_new(json, "assumed", json_texts(&input->guess.assumed));
     json_object_set(json, "evidence", r->evidence ? r->evidence : json_null());
     cli_print_json(json);
@@ -124,11 +133,28 @@ static int write_results(const struct reduction *r, const struct output_files *o
 }
 
 /* Once the input is read, and before the search, whose result would be lost. */
-static int name_outputs(struct output_files *out, struct error *error)
+static int name_outputs(const char *given, struct output_files *out, struct error *error)
 {
+    const bool is_folder = dir_exists(given) || str_ends(given, "/");
+    out->path = is_folder ? path_join(given, report_files[0].name) : xstrdup(given);
     out->stem = xmemdup(out->path, strlen(out->path) - (str_ends(out->path, ".cl") ? 3 : 0));
     out->diff = xasprintf("%s.twin.diff", out->stem);
-    return file_check_output(inputs_have(out->diff) ? out->diff : out->path, NULL, error);
+    out->folder = is_folder ? xstrdup(given) : xasprintf("%s.report", out->stem);
+    AUTO_FREE char *copy = path_join(out->folder, report_files[0].name);
+    return file_check_output(inputs_have(out->diff) ? out->diff
+                             : inputs_have(copy)    ? copy
+                                                    : out->path,
+                             NULL, error);
+}
+
+/* What the judge has not confirmed gets no report. */
+static int write_report(const struct find *find, struct output_files *out, struct error *error)
+{
+    if (find->reduction->is_driver_bug)
+        return find_write(find, out->folder, &out->report, error);
+    if (dir_exists(out->folder) && !str_starts(out->path, out->folder))
+        log_warning("%s is from an earlier run", out->folder);
+    return 0;
 }
 
 static int read_options(const struct cli *cli, struct reduce_options *options, struct error *error)
@@ -150,7 +176,7 @@ static int read_options(const struct cli *cli, struct reduce_options *options, s
 
 static int reduce_file(const struct cli *cli, struct error *error)
 {
-    AUTO(output_files_clear) struct output_files out = { .path = cli_value(cli, "output") };
+    AUTO(output_files_clear) struct output_files out = { 0 };
     struct reduce_options options = { .context = &out,
                                       .on_progress = on_progress,
                                       .on_best = on_best,
@@ -162,7 +188,7 @@ static int reduce_file(const struct cli *cli, struct error *error)
     if (r == 0)
         r = input_load(cli, cli->operands.items[0], &helpers, &input, error);
     if (r == 0)
-        r = name_outputs(&out, error);
+        r = name_outputs(cli_value(cli, "output"), &out, error);
     if (r == 0 && !helpers)
         r = cli_open_helpers(cli, &helpers, error);
     if (r == 0)
@@ -179,6 +205,9 @@ static int reduce_file(const struct cli *cli, struct error *error)
                     input.guess.advice ? input.guess.advice : "");
     if (r == 0)
         r = write_results(reduction, &out, error);
+    if (r == 0)
+        r = write_report(&(struct find){ options.driver, input.c, reduction, .number = 1 }, &out,
+                         error);
     if (r < 0)
         return r;
     if (cli->json)
@@ -190,7 +219,8 @@ static int reduce_file(const struct cli *cli, struct error *error)
 
 static const struct flag flags[] = {
     { "driver", 'd', "NAME", "the driver that the case fails on" },
-    { "output", 'o', "OUT", "write the reduced case here; it always holds the best so far" },
+    { "output", 'o', "OUT",
+      "write the best case so far to this file or folder, and at the end a report" },
     { "jobs", 'j', "N", "try this many candidates at once (default: one for each core)" },
     { "time", 0, "SECONDS", "stop searching after this long, and confirm what there is" },
     { "explain", 0, NULL, "also ask every driver, and try the options that may hide the failure" },

@@ -5,6 +5,16 @@ bool result_is_bad(const struct result *r)
     return outcome_is_failure(r->outcome) || r->disagrees || r->verdict == VERDICT_INVALID_KERNEL;
 }
 
+bool result_is_plain_skip(const struct result *r)
+{
+    return r->outcome == OUTCOME_SKIP && r->verdict == VERDICT_OK;
+}
+
+const char *result_verdict_shown(const struct result *r)
+{
+    return result_is_plain_skip(r) ? "-" : verdict_name(r->verdict);
+}
+
 bool row_fails(const struct row *row)
 {
     return row->change == CHANGE_REGRESSED || (result_is_bad(row->result) && !row->known);

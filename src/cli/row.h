@@ -19,6 +19,9 @@ struct row {
 
 /* A failure or an invalid kernel. */
 bool result_is_bad(const struct result *r);
+/* A plain skip has judged nothing, so it has none. */
+const char *result_verdict_shown(const struct result *r);
+bool result_is_plain_skip(const struct result *r);
 /* Whether it makes the run fail. */
 bool row_fails(const struct row *row);
 json_t *row_json(const struct row *row);

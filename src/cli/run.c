@@ -87,19 +87,13 @@ static const char *first_disagreement(const struct run *run)
     return NULL;
 }
 
-/* Nothing was judged, so no verdict is shown. */
-static bool is_plain_skip(const struct result *r)
-{
-    return r->outcome == OUTCOME_SKIP && r->verdict == VERDICT_OK;
-}
-
 static void print_summary(const struct run *run)
 {
     size_t verdicts[VERDICT_INCONCLUSIVE + 1] = { 0 }, skipped = 0,
                                            changed[CHANGE_FIXED + 1] = { 0 };
     for (size_t i = 0; i < run->n_rows; i++) {
         const struct result *r = run->rows[i].result;
-        const bool skip = is_plain_skip(r);
+        const bool skip = result_is_plain_skip(r);
         skipped += skip;
         verdicts[r->verdict] += !skip;
         changed[run->rows[i].change]++;
@@ -124,8 +118,7 @@ static void print_table(const struct run *run)
         table_add_text(&table, row->path);
         table_add_text(&table, row->result->driver->name);
         table_add_text(&table, outcome_name(row->result->outcome));
-        table_add_text(&table,
-                       is_plain_skip(row->result) ? "-" : verdict_name(row->result->verdict));
+        table_add_text(&table, result_verdict_shown(row->result));
         const char *change = row->known ? "known" : changes[row->change];
         const char *detail = row->result->detail;
         table_add(&table, "%s%s%s", change, *change && *detail ? ": " : "", detail);
@@ -185,18 +178,6 @@ static int find_cases(const struct cli *cli, struct run *run, struct error *erro
     return 0;
 }
 
-static int open_drivers(const struct cli *cli, struct run *run, struct error *error)
-{
-    int r = cli_open_helpers(cli, &run->helpers, error);
-    const struct strings *names = run->options.under_test = cli_values(cli, "driver");
-    const struct driver *driver;
-    for (size_t i = 0; r == 0 && i < names->count; i++)
-        r = pool_find(run->helpers->pool, names->items[i], &driver, error);
-    if (r == 0 && pool_count(run->helpers->pool) == 0)
-        return FAIL(error, ENODEV, "no OpenCL driver was found; `bugctl doctor` says what to do");
-    return r;
-}
-
 static int exit_status(const struct cli *cli, const struct run *run)
 {
     if (run->unreadable.count > 0)
@@ -226,10 +207,11 @@ static int run_cases(const struct cli *cli, struct error *error)
     if (r == 0)
         r = find_cases(cli, &run, error);
     if (r == 0)
-        r = open_drivers(cli, &run, error);
+        r = cli_open_drivers(cli, &run.helpers, error);
     if (r < 0)
         return r;
 
+    run.options.under_test = cli_values(cli, "driver");
     run.options.min_runs = (uint32_t)runs;
     run.options.jobs = (uint32_t)MAX(jobs / MAX(run.paths.count, 1), 1);
     parallel_for(run.paths.count, (uint32_t)jobs, run_file, &run);

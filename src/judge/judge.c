@@ -244,6 +244,7 @@ static void judge_checked_pass(const struct runs *h, const struct witness *w, st
         all.not_judged += is_compared ? t.not_judged : 0;
     }
     r->met = all.not_judged == 0 && !(w->single && !w->single->execution);
+    r->met_in_part = all.not_judged < all.total;
     r->detail = w->single   ? excuse_literals(h, w)
                 : all.cause ? bounds_describe_cause(all.cause, h->c)
                             : NULL;

@@ -54,8 +54,9 @@ struct result {
     uint32_t runs, failures; /* intermittent if they differ and neither is 0 */
     uint32_t duration_ms;    /* of one run */
     uint32_t line;           /* of an invalid kernel's first problem, in the user's file; or 0 */
-    bool met;       /* it passed and every output was judged, whatever the kernel's validity */
-    bool disagrees; /* it passed, but drivers differ and nothing says which is right */
+    bool met;         /* it passed and every output was judged, whatever the kernel's validity */
+    bool met_in_part; /* or some of their values were, and the others are free */
+    bool disagrees;   /* it passed, but drivers differ and nothing says which is right */
 
     /* The rest is set for a failure only. */
     bool lacks_second_opinion;   /* it is inconclusive for that reason alone */

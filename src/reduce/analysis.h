@@ -11,7 +11,7 @@ struct spot {
     size_t launch;
     bool in_argument; /* a wrong value; otherwise printed text, or no output at all */
     uint32_t argument;
-    uint64_t item; /* the work-item that probably wrote it, as a flat index */
+    uint64_t item; /* the work-item that wrote it, as a flat index */
 };
 
 struct analysis {
@@ -21,7 +21,8 @@ struct analysis {
     const uint32_t *ids;     /* for each token, a number that it keeps through edits */
     struct spot spot;
 
-    uint64_t steps; /* that the checker took */
+    uint64_t steps;                      /* that the checker took */
+    const struct checked_launch *launch; /* the first, as the checker saw it; may be NULL */
     bool finishing; /* nothing else is left to try, so edits may now hinder others */
     /* By token: dead or redundant before the edits that made this case, so not theirs to sweep. */
     const bool *pinned;

@@ -45,6 +45,7 @@ void candidate_analysis(const struct candidate *k, const struct tokens *tokens,
                               .tree = candidate_tree(k),
                               .ids = k->ids,
                               .spot = k->spot,
-                              .steps = v ? v->steps : 0 };
+                              .steps = v ? v->steps : 0,
+                              .launch = v && v->execution ? v->launches : NULL };
     analysis_index(ret, k->own_tree ? NULL : v);
 }

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "check/bounds.h"
+#include "check/narrow.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
 #include "reduce/batch.h"
@@ -59,6 +60,11 @@ static bool has_kernel(const struct check *v)
     return false;
 }
 
+void oracle_fit_steps(struct oracle *o, const struct candidate *k)
+{
+    o->steps = k->check->steps * 2 + 20000;
+}
+
 void oracle_aim(struct oracle *o, const struct candidate *original, const struct execution *e)
 {
     failure_clear(&o->failure);
@@ -66,7 +72,7 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
     o->compiles = original->check->compiles;
     o->has_kernel = has_kernel(original->check);
     o->blemishes = count_blemishes(o, original);
-    o->steps = original->check->steps * 2 + 20000;
+    oracle_fit_steps(o, original);
     o->in_compiler = e->phase == PHASE_RUN && original->check->answer != CHECK_VALID &&
                      signature_is_compilers(e);
     const bool hang = e->outcome == OUTCOME_HANG;
@@ -127,10 +133,8 @@ static void set_spot(struct candidate *k, const struct place *p, size_t componen
     free(MOVE(k->got));
     if (!p->arg)
         return;
-    const uint64_t items = launch_items(&p->c->launches[p->launch]);
-    const uint64_t element = component / p->arg->out.type.width, count = p->arg->out.count;
     k->spot.argument = p->arg->index;
-    k->spot.item = element < items ? element : element * items / count;
+    k->spot.item = narrow_find_writer(k->check, p, component);
     k->got = xmemdup(got, data_size(&p->arg->out));
 }
 

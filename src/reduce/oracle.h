@@ -39,6 +39,8 @@ struct predicate oracle_predicate(struct oracle *o);
 
 /* Makes this execution's failure the one to keep, and the candidate the measure of validity. */
 void oracle_aim(struct oracle *o, const struct candidate *original, const struct execution *e);
+/* No later candidate may take the checker much longer than this one. */
+void oracle_fit_steps(struct oracle *o, const struct candidate *k);
 /* Runs a case on the driver under test. */
 int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error);
 /* The trial of an admitted candidate, from an execution of it. Sets its spot. */

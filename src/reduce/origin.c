@@ -1,6 +1,7 @@
 #include "reduce/origin.h"
 
 #include "check/macros.h"
+#include "check/narrow.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
 #include "judge/device_macros.h"
@@ -8,6 +9,8 @@
 
 #define FIRST_FAILURE_RUNS 16
 #define STEADY_BUDGET_MS 100
+/* The search shrinks a smaller launch well enough by itself. */
+#define NARROW_FROM_ITEMS 1024
 
 /* Macros expanded as the driver would, and a statement to a line. */
 static struct kernel_case *made_plain(struct oracle *o, const struct kernel_case *c)
@@ -229,6 +232,57 @@ static int establish(struct oracle *o, struct kernel_case **c, uint32_t judged_r
                         "checker cannot run the case; `bugctl run` says more");
 }
 
+/* Takes the place of *k if the launch, cut down to that work-item's group, fails alike. */
+static bool narrows(struct oracle *o, struct candidate **k, uint64_t item, uint64_t span)
+{
+    AUTO_CASE *group = narrow_to_group((*k)->c, (*k)->spot.launch, item, span);
+    if (!group)
+        return false;
+    AUTO_CANDIDATE *narrow = candidate_new(made_plain(o, group));
+    if (oracle_try(o, narrow) != TRIAL_SAME)
+        return false;
+    candidate_free(*k);
+    *k = MOVE(narrow);
+    oracle_fit_steps(o, *k);
+    return true;
+}
+
+/* Where no element says which work-item fails, the launch is halved until one group is left. */
+static uint64_t find_failing_item(struct oracle *o, const struct candidate *k)
+{
+    const struct launch *whole = &k->c->launches[k->spot.launch];
+    uint64_t item = 0, stride = launch_items(whole);
+    AUTO_CASE *part = case_copy(k->c);
+    struct launch *l = &part->launches[k->spot.launch];
+    for (size_t d = 3; d-- > 0;) {
+        const uint64_t unit = l->has_local ? MAX(l->local[d], 1) : 1;
+        uint64_t passes = 0, fails = (whole->global[d] - 1) / unit + 1;
+        while (fails - passes > 1) {
+            const uint64_t groups = (passes + fails) / 2;
+            l->global[d] = groups * unit;
+            AUTO_CANDIDATE *half = candidate_new(case_copy(part));
+            *(oracle_try(o, half) == TRIAL_SAME ? &fails : &passes) = groups;
+        }
+        l->global[d] = MIN(fails * unit, whole->global[d]);
+        stride /= whole->global[d];
+        item += (fails - 1) * unit * stride;
+    }
+    return item;
+}
+
+static void narrow_launch(struct oracle *o, struct candidate **k)
+{
+    const struct spot spot = (*k)->spot;
+    if (spot.in_build || spot.launch >= (*k)->c->n_launches ||
+        launch_items(&(*k)->c->launches[spot.launch]) < NARROW_FROM_ITEMS)
+        return;
+    const bool has_local = (*k)->c->launches[spot.launch].has_local;
+    if (narrows(o, k, spot.item, 1) || (!has_local && narrows(o, k, spot.item, 64)))
+        return;
+    if (!spot.in_argument && o->failure.outcome != OUTCOME_HANG)
+        narrows(o, k, find_failing_item(o, *k), 64);
+}
+
 int origin_establish(struct oracle *o, const struct kernel_case *c, struct candidate **ret,
                      struct error *error)
 {
@@ -249,5 +303,7 @@ int origin_establish(struct oracle *o, const struct kernel_case *c, struct candi
                     "nobody else uses it",
                     o->options->driver->name);
     }
+    if (r == 0)
+        narrow_launch(o, ret);
     return r;
 }

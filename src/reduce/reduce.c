@@ -379,6 +379,7 @@ static struct reduction *assemble(struct reducer *s, bool complete)
 
     struct reduction *r = xcalloc(1, sizeof *r);
     r->complete = complete;
+    r->is_driver_bug = result && result->verdict == VERDICT_DRIVER_BUG;
     r->evidence = result ? json_incref(result->evidence) : NULL;
     r->summary = json_pack(
         "{si si si si sf sb sO so sO so so sO}", "tokens_before", (int)s->progress.tokens_before,

@@ -7,6 +7,7 @@
 struct reduction {
     struct kernel_case *reduced; /* with expectations; at worst, the original */
     bool complete;               /* false if the budget or a stop request cut it short */
+    bool is_driver_bug;          /* the judge has said so of the reduced case */
     char *title;
     struct keys keys;
     json_t *evidence; /* as in struct result, for the reduced case; NULL after a stop request */

@@ -1,5 +1,6 @@
 #include "report/files.h"
 
+#include "base/file.h"
 #include "report/layout.h"
 #include "report/report.h"
 
@@ -35,6 +36,21 @@ const struct report_file report_files[N_REPORT_FILES] = {
     { "report.md", PLAIN_TEXT, write_markdown },
     { "report.json", "application/json", write_json },
 };
+
+int report_files_write(const char *folder, const struct bug *bug, struct strings *paths,
+                       struct error *error)
+{
+    int r = 0;
+    for (size_t i = 0; r >= 0 && i < N_REPORT_FILES; i++) {
+        AUTO_FREE char *text = NULL;
+        AUTO_FREE char *path = path_join(folder, report_files[i].name);
+        r = report_files[i].write(bug, &text, error);
+        if (r >= 0)
+            r = file_write(path, text, strlen(text), error);
+        strings_take(paths, MOVE(path));
+    }
+    return r;
+}
 
 const struct report_file *report_file_named(const char *name)
 {

@@ -14,5 +14,8 @@ enum { N_REPORT_FILES = 4 };
 
 extern const struct report_file report_files[N_REPORT_FILES];
 
+/* Writes them all into the folder, and adds their paths. */
+int report_files_write(const char *folder, const struct bug *bug, struct strings *paths,
+                       struct error *error);
 /* NULL if none has that name. */
 const struct report_file *report_file_named(const char *name);

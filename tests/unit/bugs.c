@@ -1,11 +1,11 @@
 /* One bug for each cause, and the life of a bug. */
 #include "store_fixture.h"
 
+#include "store/decisions.h"
 #include "store/lists.h"
 #include "store/outbox.h"
 #include "store/pending.h"
 #include "store/retests.h"
-#include "store/triage.h"
 
 static size_t listed(const char *status)
 {
@@ -267,7 +267,7 @@ static void a_shared_construct_only_suggests_a_duplicate(void **state)
     assert_possible_duplicates(1, "[2]");
     assert_possible_duplicates(2, "[1]");
     assert_possible_duplicates(3, "[]");
-    assert_int_equal(triage_duplicate(store, 2, 1, &error), 1);
+    assert_int_equal(decide_duplicate(store, 2, 1, &error), 1);
     assert_possible_duplicates(1, "[]");
     assert_possible_duplicates(2, "[]");
 }
@@ -315,13 +315,13 @@ static void an_ignored_bug_is_never_filed(void **state)
     (void)state;
     add_tracker();
     const int64_t bug = RECORD(.number = "1000", .signature = "s");
-    assert_int_equal(triage_ignore(store, bug, NULL, &error), 1);
-    assert_int_equal(triage_ignore(store, bug, NULL, &error), 0);
+    assert_int_equal(decide_ignore(store, bug, NULL, &error), 1);
+    assert_int_equal(decide_ignore(store, bug, NULL, &error), 0);
     assert_int_equal(reduce_to(RECORD(.number = "2000"), "2", "s"), bug);
     assert_false(passes_retest(bug, install("cpu", "2")));
     assert_bug(bug, BUG_IGNORED, 2);
     assert_int_equal(messages(), 0);
-    assert_int_equal(triage_reopen(store, bug, &error), 1);
+    assert_int_equal(decide_reopen(store, bug, &error), 1);
     assert_bug(bug, BUG_NEW, 2);
 }
 
@@ -329,12 +329,12 @@ static void reopening_undoes_a_dup(void **state)
 {
     (void)state;
     const int64_t a = open_bug("1000", "11", "a"), b = open_bug("2000", "2", "b");
-    assert_int_equal(triage_duplicate(store, b, a, &error), 1);
+    assert_int_equal(decide_duplicate(store, b, a, &error), 1);
     assert_bug(a, BUG_OPEN, 2);
     assert_reproducer(a, "2");
-    assert_int_equal(triage_duplicate(store, a, b, &error), -EINVAL);
+    assert_int_equal(decide_duplicate(store, a, b, &error), -EINVAL);
 
-    assert_int_equal(triage_reopen(store, b, &error), 1);
+    assert_int_equal(decide_reopen(store, b, &error), 1);
     assert_bug(a, BUG_OPEN, 1);
     assert_bug(b, BUG_OPEN, 1);
     assert_reproducer(a, "11");
@@ -346,10 +346,10 @@ static void dup_refuses_itself_another_driver_and_no_bug(void **state)
     (void)state;
     install("gpu", "1");
     const int64_t a = RECORD(.number = "1"), b = RECORD(.number = "1", .driver = "gpu");
-    assert_int_equal(triage_duplicate(store, a, a, &error), -EINVAL);
-    assert_int_equal(triage_duplicate(store, a, b, &error), -EINVAL);
-    assert_int_equal(triage_duplicate(store, a, 99, &error), -ENOENT);
-    assert_int_equal(triage_duplicate(store, 99, a, &error), -ENOENT);
+    assert_int_equal(decide_duplicate(store, a, a, &error), -EINVAL);
+    assert_int_equal(decide_duplicate(store, a, b, &error), -EINVAL);
+    assert_int_equal(decide_duplicate(store, a, 99, &error), -ENOENT);
+    assert_int_equal(decide_duplicate(store, 99, a, &error), -ENOENT);
     assert_bug(a, BUG_NEW, 1);
 }
 
@@ -359,7 +359,7 @@ static void reopening_a_fixed_bug_tells_the_trackers(void **state)
     add_tracker();
     const int64_t bug = open_bug("1000", "1", "key"), build = install("cpu", "2");
     assert_true(passes_retest(bug, build));
-    assert_int_equal(triage_reopen(store, bug, &error), 1);
+    assert_int_equal(decide_reopen(store, bug, &error), 1);
     assert_false(passes_retest(bug, build));
     assert_history(bug, "found opened fixed regressed");
     assert_int_equal(messages(), 3);
@@ -371,7 +371,7 @@ static void an_added_case_stays_private_through_its_reduction(void **state)
     const int64_t bug = reduce_to(RECORD(.number = "1000", .origin = ORIGIN_ADDED), "11", "key");
     assert_true(needs_approval(bug));
     assert_int_equal(number_of("SELECT count(*) FROM cases WHERE private"), 2);
-    assert_int_equal(triage_approve(store, bug, &error), 1);
+    assert_int_equal(decide_approve(store, bug, &error), 1);
     assert_false(needs_approval(bug));
 
     /* The approval was for that case alone. */

@@ -2,9 +2,9 @@
 #include "merge_fixture.h"
 
 #include "base/random.h"
+#include "store/decisions.h"
 #include "store/fuzzing.h"
 #include "store/pending.h"
-#include "store/triage.h"
 
 #define LISTED "SELECT status || ' ' || hits FROM bugs WHERE NOT absorbed ORDER BY 1"
 #define OUTCOMES_BY_HOST \
@@ -209,7 +209,7 @@ static void a_private_case_stays_so_until_it_is_approved_or_known_to_be_public(v
     assert_int_equal(number_of("SELECT count(hold) FROM messages"), 2);
 
     on('a');
-    OK(triage_approve(store, 1, &error));
+    OK(decide_approve(store, 1, &error));
     on('b');
     RECORD(.number = "2000", .passes = true);
     on('c');
@@ -345,9 +345,9 @@ static void act_at_random(struct random *random)
     else if (choice < 8)
         passes_retest(bug, install("cpu", key));
     else if (choice < 9)
-        OK(triage_ignore(store, bug, NULL, &error));
+        OK(decide_ignore(store, bug, NULL, &error));
     else if (choice < 10)
-        OK(triage_reopen(store, bug, &error));
+        OK(decide_reopen(store, bug, &error));
     else
         merge((const char[]){ (char)('a' + random_below(random, 3)), 0 });
 }

@@ -1,8 +1,8 @@
 /* Merging: the status that a bug gets from hosts that disagree, and what trackers hear of it. */
 #include "merge_fixture.h"
 
+#include "store/decisions.h"
 #include "store/retests.h"
-#include "store/triage.h"
 
 #define QUEUED "SELECT kind FROM messages ORDER BY id"
 
@@ -153,9 +153,9 @@ static void a_bug_ignored_anywhere_is_ignored_until_it_is_reopened(void **state)
 {
     (void)state;
     open_on("ab");
-    OK(triage_ignore(store, 1, "known", &error));
+    OK(decide_ignore(store, 1, "known", &error));
     assert_status_in_both_orders(BUG_IGNORED);
-    OK(triage_reopen(store, 1, &error));
+    OK(decide_reopen(store, 1, &error));
     assert_query(QUEUED, "opened");
     assert_no_news("ab");
 
@@ -168,12 +168,12 @@ static void an_ignore_that_arrives_late_does_not_undo_a_reopening(void **state)
 {
     (void)state;
     open_on("ab");
-    OK(triage_ignore(store, 1, NULL, &error));
+    OK(decide_ignore(store, 1, NULL, &error));
     on('c');
     merge("b");
     let_time_pass();
     on('b');
-    OK(triage_reopen(store, 1, &error));
+    OK(decide_reopen(store, 1, &error));
     let_time_pass();
     on('a');
     merge("c");
@@ -191,8 +191,8 @@ static void a_dup_and_its_undoing_travel(void **state)
     on('c');
     merge("a");
     on('a');
-    OK(triage_ignore(store, 1, NULL, &error));
-    OK(triage_duplicate(store, 1, 2, &error));
+    OK(decide_ignore(store, 1, NULL, &error));
+    OK(decide_duplicate(store, 1, 2, &error));
     on('b');
     merge("a");
     on('c');
@@ -201,14 +201,14 @@ static void a_dup_and_its_undoing_travel(void **state)
     assert_bug(2, BUG_OPEN, 2);
     assert_int_equal(number_of("SELECT count(*) FROM bugs WHERE absorbed"), 0);
 
-    OK(triage_reopen(store, 1, &error));
+    OK(decide_reopen(store, 1, &error));
     assert_no_news("ab");
     on('a');
     merge("c");
     assert_bug(1, BUG_OPEN, 1);
     assert_bug(2, BUG_OPEN, 1);
 
-    OK(triage_duplicate(store, 1, 2, &error));
+    OK(decide_duplicate(store, 1, 2, &error));
     on('c');
     merge("a");
     assert_bug(2, BUG_OPEN, 2);
@@ -224,7 +224,7 @@ static void a_join_by_key_that_was_undone_stays_undone(void **state)
     on('c');
     add_tracker();
     merge("ab");
-    OK(triage_reopen(store, 2, &error));
+    OK(decide_reopen(store, 2, &error));
     assert_no_news("ab");
     assert_bug(1, BUG_OPEN, 1);
     assert_bug(2, BUG_OPEN, 1);

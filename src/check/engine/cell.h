@@ -27,6 +27,19 @@ HOT uint32_t cell_index(const struct run *run, uint64_t cell)
     return (uint32_t)((cell & width_mask(run->cell.group_shift)) >> run->cell.item_shift);
 }
 
+/* Its global id, less the launch's offset. An async copy gets that of the first in its group. */
+static inline void cell_work_item(const struct run *run, uint64_t cell, uint64_t id[static 3])
+{
+    uint64_t group = cell >> run->cell.group_shift, index = cell_index(run, cell) % run->group_size;
+    for (size_t d = 0; d < 3; d++) {
+        const uint64_t start = group % run->groups[d] * run->launch.local[d];
+        const uint64_t size = MIN(run->launch.local[d], run->launch.global[d] - start);
+        id[d] = start + index % size;
+        group /= run->groups[d];
+        index /= size;
+    }
+}
+
 HOT const struct site *cell_site(const struct run *run, uint64_t cell)
 {
     return &run->program->sites[(cell & width_mask(run->cell.time_shift)) >> CELL_SITE_SHIFT];

@@ -16,18 +16,14 @@
 
 static struct label who(const struct run *run, uint64_t cell)
 {
-    uint64_t group = cell >> run->cell.group_shift, index = cell_index(run, cell), id[3];
-    if (index == run->group_size)
+    if (cell_index(run, cell) == run->group_size)
         return (struct label){ "an async copy" };
     if (cell & CELL_SPREAD)
         return (struct label){ "another work-item" };
-    for (size_t d = 0; d < 3; d++) {
-        const uint64_t start = group % run->groups[d] * run->launch.local[d];
-        const uint64_t size = MIN(run->launch.local[d], run->launch.global[d] - start);
-        id[d] = run->launch.offset[d] + start + index % size;
-        group /= run->groups[d];
-        index /= size;
-    }
+    uint64_t id[3];
+    cell_work_item(run, cell, id);
+    for (size_t d = 0; d < 3; d++)
+        id[d] += run->launch.offset[d];
     struct label l;
     snprintf(l.text, sizeof l.text, "work-item %.64s", item_label(run, id).text);
     return l;

@@ -9,6 +9,7 @@
 #include "check/engine/order.h"
 #include "check/engine/shadow.h"
 #include "check/engine/trace.h"
+#include "check/engine/usage.h"
 
 /* The causes that the outputs name, numbered afresh from 1. */
 struct numbering {
@@ -94,6 +95,7 @@ static int send_output(const struct run *run, struct numbering *n, uint32_t inde
     AUTO_FREE uint16_t *why = xcalloc(room / size, sizeof *why);
     AUTO_FREE uint8_t *lo = xcalloc(2, room);
     uint8_t *hi = lo + room;
+    AUTO_FREE uint32_t *writers = xcalloc(room / size, sizeof *writers);
     settle_blanks(o);
     int r = 0;
     for (uint64_t start = 0; r == 0 && start < o->size; start += part) {
@@ -108,6 +110,9 @@ static int send_output(const struct run *run, struct numbering *n, uint32_t inde
         frame_put_bytes(&payload, why, any ? count * sizeof *why : 0);
         frame_put_bytes(&payload, lo, any ? count * size : 0);
         frame_put_bytes(&payload, hi, any ? count * size : 0);
+        for (uint64_t i = 0; run->launch.trace && i < count; i++)
+            writers[i] = usage_writer(run, o, o->start + start + i * size);
+        frame_put_bytes(&payload, writers, run->launch.trace ? count * sizeof *writers : 0);
         r = frame_write(ENGINE_PART, payload.data, payload.length);
     }
     return r;
@@ -145,6 +150,7 @@ static int send_result(const struct run *run, struct numbering *n, bool with_out
     frame_put_bytes(&out, buf_text(&run->printed), run->printed.length);
     result.n_causes = (uint32_t)n->count;
     result.n_places = trace_write(run, &out);
+    result.n_footprints = with_outputs ? usage_write_footprints(run, &out) : 0;
     memcpy(out.data, &result, sizeof result);
     return frame_write(ENGINE_RESULT, out.data, out.length);
 }

@@ -5,11 +5,7 @@
 
 static void set_length(struct kernel_case *c, const struct edit *e)
 {
-    struct arg *arg = launch_arg(&c->launches[0], (uint32_t)e->numbers[0]);
-    arg->size = e->numbers[1];
-    arg->in.count = arg->size / value_type_size(arg->in.type);
-    if (arg->output != OUTPUT_NONE)
-        arg->out.count = arg->size / value_type_size(arg->out.type);
+    arg_resize(launch_arg(&c->launches[0], (uint32_t)e->numbers[0]), e->numbers[1]);
 }
 
 static void set_zero(struct kernel_case *c, const struct edit *e)
@@ -26,19 +22,10 @@ static struct edit *offer(struct edits *out, const struct arg *arg, uint64_t var
     return e;
 }
 
-static bool is_aliased(const struct launch *l, const struct arg *arg)
-{
-    for (size_t i = 0; i < l->n_args; i++)
-        if (l->args[i].kind == ARG_ALIAS && l->args[i].alias_index == arg->index)
-            return true;
-    return false;
-}
-
 /* The checker refuses a length that is too short, and that costs no build on the driver. */
 static void propose_lengths(const struct analysis *s, struct edits *out, const struct arg *arg)
 {
-    const size_t unit = MAX(value_type_size(arg->in.type),
-                            arg->output != OUTPUT_NONE ? value_type_size(arg->out.type) : 1);
+    const size_t unit = arg_unit(arg);
     const size_t count = arg->size / unit, items = launch_items(&s->c->launches[0]);
     const size_t lengths[] = { 1, items, count / 16, count / 2, count - count / 4 };
     for (size_t i = 0; i < ARRAY_SIZE(lengths); i++) {
@@ -74,7 +61,7 @@ static void propose(const struct analysis *s, struct edits *out)
         return;
     const struct launch *l = &s->c->launches[0];
     for (const struct arg *arg = l->args; arg && arg < l->args + l->n_args; arg++) {
-        if (!arg->in.bytes || is_aliased(l, arg))
+        if (!arg->in.bytes || launch_has_alias_of(l, arg))
             continue;
         if (arg->kind == ARG_BUFFER)
             propose_lengths(s, out, arg);

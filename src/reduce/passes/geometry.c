@@ -24,6 +24,18 @@ static void set_geometry(struct kernel_case *c, const struct edit *e)
         l->dimensions--;
 }
 
+static void keep_item(struct kernel_case *c, const struct edit *e)
+{
+    struct launch *l = &c->launches[0];
+    uint64_t item = e->numbers[0];
+    for (size_t d = 0; d < 3; d++) {
+        l->offset[d] += item % l->global[d];
+        item /= l->global[d];
+        l->global[d] = 1;
+        l->local[d] = l->has_local ? 1 : l->local[d];
+    }
+}
+
 static struct edit *offer(const struct analysis *s, struct edits *out, const struct launch *to,
                           uint64_t variant)
 {
@@ -75,6 +87,11 @@ static void propose(const struct analysis *s, struct edits *out)
     offer(s, out, &single, 0)->risk = s->spot.item == 0 ? 1 : 4;
     if (s->tree && s->spot.item > 0)
         stand_in(s, offer(s, out, &single, 1));
+    if (l->has_offset && s->spot.item > 0) {
+        struct edit *e = offer(s, out, &single, 4);
+        e->change = keep_item;
+        e->numbers[0] = s->spot.item;
+    }
 
     const struct launch smaller[] = { at_most(l, 2, 1), at_most(l, (group + 1) / 2, 1),
                                       at_most(l, group, 1), at_most(l, group, (groups + 1) / 2) };

@@ -4,7 +4,8 @@
 #include "reduce/pass.h"
 
 /* The case around the source. */
-extern const struct pass pass_buffers, pass_geometry, pass_launches, pass_options, pass_outputs;
+extern const struct pass pass_buffers, pass_footprints, pass_geometry, pass_launches, pass_options,
+    pass_outputs;
 /* Deletions on the typed tree. */
 extern const struct pass pass_constants, pass_dead_code, pass_dependents, pass_functions,
     pass_operands, pass_parameters, pass_statements, pass_tidy, pass_unexecuted, pass_unwrap,

@@ -1,4 +1,4 @@
-#include "store/triage.h"
+#include "store/decisions.h"
 
 #include <inttypes.h>
 
@@ -50,7 +50,7 @@ static int duplicate(struct store *store, int64_t bug, int64_t of, struct error 
     return 1;
 }
 
-int triage_duplicate(struct store *store, int64_t bug, int64_t of, struct error *error)
+int decide_duplicate(struct store *store, int64_t bug, int64_t of, struct error *error)
 {
     AUTO_TRANSACTION t = sql_begin(store);
     return conclude(&t, duplicate(store, bug, of, error), error);
@@ -65,7 +65,7 @@ static int ignore(struct store *store, int64_t bug, const char *reason, struct e
     return 1;
 }
 
-int triage_ignore(struct store *store, int64_t bug, const char *reason, struct error *error)
+int decide_ignore(struct store *store, int64_t bug, const char *reason, struct error *error)
 {
     AUTO_TRANSACTION t = sql_begin(store);
     return conclude(&t, ignore(store, bug, reason, error), error);
@@ -102,7 +102,7 @@ static int reopen(struct store *store, int64_t bug, struct error *error)
     return 1;
 }
 
-int triage_reopen(struct store *store, int64_t bug, struct error *error)
+int decide_reopen(struct store *store, int64_t bug, struct error *error)
 {
     AUTO_TRANSACTION t = sql_begin(store);
     return conclude(&t, reopen(store, bug, error), error);
@@ -124,7 +124,7 @@ static int approve(struct store *store, int64_t bug, struct error *error)
     return 1;
 }
 
-int triage_approve(struct store *store, int64_t bug, struct error *error)
+int decide_approve(struct store *store, int64_t bug, struct error *error)
 {
     AUTO_TRANSACTION t = sql_begin(store);
     return conclude(&t, approve(store, bug, error), error);

@@ -1,0 +1,19 @@
+/* Cuts a large launch down to the work-group that a failure is in. */
+#pragma once
+
+#include "check/answer.h"
+#include "check/compare.h"
+
+/*
+ * The flat index of the work-item that wrote a component of a buffer. A traced check knows it;
+ * otherwise it is guessed from the component's position.
+ */
+uint64_t narrow_find_writer(const struct check *v, const struct place *p, size_t component);
+
+/*
+ * A case of that launch alone, with only the work-group of that work-item. Macros before the source
+ * give it the ids and sizes that it had. Where the driver chooses the work-groups, `span`
+ * work-items of a row are kept. NULL if that leaves out no work-item.
+ */
+struct kernel_case *narrow_to_group(const struct kernel_case *c, size_t launch, uint64_t item,
+                                    uint64_t span);
