@@ -116,6 +116,13 @@ static size_t take_entry(struct recorder *r, struct captured *entry)
     return r->result.n_entries - 1;
 }
 
+static void note_program(struct captured *entry, const struct program *p)
+{
+    entry->program = p->digest;
+    for (size_t i = strspn(p->c->source, " \t\n"); i-- > 0;)
+        entry->blank_lines += p->c->source[i] == '\n';
+}
+
 static uint32_t begin_build(struct recorder *r, struct frame *message)
 {
     AUTO(captured_clear) struct captured entry = { 0 };
@@ -126,8 +133,7 @@ static uint32_t begin_build(struct recorder *r, struct frame *message)
     const struct program *p = programs_find(&r->programs, number);
     if (!p->c)
         return number;
-    entry.program = p->digest;
-    entry.blank_lines = (uint32_t)strspn(p->c->source, "\n");
+    note_program(&entry, p);
     struct error error;
     if (folder_add(&r->folder, p->c, "build", &entry.path, &error) < 0)
         log_warning("%s", error.message);
@@ -256,7 +262,7 @@ static uint32_t record_launch(struct recorder *r, struct frame *message)
 
     const struct program *program = programs_find(&r->programs, number);
     AUTO_CASE *c = case_copy(program->c);
-    entry.program = program->digest;
+    note_program(&entry, program);
     const uint32_t last = r->folder.last;
     struct error error;
     size_t index;

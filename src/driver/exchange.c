@@ -29,12 +29,13 @@ static void put_arg(struct buf *out, const struct arg *a)
     frame_put_bytes(out, a->in.bytes, a->in.bytes ? data_size(&a->in) : 0);
 }
 
-static void put_launch(struct buf *out, const struct launch *l)
+static void put_launch(struct buf *out, const struct launch *l, bool captured)
 {
     struct wire_launch wire = { .dimensions = l->dimensions,
                                 .has_local = l->has_local,
                                 .has_offset = l->has_offset,
-                                .n_args = (uint32_t)l->n_args };
+                                .n_args = (uint32_t)l->n_args,
+                                .tries_any_group = captured };
     memcpy(wire.global, l->global, sizeof wire.global);
     memcpy(wire.local, l->local, sizeof wire.local);
     if (l->has_offset)
@@ -58,7 +59,7 @@ static void put_job(struct buf *out, const struct driver *d, const struct job *j
         buf_join(&options, " ", job->options);
     frame_put_text(out, options.data);
     for (size_t i = 0; i < n_launches; i++)
-        put_launch(out, &job->c->launches[i]);
+        put_launch(out, &job->c->launches[i], job->c->captured);
 }
 
 /* Turns the reason that the replies stopped into the execution's failure. */

@@ -74,6 +74,8 @@ struct wire_job {
 struct wire_launch {
     uint64_t global[3], local[3], offset[3];
     uint32_t dimensions, has_local, has_offset, n_args;
+    /* Mesa runs larger work-groups than it admits to, and applications rely on that. */
+    uint64_t tries_any_group;
 };
 
 struct wire_arg {

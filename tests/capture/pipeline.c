@@ -79,10 +79,10 @@ static void million(void)
     play_five(1 << 20);
 }
 
-/* A race; and then a kernel whose second launch takes another branch. */
+/* A race, between a launch that changes nothing and one of the same kernel that does. */
 static void racy(void)
 {
-    play_stages((const struct stage[]){ { "tally", 0 }, { "scale", 0 }, { "scale", 9 }, { 0 } },
+    play_stages((const struct stage[]){ { "scale", 0 }, { "tally", 0 }, { "scale", 9 }, { 0 } },
                 128);
 }
 

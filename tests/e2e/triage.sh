@@ -39,13 +39,13 @@ test_when_all_is_well_it_counts_the_launches() {
 }
 
 test_a_race_is_named_with_its_line_and_a_later_launch_is_still_judged() {
-    no_drivers
-    faulty_driver 'rewrite=*8 unless=-cl-opt-disable if=\*7'
+    only_drivers oclgrind
+    faulty_driver 'wrong if=\*7'
     expect_status 1 bugctl triage --json --driver faulty -o found -- "$APP" racy
-    expect_verdicts tally:invalid-kernel scale:ok scale:driver-bug
-    expect_json out '.launches[0] | .line == 31 and (.source_line | startswith("out[n] +="))'
+    expect_verdicts scale:ok tally:invalid-kernel scale:driver-bug
+    expect_json out '.launches[1] | .line == 31 and (.source_line | startswith("out[n] +="))'
     expect_json out '.reports | length == 1 and .[0].launch == 3'
-    expect_status 1 bugctl check "$(jq -r '.launches[0].case' out)"
+    expect_status 1 bugctl check "$(jq -r '.launches[1].case' out)"
     expect_text out data-race
 }
 

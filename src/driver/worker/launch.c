@@ -132,9 +132,13 @@ static bool run_and_read(const struct device *device, struct launch_state *l,
 /* Turns the reply into a skip if the device had no room for the launch, and a limit says why. */
 static bool skip_if_refused(struct program *p, const struct launch_state *l, struct buf *reply)
 {
-    if (!call_failed_with("clEnqueueNDRangeKernel", CL_OUT_OF_RESOURCES))
+    const char *call = "clEnqueueNDRangeKernel";
+    const bool ran_out = call_failed_with(call, CL_OUT_OF_RESOURCES);
+    if (!ran_out && !call_failed_with(call, CL_INVALID_WORK_GROUP_SIZE) &&
+        !call_failed_with(call, CL_INVALID_WORK_ITEM_SIZE))
         return false;
-    AUTO_FREE char *why = limits_behind_refusal(p, l);
+    AUTO_FREE char *why = limits_of_group(p, l);
+    why = why || !ran_out ? why : limits_behind_refusal(p, l);
     if (!why)
         return false;
     call_take_failure();

@@ -235,15 +235,20 @@ char *limits_behind_refusal(struct program *p, const struct launch_state *l)
                    true_demand(p, l).constant_total, limit);
 }
 
-char *limits_of_kernel(struct program *p, const struct launch_state *l)
+char *limits_of_group(const struct program *p, const struct launch_state *l)
 {
     size_t max_group = 0;
-    cl_ulong own_local = 0;
     (void)TRY(clGetKernelWorkGroupInfo, l->kernel, p->device->id, CL_KERNEL_WORK_GROUP_SIZE,
               sizeof max_group, &max_group, NULL);
+    return exceeds("this kernel's work-group size", group_size(&l->wire), max_group);
+}
+
+char *limits_of_kernel(struct program *p, const struct launch_state *l)
+{
+    cl_ulong own_local = 0;
     (void)TRY(clGetKernelWorkGroupInfo, l->kernel, p->device->id, CL_KERNEL_LOCAL_MEM_SIZE,
               sizeof own_local, &own_local, NULL);
-    char *why = exceeds("this kernel's work-group size", group_size(&l->wire), max_group);
+    char *why = l->wire.tries_any_group ? NULL : limits_of_group(p, l);
     if (!why)
         why = exceeds("the size of local memory", own_local + bytes_of_kind(l, ARG_LOCAL),
                       p->device->facts.limits.local_memory);
