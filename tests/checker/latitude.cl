@@ -28,3 +28,8 @@ K {
 // # a denormal may be flushed on one side of a comparison
 K { float x = as_float(in[1]); out[0] = x != x; } // open rounding
 // @ allows 0 0 1
+
+// # unsafe math has no bound for a tiny dividend or a huge divisor
+K { out[0] = as_int(1.0e-30f / in[2]), out[1] = as_int(in[2] / 1.0e30f), out[2] = as_int(1.0e-9f / in[2]); } // open unsafe-math
+// @ options -cl-unsafe-math-optimizations
+// @ free 2

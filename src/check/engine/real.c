@@ -459,6 +459,10 @@ struct lane real_divide(struct item *item, const struct op *op, uint32_t width,
         r.cause = real_divided_cause(op);
     if (!(freedom & FLOAT_UNSAFE))
         return real_write(item, op, width, &r);
+    /* Unsafe math bounds a quotient of floats only for operands of moderate size. */
+    if (width == 32 &&
+        ((size_of(&x) != 0 && size_of(&x) < REGROUP_TINY) || size_of(&y) > REGROUP_HUGE))
+        return real_any(op, width, (double)r.value, regrouped_cause(op));
     const struct real inverse = { .lo = 1 / y.hi, .hi = 1 / y.lo };
     const struct sum s = sum_of(a, &x);
     return with_sum(op, regroup_product(item, op, width, &r, &x, &inverse),
