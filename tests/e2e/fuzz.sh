@@ -29,9 +29,9 @@ test_a_range_of_seeds_gives_one_reduced_bug_for_one_cause() {
     [ "$(sed '1,/^!\*\//d' bug/case.cl | wc -c)" -lt 120 ] || fail "not reduced: $(cat bug/case.cl)"
 
     # A kernel that passed is kept as what makes it again.
-    expect_equal "$(query "SELECT seed, text IS NULL FROM cases WHERE name = 'seed-11'")" '11|1'
-    expect_equal "$(query "SELECT switches FROM cases WHERE name = 'seed-11'")" \
-        "$(bugctl generate --json --seed 11 | jq -r '.kernels[0].features')"
+    expect_equal "$(query "SELECT seed, text IS NULL FROM cases WHERE name = 'seed-12'")" '12|1'
+    expect_equal "$(query "SELECT switches FROM cases WHERE name = 'seed-12'")" \
+        "$(bugctl generate --json --seed 12 | jq -r '.kernels[0].features')"
 
     # A second run does only what is new, and still names the bug.
     expect_status 1 bugctl fuzz --json --seeds 11:16 --driver faulty

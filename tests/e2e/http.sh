@@ -281,6 +281,12 @@ reload_with() {
     wait_for 60 grep -q reloaded daemon.log
 }
 
+# After a reload the daemon says once more what it does, which may undo the first try.
+is_unhealthy_when_failing() {
+    query "UPDATE activity SET description = json_object('state', 'failing', 'line', 'disk full')"
+    (expect_http 503 /healthz)
+}
+
 test_the_daemon_serves_when_asked_and_follows_a_reload() {
     use_faulty
     write_case k/good.cl 'x + 1' 8
@@ -293,8 +299,7 @@ test_the_daemon_serves_when_asked_and_follows_a_reload() {
     expect_http 200 /healthz
     expect_json body '.status == "ok" and .running'
     wait_for 60 status_is '.activity.state == "idle"'
-    query "UPDATE activity SET description = json_object('state', 'failing', 'line', 'disk full')"
-    expect_http 503 /healthz
+    wait_for 60 is_unhealthy_when_failing
     expect_json body '.error == "disk full"'
 
     echo "$TOKEN" >token
