@@ -103,7 +103,10 @@ uint32_t check_find_open_literal(const struct check *v, const struct driver *d,
 
 bool check_depends_on(const struct check *v, const struct target *t)
 {
-    const bool odd_floats = t->freedom[0] | t->freedom[1] | t->freedom[2];
+    uint32_t freedom[3];
+    target_freedom(t, v->options, freedom);
+    const bool odd_floats =
+        t->freedom[0] | t->freedom[1] | t->freedom[2] | (freedom[1] & FLOAT_UNBOUNDED);
     return v->macros.count > 0 || t->narrow_addresses ||
            (odd_floats && v->depends & DEPENDS_ON_FLOATS) ||
            (t->keeps_denormals && v->depends & DEPENDS_ON_DENORMALS) ||

@@ -24,6 +24,7 @@ struct target target_of_driver(const struct driver *d, const struct execution *e
                          (doubles_flush ? FLOAT_FLUSHES : 0) },
         .keeps_denormals = has->single_config & FLOAT_DENORMALS,
         .narrow_addresses = has->address_bits == 32,
+        .before_2_0 = driver_version_in(d->device_version) < 20,
         .execution = e,
     };
 }
@@ -44,6 +45,7 @@ void target_freedom(const struct target *t, const char *options, uint32_t ret[st
     uint32_t all = 0;
     for (size_t i = 0; i < ARRAY_SIZE(allowed); i++)
         all |= options_name(options, allowed[i].options) ? allowed[i].freedom : 0;
+    all |= all & FLOAT_UNSAFE && t->before_2_0 ? FLOAT_UNBOUNDED : 0;
     /* Arithmetic on half may flush wherever it is done, and no device is held to more. */
     ret[0] = t->freedom[0] | all | FLOAT_FLUSHES;
     ret[1] = t->freedom[1] | all | (t->keeps_denormals ? 0 : FLOAT_FLUSHES);

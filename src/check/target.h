@@ -8,6 +8,7 @@
 struct target {
     uint32_t freedom[3]; /* of half, float and double, beyond the options'; see wire.h */
     bool keeps_denormals, narrow_addresses;
+    bool before_2_0;      /* and so before OpenCL had bounds for unsafe math */
     bool single_literals; /* 0.1 is 0.1f, as a device without doubles may have it */
     /* What its compiler has for the source's device macros: NAME=VALUE for those that it defines.
      */

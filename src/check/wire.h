@@ -31,14 +31,15 @@ enum engine_frame {
 
 /* What a device may do to one floating type. */
 enum float_freedom {
-    FLOAT_FLUSHES = 1 << 0,     /* denormals may become zero */
-    FLOAT_TRUNCATES = 1 << 1,   /* it need not round to nearest */
-    FLOAT_FINITE = 1 << 2,      /* infinities and NaNs may be anything */
-    FLOAT_NO_SIGN = 1 << 3,     /* the sign of a zero means nothing */
-    FLOAT_UNSAFE = 1 << 4,      /* algebra may be used, and builtins have the relaxed bounds */
-    FLOAT_ROUGH_MAD = 1 << 5,   /* a product that is added to may be cut short */
-    FLOAT_EMBEDDED = 1 << 6,    /* the embedded profile's bounds */
-    FLOAT_EXACT_DIVIDE = 1 << 7 /* division and sqrt are correctly rounded */
+    FLOAT_FLUSHES = 1 << 0,      /* denormals may become zero */
+    FLOAT_TRUNCATES = 1 << 1,    /* it need not round to nearest */
+    FLOAT_FINITE = 1 << 2,       /* infinities and NaNs may be anything */
+    FLOAT_NO_SIGN = 1 << 3,      /* the sign of a zero means nothing */
+    FLOAT_UNSAFE = 1 << 4,       /* algebra may be used, and builtins have the relaxed bounds */
+    FLOAT_ROUGH_MAD = 1 << 5,    /* a product that is added to may be cut short */
+    FLOAT_EMBEDDED = 1 << 6,     /* the embedded profile's bounds */
+    FLOAT_EXACT_DIVIDE = 1 << 7, /* division and sqrt are correctly rounded */
+    FLOAT_UNBOUNDED = 1 << 8,    /* unsafe math, where OpenCL had no bounds for it yet */
 };
 
 /* The structures have no padding. */

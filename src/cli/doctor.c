@@ -104,7 +104,8 @@ static void check_checker(struct checkup *c, struct checker *checker)
     if (v->answer == CHECK_VALID)
         note(c, "checker", HEALTH_OK, NULL, "runs a trivial kernel");
     else
-        note(c, "checker", HEALTH_PROBLEM, v->why, "cannot check kernels for undefined behaviour");
+        note(c, "checker", HEALTH_PROBLEM, checker->missing ? checker->missing : v->why,
+             "cannot check kernels for undefined behaviour");
 }
 
 static void check_syntax(struct checkup *c, struct parser *parser)

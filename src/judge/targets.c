@@ -16,8 +16,8 @@ int targets_check(struct runs *h, const struct target *target, struct check **re
 static char *key_of(const struct runs *h, const struct target *t)
 {
     struct buf key = { 0 };
-    buf_addf(&key, "%u %u %u %d %d %d", t->freedom[0], t->freedom[1], t->freedom[2],
-             t->keeps_denormals, t->narrow_addresses, t->single_literals);
+    buf_addf(&key, "%u %u %u %d %d %d %d", t->freedom[0], t->freedom[1], t->freedom[2],
+             t->keeps_denormals, t->narrow_addresses, t->single_literals, t->before_2_0);
     for (size_t i = 0; t->execution && i < h->c->n_launches; i++)
         buf_addf(&key, " %u", target_sub_group_size(t, i));
     for (size_t i = 0; t->macros && i < t->macros->count; i++)

@@ -20,13 +20,13 @@ static void try_setting(void *context, size_t i)
     struct experiment *x = context;
     struct oracle *o = x->oracle;
     const char *setting = x->settings.items[i];
-    struct candidate view = *x->candidate;
-    const struct job job = { .c = view.c,
+    const struct job job = { .c = x->candidate->c,
                              .options = setting[0] == '-' ? setting : NULL,
                              .env = setting[0] == '-' ? NULL : setting };
     for (uint32_t run = 0; run < o->tries * (o->tries > 1 ? 2 : 1); run++) {
         AUTO_EXECUTION *e = NULL;
-        x->trials[i] = oracle_run(o, job, &e, NULL) < 0 ? TRIAL_UNKNOWN : oracle_weigh(o, &view, e);
+        x->trials[i] =
+            oracle_run(o, job, &e, NULL) < 0 ? TRIAL_UNKNOWN : oracle_peek(o, x->candidate, e);
         if (x->trials[i] != TRIAL_RIGHT)
             return;
     }

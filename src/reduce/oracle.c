@@ -183,6 +183,14 @@ enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct exec
     return failure_likeness(f, &seen) == LIKENESS_SAME ? TRIAL_SAME : TRIAL_OTHER;
 }
 
+enum trial oracle_peek(struct oracle *o, const struct candidate *k, const struct execution *e)
+{
+    struct candidate view = { .c = k->c, .check = k->check };
+    const enum trial trial = oracle_weigh(o, &view, e);
+    free(view.got);
+    return trial;
+}
+
 /* A hang under our short deadline may be slowness, and a wrong value has no name yet. */
 static void note_other_failure(struct oracle *o, const struct candidate *k,
                                const struct execution *e)
@@ -250,12 +258,8 @@ enum trial oracle_try_unoptimised(struct oracle *o, const struct candidate *k)
     const struct job job = { .c = k->c,
                              .options = "-cl-opt-disable",
                              .deadline_ms = deadline_of(o) };
-    struct candidate view = { .c = k->c, .check = k->check };
     AUTO_EXECUTION *e = NULL;
-    const enum trial trial =
-        oracle_run(o, job, &e, NULL) < 0 ? TRIAL_UNKNOWN : oracle_weigh(o, &view, e);
-    free(view.got);
-    return trial;
+    return oracle_run(o, job, &e, NULL) < 0 ? TRIAL_UNKNOWN : oracle_peek(o, k, e);
 }
 
 static void settle(struct oracle *o, struct candidate *k, const struct execution *e)

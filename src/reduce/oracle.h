@@ -45,6 +45,8 @@ void oracle_fit_steps(struct oracle *o, const struct candidate *k);
 int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error);
 /* The trial of an admitted candidate, from an execution of it. Sets its spot. */
 enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct execution *e);
+/* The same without a mark on the candidate, so that threads may share it. */
+enum trial oracle_peek(struct oracle *o, const struct candidate *k, const struct execution *e);
 /* Takes a candidate that has only its case through every gate. */
 enum trial oracle_try(struct oracle *o, struct candidate *k);
 /* Whether that driver runs an admitted candidate to the end, with allowed results. */

@@ -30,6 +30,14 @@ K { float x = as_float(in[1]); out[0] = x != x; } // open rounding
 // @ allows 0 0 1
 
 // # unsafe math has no bound for a tiny dividend or a huge divisor
-K { out[0] = as_int(1.0e-30f / in[2]), out[1] = as_int(in[2] / 1.0e30f), out[2] = as_int(1.0e-9f / in[2]); } // open unsafe-math
+K { out[0] = as_int(1.0e-30f / in[2]), out[1] = as_int(in[2] / 1.0e30f); // open unsafe-math
+    out[2] = as_int(1.0e-9f / in[2]); } // open rounding
 // @ options -cl-unsafe-math-optimizations
 // @ free 2
+
+// # before OpenCL 2.0 unsafe math has no bounds at all
+K { float x = in[2]; out[0] = as_int(x * 3 + 1), out[1] = as_int(x / 3), out[2] = as_int(exp(x)), out[3] = in[2]; } // open unsafe-math
+// @ options -cl-fast-relaxed-math
+// @ device 1.2
+// @ more
+// @ free 3

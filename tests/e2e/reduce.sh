@@ -268,8 +268,10 @@ test_it_says_why_there_is_nothing_to_reduce() {
     cp "$KERNELS/vector-add.cl" k.cl
     expect_status 2 bugctl reduce k.cl --driver oclgrind -o ./k.cl
     expect_text err 'k.cl is an input'
-    expect_status 2 bugctl reduce k.cl --driver oclgrind -o results/
-    expect_text err 'give the name of a file'
+    mkdir results
+    cp k.cl results/case.cl
+    expect_status 2 bugctl reduce results/case.cl --driver oclgrind -o results/
+    expect_text err 'case.cl is an input'
     expect_status 2 bugctl reduce k.cl --driver oclgrind -o /proc/self/small.cl
     expect_text err 'small.cl: cannot write'
 }

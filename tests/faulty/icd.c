@@ -68,6 +68,8 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t r
         return faulty_answer_text("Faulty test device", room, to, ret_length);
     if (name == CL_DRIVER_VERSION)
         return faulty_answer_text(setting("FAULTY_VERSION", "1.0"), room, to, ret_length);
+    if (name == CL_DEVICE_VERSION && getenv("FAULTY_OPENCL"))
+        return faulty_answer_text(setting("FAULTY_OPENCL", ""), room, to, ret_length);
     if (name == CL_DEVICE_TYPE && getenv("FAULTY_GPU"))
         return answer(&gpu, sizeof gpu, room, to, ret_length);
     return real.clGetDeviceInfo(device, name, room, to, ret_length);

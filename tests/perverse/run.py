@@ -31,8 +31,10 @@ def configuration(build: pathlib.Path) -> str:
     return "".join(f"[driver {name}]\ndisabled = yes\n" for name in others) + (
         f"[driver perverse]\nicd = {build}/tests/faulty/faulty.so\n"
         "env = FAULTY_RULE_1=perverse\nenv = FAULTY_RULE_2=move\n"
+        "env = FAULTY_OPENCL=OpenCL 2.0\n"  # unsafe math has no bounds before that
         f"[driver twin]\nicd = {build}/tests/faulty/faulty.so\n"
-        "env = FAULTY_RULE_1=perverse\nenv = FAULTY_PLATFORM=Twin\n")
+        "env = FAULTY_RULE_1=perverse\nenv = FAULTY_PLATFORM=Twin\n"
+        "env = FAULTY_OPENCL=OpenCL 2.0\n")
 
 
 def run(build: pathlib.Path, folder: pathlib.Path, seeds: range, jobs: int) -> list[Trial]:

@@ -201,7 +201,8 @@ static size_t count_surviving(const char *root, const char *folder)
     for (size_t i = 0; i < files.count; i++) {
         AUTO_CASE *c = load(files.items[i]);
         AUTO_FREE char *text = case_write(c);
-        assert_null(strstr(text, GUARD));
+        /* piglit would take a sub-buffer for a buffer of its own. */
+        assert_int_equal(strstr(text, GUARD) != NULL, strstr(text, "#@ alias") != NULL);
         assert_survives(c);
     }
     return files.count;

@@ -9,7 +9,7 @@
  * left out. Lines that start with "// @" say more:
  *   options TEXT              the build options
  *   launch GLOBAL LOCAL       instead of 8 and 4; a sub-group has 4 work-items
- *   device WORD               denormals, embedded or 32-bit
+ *   device WORD               denormals, embedded, 32-bit or 1.2
  *   image ORDER TYPE BYTES... of both images, and the bytes that repeat in `picture`
  *   more                      the same kind may be found on other lines too
  *   too-large
@@ -143,6 +143,7 @@ static struct check *run(const struct kernel_case *c, struct check_options optio
         str_eq(device, "embedded") ? FLOAT_EMBEDDED | FLOAT_TRUNCATES | FLOAT_FINITE : 0;
     struct launch_result sub_groups = { .sub_group_size = 4 };
     const struct target target = { .freedom = { embedded, embedded, embedded },
+                                   .before_2_0 = str_eq(device, "1.2"),
                                    .keeps_denormals = str_eq(device, "denormals"),
                                    .narrow_addresses = str_eq(device, "32-bit"),
                                    .execution = &(struct execution){ .launches = &sub_groups,

@@ -155,13 +155,17 @@ bool real_widen_float(struct span *s, double ulps)
 struct lane real_write(struct item *item, const struct op *op, uint32_t width,
                        const struct real_result *r)
 {
+    const uint32_t freedom = item_freedom(item, width);
+    if (freedom & FLOAT_UNBOUNDED)
+        return real_any(op, width, format_round_slowly(width, r->value, r->rounding),
+                        BECAUSE(op, "unsafe-math",
+                                "has no bound on its error under unsafe math before OpenCL 2.0"));
     struct span quick = { (double)r->lo, (double)r->hi };
     const double ours = (double)r->value;
     if (width == 32 && r->ulps >= 1 && r->absolute == 0 && ours >= quick.lo && ours <= quick.hi &&
         real_widen_float(&quick, r->ulps))
         return within(format_encode(32, ours), quick.lo, quick.hi,
                       r->cause ? r->cause : real_rounded_cause(op));
-    const uint32_t freedom = item_freedom(item, width);
     const double value = format_round_slowly(width, r->value, r->rounding);
     const uint64_t bits = format_encode(width, value);
     if (isnan(value) && freedom & FLOAT_FINITE)
