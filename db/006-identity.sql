@@ -23,6 +23,14 @@ INSERT INTO keys
     FROM untyped_keys ORDER BY rowid;
 DROP TABLE untyped_keys;
 
+CREATE INDEX reproducers_reduced ON reproducers (reduced_id) WHERE reduced_id NOT NULL;
+
+-- The name of the file that it was last read from, without its folder.
+ALTER TABLE cases ADD COLUMN file TEXT;
+CREATE INDEX cases_file ON cases (file) WHERE file NOT NULL;
+-- The line that makes it invalid, counted from the end of its text, where the header moves nothing.
+ALTER TABLE cases ADD COLUMN flaw INTEGER;
+
 -- The files that cases were added from. Adding one again, with the same flags, replaces its case.
 CREATE TABLE additions (
     path    TEXT NOT NULL,

@@ -13,13 +13,13 @@ const STATUSES = ['open', 'regressed', 'new', 'fixed', 'duplicate', 'ignored'];
 const FILTERS = ['q', 'driver', 'outcome', 'status', 'since', 'until'];
 
 /**
- * @param {Search['statuses']} counts
+ * @param {Search} found
  * @returns {HTMLElement}
  */
-function statusTabs(counts) {
+function statusTabs({ statuses, all }) {
   const chosen = parameter('status').split(',');
   const tabs = ['', ...STATUSES].map((status) => {
-    const n = counts.reduce((sum, c) => sum + (!status || c.status === status ? c.count : 0), 0);
+    const n = status ? (statuses.find((c) => c.status === status)?.count ?? 0) : all;
     return h(
       'a',
       {
@@ -106,15 +106,16 @@ function bugTable(bugs) {
 /** @returns {Promise<Child>} */
 async function drawResults() {
   const query = forwarded([...FILTERS, 'sort']);
-  const { bugs, total, statuses } = /** @type {Search} */ (await get('search', query));
+  const found = /** @type {Search} */ (await get('search', query));
+  const { bugs, total } = found;
   if (bugs.length) {
     const more = Number(query.get('offset')) + bugs.length < total;
-    return [statusTabs(statuses), bugTable(bugs), pager(bugs.length, more, total)];
+    return [statusTabs(found), bugTable(bugs), pager(bugs.length, more, total)];
   }
   if (!total && !FILTERS.some(parameter))
     return empty('No bugs so far. `bugctl add FILE` gives the daemon a kernel that you suspect.');
   return [
-    statusTabs(statuses),
+    statusTabs(found),
     empty('No bug matches. ', h('a', { href: '/bugs' }, 'Show all bugs'), '.'),
   ];
 }
@@ -128,7 +129,7 @@ export async function bugsPage() {
     title('Bugs'),
     await listing(
       [
-        searchField('Search titles and case names'),
+        searchField('Search titles, cases and files'),
         choice('Driver', 'driver', [['', 'any'], ...drivers.map((d) => [d.driver])]),
         choice('Outcome', 'outcome', [['', 'any'], ...FAILURES.map((outcome) => [outcome])]),
         choice('Found', 'since', [

@@ -15,7 +15,7 @@ import { empty, section, table, title } from './widgets.js';
 function explanation(o) {
   return joined(
     [
-      o.bug ? bugLink(o.bug, `bug #${o.bug}`) : o.verdict !== 'ok' && badge(o.verdict),
+      o.bug ? bugLink(o.bug, `bug #${o.bug}`) : o.verdict && o.verdict !== 'ok' && badge(o.verdict),
       o.detail,
       o.failures > 0 && o.failures < o.runs && quiet(`in ${o.failures} of ${o.runs} runs`),
     ],
@@ -46,14 +46,32 @@ function outcomeTable(outcomes) {
 }
 
 /**
+ * @param {string} text
+ * @param {?number} line that makes it invalid
+ * @returns {Child}
+ */
+function markedText(text, line) {
+  return [
+    line &&
+      h(
+        'p',
+        { class: 'quiet' },
+        `What makes it invalid is on line ${line} of this copy, which has a header of its own.`,
+      ),
+    code(text, (i) => (i + 1 === line ? 'mark' : 'span')),
+  ];
+}
+
+/**
  * @param {string} id
  * @returns {Promise<Child>}
  */
 export async function casePage(id) {
   const c = /** @type {Case} */ (await get(`cases/${id}`));
+  const invalid = c.outcomes.some((o) => o.verdict === 'invalid-kernel');
   return [
     title(c.name),
-    h('p', { class: 'quiet' }, `Case ${id} · ${c.origin}`),
+    h('p', { class: 'quiet' }, joined([`Case ${id}`, c.origin, c.file], ' · ')),
     c.suspect &&
       h(
         'p',
@@ -69,7 +87,7 @@ export async function casePage(id) {
               ? 'The case was removed.'
               : `Only its seed is kept; \`bugctl generate --seed ${c.seed}\` writes it again.`,
           )
-        : h('div', { class: 'whole' }, code(c.text)),
+        : h('div', { class: 'whole' }, markedText(c.text, invalid ? c.invalid_line : null)),
     ),
   ];
 }

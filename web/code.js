@@ -51,7 +51,7 @@ export function plain(text) {
 
 /**
  * @param {string} source
- * @param {(line: number) => 'del' | 'ins' | 'span'} [tagOf] marks changed lines, counted from 0
+ * @param {(line: number) => 'del' | 'ins' | 'mark' | 'span'} [tagOf] marks lines, counted from 0
  * @returns {HTMLElement}
  */
 export function code(source, tagOf = () => 'span') {

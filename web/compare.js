@@ -1,7 +1,7 @@
 // Two driver builds side by side: the bugs and the outcomes that differ, then the builds themselves.
 import { get } from './api.js';
 import { h } from './dom.js';
-import { badge, bugLink, caseLink, joined, number, quiet } from './format.js';
+import { badge, bugLink, caseLink, number, outcomeBadge, quiet } from './format.js';
 import { buildFacts } from './history.js';
 import { choice, forwarded, listing, pager, parameter, urlWith } from './listing.js';
 import { empty, section, table, title } from './widgets.js';
@@ -37,7 +37,9 @@ function bugsSection(bugs) {
  * @param {number} offset
  * @returns {HTMLElement}
  */
-function casesSection({ cases, counts }, offset) {
+function casesSection({ builds, cases, counts }, offset) {
+  const isUpdate = builds[0].driver === builds[1].driver;
+  const heads = isUpdate ? ['From', 'To'] : builds.map((build) => build.driver);
   const total = counts.broke + counts.changed + counts.fixed;
   if (!total)
     return section(
@@ -49,19 +51,18 @@ function casesSection({ cases, counts }, offset) {
     h(
       'p',
       { class: 'summary' },
-      Object.entries(counts).map(([change, n]) => n > 0 && badge(change, `${number(n)} ${change}`)),
+      // Nothing broke or was fixed between two drivers.
+      Object.entries(isUpdate ? counts : { differ: total }).map(
+        ([change, n]) => n > 0 && badge(change, `${number(n)} ${change}`),
+      ),
     ),
     table(
       'Cases',
       [
         { head: 'Case', class: 'half', cell: caseLink },
-        { head: 'From', cell: (c) => badge(c.from) },
-        { head: 'To', cell: (c) => badge(c.to) },
-        {
-          head: 'Detail',
-          class: 'half extra',
-          cell: (c) => joined([c.bug && bugLink(c.bug), quiet(c.detail)], ' '),
-        },
+        { head: heads[0], cell: (c) => outcomeBadge(c.from, c.from_bug) },
+        { head: heads[1], cell: (c) => outcomeBadge(c.to, c.to_bug) },
+        { head: 'Detail', class: 'half extra', cell: (c) => quiet(c.detail) },
       ],
       cases,
     ),
@@ -134,7 +135,7 @@ export async function comparePage() {
   }
   const [from, to] = defaultPair(builds).map((build) => String(build.build));
   history.replaceState(
-    null,
+    history.state,
     '',
     urlWith({
       from: parameter('from') || from,

@@ -13,15 +13,20 @@ import { facts, section, table } from './widgets.js';
  * @returns {HTMLElement}
  */
 function windowTable({ start, expected, actual, differs }) {
+  // Only large unsigned values come in hexadecimal.
+  const hex = [...expected, ...actual].some((text) => /^0x[\da-f]+$/.test(text));
+  /** @type {(text: string) => HTMLElement} */
+  const value = (text) =>
+    h('code', {}, hex && /^\d+$/.test(text) ? `0x${BigInt(text).toString(16)}` : text);
   return table(
     'Expected and actual',
     [
       { head: 'Element', class: 'number', cell: (i) => quiet(start + i) },
-      { head: 'Expected', class: 'number', cell: (i) => h('code', {}, expected[i]) },
+      { head: 'Expected', class: 'number', cell: (i) => value(expected[i]) },
       {
         head: 'Actual',
         class: 'number',
-        cell: (i) => h(differs[i] ? 'mark' : 'span', {}, h('code', {}, actual[i])),
+        cell: (i) => h(differs[i] ? 'mark' : 'span', {}, value(actual[i])),
       },
       { head: 'Result', cell: (i) => (differs[i] ? badge('wrong', 'differs') : quiet('same')) },
     ],
@@ -82,13 +87,31 @@ export function mismatchSection(m) {
 }
 
 /**
+ * @param {string} driver one that passes
+ * @param {string[]} votes
+ * @param {Record<string, string>} stacks
+ * @returns {string} why it is not among the votes, if it is not
+ */
+function abstention(driver, votes, stacks) {
+  if (!votes.length || votes.includes(driver)) return '';
+  const voter = votes.find((name) => stacks[name] && stacks[name] === stacks[driver]);
+  return voter
+    ? `no vote of its own: it shares its compiler with ${voter}`
+    : 'no vote: it has no result for what is in dispute';
+}
+
+/**
  * @param {Report} report
+ * @param {Record<string, string>} stacks of each driver
  * @returns {HTMLElement}
  */
-export function driversSection(report) {
+export function driversSection(report, stacks) {
+  /** @type {(d: Report['others'][number]) => string} */
+  const detail = (d) =>
+    d.detail || (d.outcome === 'pass' ? abstention(d.driver, report.votes, stacks) : '');
   const own = {
     driver: report.driver,
-    version: report.builds.tested?.version,
+    version: report.builds.tested?.version ?? null,
     outcome: report.outcome,
     detail: 'this bug',
   };
@@ -99,7 +122,7 @@ export function driversSection(report) {
       [
         { head: 'Driver', cell: (d) => [h('strong', {}, d.driver), ' ', quiet(d.version)] },
         { head: 'Outcome', cell: (d) => badge(d.outcome) },
-        { head: 'Detail', class: 'wide', cell: (d) => quiet(d.detail) },
+        { head: 'Detail', class: 'wide', cell: (d) => quiet(detail(d)) },
       ],
       [own, ...report.others],
     ),

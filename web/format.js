@@ -16,7 +16,7 @@ const LOOKS = /** @type {[tone: string, sign: string, words: string][]} */ ([
   ['bad', '↺', 'regressed'],
   ['warn', '○', 'new found pending held'],
   ['warn', '?', 'inconclusive'],
-  ['warn', '△', 'invalid-kernel changed absent stopped'],
+  ['warn', '△', 'invalid-kernel changed differ absent stopped'],
   ['busy', '▸', 'sweeping fuzzing reducing retesting delivering starting'],
   ['plain', '=', 'duplicate'],
 ]);
@@ -123,6 +123,15 @@ export function buildName(build) {
  */
 export function bugLink(id, text = `#${id}`) {
   return h('a', { href: `/bugs/${id}` }, text);
+}
+
+/**
+ * @param {string} outcome
+ * @param {?number} bug
+ * @returns {HTMLElement} a link, if it shows a bug
+ */
+export function outcomeBadge(outcome, bug) {
+  return bug ? h('a', { href: `/bugs/${bug}` }, badge(outcome, `${outcome} #${bug}`)) : badge(outcome);
 }
 
 /**

@@ -22,7 +22,7 @@ const SETS = ['swept', 'generated', 'reduced'];
 function cell(row, build) {
   const o = row.outcomes.find((outcome) => outcome.build === build.build);
   if (!o) return quiet('not run');
-  const word = UNFILED.includes(o.verdict) ? o.verdict : o.outcome;
+  const word = UNFILED.find((verdict) => verdict === o.verdict) ?? o.outcome;
   if (word === 'pass') return badge(word);
   return h(
     'a',
@@ -77,6 +77,16 @@ async function drawResults() {
   const query = gridQuery();
   const [grid, hint] = await Promise.all([get('grid', query), elsewhere(query)]);
   const { builds, cases, more } = /** @type {Grid} */ (grid);
+  const unknown = (query.get('driver') ?? '')
+    .split(/[, ]/)
+    .filter((name) => name && !builds.some((build) => build.driver === name));
+  if (unknown.length) {
+    return empty(
+      `No driver named ${unknown.join(' or ')} has been tested here. `,
+      h('a', { href: urlWith({ driver: '' }) }, 'Show all drivers'),
+      '.',
+    );
+  }
   if (!cases.length) return [hint, noCases()];
   const columns = builds.map((build) => ({
     head: [build.driver, h('div', { class: 'quiet extra' }, build.version)],
@@ -106,7 +116,7 @@ export async function gridPage() {
     title('Grid'),
     await listing(
       [
-        searchField('Search case names'),
+        searchField('Search the names of cases and their files'),
         choice('Show', 'show', [['', 'all'], ...shown.map((word) => [word])]),
         choice('Driver', 'driver', [['', 'all'], ...builds.map((build) => [build.driver])]),
         choice('Cases', 'set', SETS.map((set, i) => [i ? set : '', set])),

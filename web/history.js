@@ -23,16 +23,17 @@ import { empty, facts, section, table } from './widgets.js';
 
 /**
  * @param {Report} report
+ * @param {Context} context
  * @returns {HTMLElement}
  */
-export function reductionSection({ reduction: r, status, note }) {
+export function reductionSection({ reduction: r, driver }, { pending }) {
   if (!r) {
     return section(
       'Reduction',
       empty(
-        status === 'new' && !note
+        pending
           ? 'Not reduced yet. A running `clbugd` gets to it after its sweep.'
-          : 'Not reduced. `bugctl reduce case.cl --driver NAME -o OUT` tries again.',
+          : `Not reduced. \`bugctl reduce case.cl --driver ${driver} -o OUT\` tries again.`,
       ),
     );
   }
@@ -83,22 +84,25 @@ export function buildsSection(builds) {
 
 /**
  * @param {Report} report
+ * @returns {Child}
+ */
+function whyNotFiled({ id, status, duplicate_of: original }) {
+  if (original) return ['A duplicate is not filed: ', bugLink(original), ' stands for it.'];
+  if (status === 'new') return 'A bug is filed once it has been reduced.';
+  return prose(
+    status === 'ignored'
+      ? `An ignored bug is not filed. \`bugctl reopen ${id}\` undoes that.`
+      : 'Not filed anywhere. A `[tracker]` section in the configuration files each bug.',
+  );
+}
+
+/**
+ * @param {Report} report
  * @param {Context['messages']} messages
  * @returns {HTMLElement}
  */
 export function trackersSection(report, messages) {
-  if (!messages.length) {
-    return section(
-      'Trackers',
-      h(
-        'p',
-        { class: 'quiet' },
-        report.status === 'new'
-          ? 'A bug is filed once it has been reduced.'
-          : prose('Not filed anywhere. A `[tracker]` section in the configuration files each bug.'),
-      ),
-    );
-  }
+  if (!messages.length) return section('Trackers', h('p', { class: 'quiet' }, whyNotFiled(report)));
   return section(
     'Trackers',
     table(
@@ -145,7 +149,7 @@ export function eventsSection(events) {
  * @param {Context} context
  * @returns {HTMLElement}
  */
-export function casesSection(report, { cases, duplicates, hosts }) {
+export function casesSection(report, { cases, duplicates, n_duplicates: all, hosts }) {
   const byHost = hosts.map(({ host, hits }) => `${number(hits)} on ${host}`);
   return section(
     'Cases that hit it',
@@ -153,12 +157,14 @@ export function casesSection(report, { cases, duplicates, hosts }) {
     h(
       'ul',
       {},
-      cases.map((c) => h('li', {}, caseLink(c), ' ', quiet(c.origin))),
+      cases.map((c) => h('li', {}, caseLink(c), ' ', quiet(joined([c.origin, c.file], ' · ')))),
       report.hits > cases.length &&
         h('li', {}, quiet(`and ${number(report.hits - cases.length)} more`)),
       duplicates.map((d) =>
         h('li', {}, bugLink(d.id, `#${d.id} ${d.title}`), ' ', quiet('a duplicate')),
       ),
+      all > duplicates.length &&
+        h('li', {}, quiet(`and ${count(all - duplicates.length, 'more duplicate')}`)),
     ),
   );
 }

@@ -2,6 +2,7 @@
 // follow without a reload, so typing is not interrupted and Back undoes each step.
 import { h, redraw } from './dom.js';
 import { number } from './format.js';
+import { returnToPlace } from './place.js';
 import { failure } from './widgets.js';
 
 /** @typedef {import('./dom.js').Child} Child */
@@ -132,6 +133,10 @@ function showParameters(form) {
 function followForm(form, update) {
   let timer = 0;
   let typing = false;
+  addEventListener('popstate', () => {
+    clearTimeout(timer);
+    typing = false;
+  });
   form.addEventListener('submit', (event) => event.preventDefault());
   form.addEventListener('focusout', () => (typing = false));
   form.addEventListener('input', (event) => {
@@ -193,7 +198,7 @@ export async function listing(fields, draw) {
   };
   followForm(form, update);
   followLinks(results, followUrl);
-  addEventListener('popstate', followUrl);
+  addEventListener('popstate', () => followUrl().then(returnToPlace));
   await followUrl();
   return [form, results];
 }

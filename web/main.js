@@ -6,6 +6,7 @@ import { comparePage } from './compare.js';
 import { fill, h } from './dom.js';
 import { gridPage } from './grid.js';
 import { overviewPage } from './overview.js';
+import { keepPlace, returnToPlace } from './place.js';
 import { empty, failure, title } from './widgets.js';
 
 /** @typedef {import('./dom.js').Child} Child */
@@ -25,6 +26,8 @@ const PAGES = [
 
 /** @returns {Promise<Child>} */
 async function drawPage() {
+  if (/^\/\w.*\/$/.test(location.pathname))
+    history.replaceState(null, '', location.pathname.slice(0, -1) + location.search);
   for (const { path, under, name, draw } of PAGES) {
     const match = path.exec(location.pathname);
     if (!match) continue;
@@ -37,4 +40,6 @@ async function drawPage() {
 drawPage().then((content) => {
   const main = document.querySelector('main');
   if (main) fill(main, content).removeAttribute('aria-busy');
+  returnToPlace();
+  keepPlace();
 });

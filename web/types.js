@@ -88,7 +88,7 @@
  */
 
 /**
- * @typedef {{bugs: BugRow[], total: number, drivers: {driver: string}[],
+ * @typedef {{bugs: BugRow[], total: number, all: number, drivers: {driver: string}[],
  *   statuses: {status: string, count: number}[]}} Search
  */
 
@@ -152,7 +152,10 @@
 /**
  * @typedef {object} Context
  * @property {(Build & {result: ?string, present: boolean})[]} builds
- * @property {{case: number, name: string, origin: string}[]} cases
+ * @property {{case: number, name: string, file: ?string, origin: string}[]} cases
+ * @property {boolean} pending
+ * @property {Record<string, string>} stacks
+ * @property {number} n_duplicates
  * @property {{id: number, title: string}[]} duplicates
  * @property {{host: string, hits: number}[]} hosts
  * @property {{event: string, at: string, version: ?string, detail: ?string}[]} events
@@ -160,12 +163,13 @@
  *   url: ?string}[]} messages
  */
 
-/** @typedef {{build: number, outcome: string, verdict: string, detail: string, bug: ?number}} Cell */
+/** @typedef {{build: number, outcome: string, verdict: ?string, detail: string, bug: ?number}} Cell */
 /** @typedef {{case: number, name: string, outcomes: Cell[]}} GridRow */
 /** @typedef {{builds: Build[], cases: GridRow[], more: boolean}} Grid */
 
 /**
  * @typedef {{name: string, origin: string, seed: ?number, text: ?string, suspect: boolean,
+ *   file: ?string, invalid_line: ?number,
  *   outcomes: (Build & Cell & {at: string, runs: number, failures: number})[]}} Case
  */
 
@@ -174,7 +178,7 @@
  * @property {DescribedBuild[]} builds
  * @property {{broke: number, changed: number, fixed: number}} counts
  * @property {{case: number, name: string, change: string, from: string, to: string,
- *   detail: string, bug: ?number}[]} cases
+ *   detail: string, from_bug: ?number, to_bug: ?number}[]} cases
  * @property {{id: number, title: string, status: string, change: string}[]} bugs
  */
 

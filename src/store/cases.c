@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <inttypes.h>
 
+#include "base/file.h"
+#include "case/source.h"
 #include "store/life.h"
 #include "store/private.h"
 
@@ -124,6 +126,40 @@ int cases_put_file(struct store *store, const struct kernel_case *c, const struc
     return sql_commit(&t, error);
 }
 
+int cases_set_file(struct store *store, int64_t id, const char *path, struct error *error)
+{
+    return sql_do(store,
+                  SQL("UPDATE cases SET file = ?2 WHERE id = ?1 AND ?2 NOT NULL AND file IS NOT ?2",
+                      SQL_INT(id), SQL_TEXT(path ? path_base(path) : NULL)),
+                  error);
+}
+
+/* Its own file and those that it includes may all have a line of that number. */
+static bool is_flaw(const struct kernel_case *c, uint32_t line, const struct result *result)
+{
+    const char *file;
+    if (case_locate(c, line, &file) != result->line)
+        return false;
+    AUTO_FREE char *place = line_describe(line, c);
+    return str_starts(result->detail, place) && result->detail[strlen(place)] == ':';
+}
+
+int cases_set_flaw(struct store *store, int64_t id, const struct kernel_case *c,
+                   const struct result *result, struct error *error)
+{
+    const char *end = c->source + strlen(c->source);
+    while (end > c->source && strchr(" \t\n", end[-1]))
+        end--;
+    const uint32_t last = source_line(c->source, end);
+    uint32_t line = last;
+    while (line > 0 && !is_flaw(c, line, result))
+        line--;
+    return sql_do(store,
+                  SQL("UPDATE cases SET flaw = ?2 WHERE id = ?1 AND flaw IS NOT ?2", SQL_INT(id),
+                      SQL_ID(line ? last - line + 1 : 0)),
+                  error);
+}
+
 int cases_get(struct store *store, int64_t id, struct kernel_case **ret,
               struct case_record *ret_record, struct error *error)
 {
@@ -149,6 +185,7 @@ int cases_add(struct store *store, const struct kernel_case *c, struct addition 
     struct case_record record = { 0 };
     AUTO_TRANSACTION t = sql_begin(store);
     cases_put(store, c, ORIGIN_ADDED, 0, &record, NULL);
+    cases_set_file(store, record.id, addition->path, NULL);
     const int added =
         sql_run(store,
                 SQL("UPDATE cases SET added_at = unixepoch() WHERE id = ? AND added_at IS NULL",

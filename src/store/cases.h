@@ -34,6 +34,11 @@ int cases_put(struct store *store, const struct kernel_case *c, enum origin orig
  */
 int cases_put_file(struct store *store, const struct kernel_case *c, const struct strings *folders,
                    struct case_record *ret, struct error *error);
+/* So that a search for the file's name finds the case. `path` may be NULL. */
+int cases_set_file(struct store *store, int64_t id, const char *path, struct error *error);
+/* Keeps which line of the stored text an `invalid-kernel` result is about. */
+int cases_set_flaw(struct store *store, int64_t id, const struct kernel_case *c,
+                   const struct result *result, struct error *error);
 /* What the `size` column holds. */
 size_t cases_size(const struct kernel_case *c);
 int cases_get(struct store *store, int64_t id, struct kernel_case **ret,

@@ -126,6 +126,11 @@ static json_t *page_of(const struct comparison *c, const struct filter *page)
     return rows;
 }
 
+/* The bug that the case `c` last showed on a build. */
+#define BUG_ON(build)                                                                 \
+    "(SELECT " BUG_OF_OUTCOME " FROM latest l JOIN outcomes o ON o.id = l.outcome_id" \
+    " WHERE l.case_id = c.id AND l.build_id = " build ")"
+
 static void add_cases(struct view *view, int64_t from, int64_t to, const struct filter *page)
 {
     AUTO(comparison_clear) struct comparison c = { 0 };
@@ -138,13 +143,16 @@ static void add_cases(struct view *view, int64_t from, int64_t to, const struct 
     json_object_set_new(view->object, "counts", counts);
 
     json_auto_t *rows = page_of(&c, page);
-    view_rows(view, "cases",
-              SQL("SELECT c.id AS \"case\", c.name, value ->> 1 AS change, value ->> 2 AS \"from\","
-                  " value ->> 3 AS \"to\", o.detail, " BUG_OF_OUTCOME " AS bug FROM json_each(?3)"
-                  " CROSS JOIN cases c ON c.id = value ->> 0 CROSS JOIN latest l"
-                  " ON l.case_id = c.id AND l.build_id = iif(value ->> 3 = 'pass', ?1, ?2)"
-                  " CROSS JOIN outcomes o ON o.id = l.outcome_id ORDER BY key",
-                  SQL_INT(from), SQL_INT(to), SQL_JSON(rows)));
+    view_rows(
+        view, "cases",
+        SQL("SELECT c.id AS \"case\", c.name, value ->> 1 AS change, value ->> 2 AS \"from\","
+            " value ->> 3 AS \"to\", o.detail, " BUG_OF_OUTCOME " AS bug,"
+            " " BUG_ON("?1") " AS from_bug, " BUG_ON(
+                "?2") " AS to_bug FROM json_each(?3)"
+                      " CROSS JOIN cases c ON c.id = value ->> 0 CROSS JOIN latest l"
+                      " ON l.case_id = c.id AND l.build_id = iif(value ->> 3 = 'pass', ?1, ?2)"
+                      " CROSS JOIN outcomes o ON o.id = l.outcome_id ORDER BY key",
+            SQL_INT(from), SQL_INT(to), SQL_JSON(rows)));
 }
 
 int compare_choices(struct store *store, json_t **ret, struct error *error)

@@ -21,7 +21,8 @@ static const char update_known[] =
     " FROM source.cases s WHERE s.digest = c.digest AND (" BETTER_TEXT " OR " EARLIER_ORIGIN
     " OR s.private < c.private OR " NEWLY_ADDED " OR (s.seed NOT NULL AND c.seed IS NULL))";
 
-#define COLUMNS "digest, name, origin, private, size, added_at, suspect, seed, switches, text"
+#define COLUMNS \
+    "digest, name, origin, private, size, added_at, suspect, seed, switches, text, file, flaw"
 
 static const char insert_unknown[] =
     "INSERT INTO cases (" COLUMNS ") SELECT " COLUMNS " FROM source.cases s"

@@ -1,6 +1,7 @@
 #include "store/outcomes.h"
 
 #include "base/stop.h"
+#include "store/cases.h"
 #include "store/failures.h"
 #include "store/private.h"
 
@@ -15,6 +16,8 @@ int outcomes_record(struct store *store, const struct observation *seen, struct 
     AUTO_TRANSACTION t = sql_begin(store);
     if (result->verdict == VERDICT_DRIVER_BUG)
         filing = failure_file(store, seen);
+    if (result->verdict == VERDICT_INVALID_KERNEL)
+        cases_set_flaw(store, seen->case_id, seen->c, result, NULL);
     sql_do(store,
            SQL("INSERT INTO outcomes (case_id, build_id, outcome, phase, verdict, detail, runs,"
                " failures, duration_ms, bug_id, at, previous)"

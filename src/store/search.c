@@ -37,18 +37,54 @@ static void has_words(sqlite3_context *context, int count, sqlite3_value **value
     sqlite3_result_int(context, found);
 }
 
-void search_words(struct store *store, struct buf *query, const char *expression, const char *text)
+static bool is_blank(const char *text)
+{
+    return !text || !text[strspn(text, " \t")];
+}
+
+/* Adds the condition that each word of `text` occurs in the expression. */
+static void add_words(struct store *store, struct buf *query, const char *expression,
+                      const char *text)
 {
     AUTO_STRINGS words = { 0 };
     strings_split(&words, text, " \t");
-    if (!words.count)
-        return;
     /* If this fails, so does the query. */
     sqlite3_create_function(store->db, "has_words", 2, SQLITE_UTF8, NULL, has_words, NULL, NULL);
     AUTO_FREE char *line = strings_join(&words, " ");
-    buf_addf(query, " AND has_words(%s, ", expression);
+    buf_addf(query, "has_words(%s, ", expression);
     filter_quote(query, line);
     buf_addc(query, ')');
+}
+
+void search_cases(struct store *store, struct buf *query, const char *id, const char *text)
+{
+    if (is_blank(text))
+        return;
+    buf_adds(query, " AND (");
+    add_words(store, query, "name", text);
+    buf_addf(query, " OR +%s IN (SELECT id FROM cases WHERE file NOT NULL AND ", id);
+    add_words(store, query, "file", text);
+    buf_adds(query, "))");
+}
+
+static void add_bug_words(struct store *store, struct buf *query, const char *text)
+{
+    buf_adds(query, " AND (");
+    add_words(store, query, SEARCHED, text);
+    buf_adds(query, " OR +b.id IN (SELECT bug_id FROM members WHERE member_id IN"
+                    " (SELECT bug_id FROM hits WHERE case_id IN (SELECT id FROM cases WHERE true");
+    search_cases(store, query, "id", text);
+    buf_adds(query, "))))");
+}
+
+/*
+ * Fuzzing makes many duplicates that nobody ever saw as bugs. As in `bugctl list`, they show only
+ * when they are asked for.
+ */
+static bool shows_absorbed(const struct search *search)
+{
+    return !is_blank(search->text) ||
+           (search->filter.statuses && strings_has(search->filter.statuses, "duplicate"));
 }
 
 #define FOUND " b.id IN (SELECT value FROM json_each(?1))"
@@ -57,9 +93,10 @@ void search_words(struct store *store, struct buf *query, const char *expression
 static char *find_bugs(struct store *store, const struct search *search)
 {
     AUTO_BUF query = { 0 };
-    buf_adds(&query, "SELECT json_group_array(b.id) FROM bugs b WHERE NOT b.absorbed");
+    buf_adds(&query, "SELECT json_group_array(b.id) FROM bugs b WHERE true");
     filter_bugs(&query, &search->filter);
-    search_words(store, &query, SEARCHED, search->text);
+    if (!is_blank(search->text))
+        add_bug_words(store, &query, search->text);
     char *found = NULL;
     sql_string(store, SQL(buf_text(&query)), &found, NULL);
     return found;
@@ -76,9 +113,14 @@ static void add_counts(struct view *view, const struct search *search, const cha
     size_t i;
     const json_t *row;
     json_array_foreach (counts, i, row)
-        if (!filter_has(wanted) || strings_has(wanted, json_get_text(row, "status")))
+        if (filter_has(wanted) && strings_has(wanted, json_get_text(row, "status")))
             total += json_get_integer(row, "count");
-    json_object_set_new(view->object, "total", json_integer(total));
+    const json_int_t all =
+        sql_number(view->transaction.store,
+                   SQL("SELECT count(*) FROM bugs b WHERE" FOUND " AND (?2 OR NOT absorbed)",
+                       SQL_TEXT(found), SQL_INT(!is_blank(search->text))));
+    json_object_set_new(view->object, "all", json_integer(all));
+    json_object_set_new(view->object, "total", json_integer(filter_has(wanted) ? total : all));
 }
 
 static void add_page(struct view *view, const struct search *search, const char *found,
@@ -87,6 +129,7 @@ static void add_page(struct view *view, const struct search *search, const char 
     AUTO_BUF query = { 0 };
     buf_adds(&query, SELECT_BUG_ROWS " WHERE b.id IN (SELECT id FROM bugs b WHERE" FOUND);
     filter_words(&query, "b.status", search->filter.statuses);
+    buf_adds(&query, shows_absorbed(search) ? "" : " AND NOT b.absorbed");
     buf_adds(&query, order);
     filter_page(&query, &search->filter);
     buf_addf(&query, ")%s", order);
@@ -135,13 +178,18 @@ int search_context(struct store *store, int64_t bug, json_t **ret, struct error 
         return view_missing(&view, "bug", bug, error);
     add_builds(&view, bug);
     view_rows(&view, "cases",
-              SQL("SELECT id AS \"case\", name, origin FROM cases WHERE id IN"
+              SQL("SELECT id AS \"case\", name, file, origin FROM cases WHERE id IN"
                   " (SELECT case_id FROM hits WHERE bug_id IN " MEMBERS ") ORDER BY id LIMIT ?2",
                   id, most));
     view_rows(&view, "duplicates",
-              SQL("SELECT id, title FROM bugs WHERE duplicate_of = ? AND NOT absorbed"
-                  " ORDER BY id LIMIT ?",
+              SQL("SELECT id, title FROM bugs WHERE duplicate_of = ? ORDER BY absorbed, id LIMIT ?",
                   id, most));
+    view_columns(
+        &view, SQL("SELECT status = 'new' AND NOT stalled AS \"pending:bool\","
+                   " (SELECT count(*) FROM bugs WHERE duplicate_of = ?1) AS n_duplicates,"
+                   " (SELECT json_group_object(name, description ->> 'stack') FROM drivers"
+                   "  JOIN builds b ON b.id = build_id) AS \"stacks:json\" FROM bugs WHERE id = ?1",
+                   id));
     view_rows(&view, "events",
               SQL("SELECT kind AS event, at AS \"at:time\", version, detail FROM events e"
                   " LEFT JOIN builds b ON b.id = e.build_id WHERE bug_id = ?"

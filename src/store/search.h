@@ -5,23 +5,23 @@
 #include "store/store.h"
 
 struct search {
-    const char *text; /* each word must occur in the bug's title, driver or case name; or NULL */
+    const char *text; /* words of the bug's title and driver, or of a case that hit it; or NULL */
     const char *sort; /* a field of the list, after a '-' for descending; NULL: newest first */
     struct filter filter;
 };
 
 /*
  * {"bugs": a page of the rows of bugs_each, "total", "drivers": [{"driver"}], "statuses":
- * [{"status", "count"}]}. The counts ignore the filter's own statuses. -EINVAL for an unknown sort.
+ * [{"status", "count"}], "all"}. The last two ignore the filter's own statuses. -EINVAL for an
+ * unknown sort.
  */
 int search_bugs(struct store *store, const struct search *search, json_t **ret,
                 struct error *error);
-/* What a bug's report leaves out: {"builds", "cases", "duplicates", "events", "hosts", "messages"}.
- */
+/* What a bug's report leaves out. */
 int search_context(struct store *store, int64_t bug, json_t **ret, struct error *error);
 
 /*
- * Adds " AND ..." that each word of `text`, which may be NULL, occurs in the expression, in upper
- * or lower case. Call it in the query's transaction.
+ * Adds " AND ..." that each word of `text`, which may be NULL, occurs in the column `name`, or in
+ * the name of the file of the case in the column `id`. Call it in the query's transaction.
  */
-void search_words(struct store *store, struct buf *query, const char *expression, const char *text);
+void search_cases(struct store *store, struct buf *query, const char *id, const char *text);

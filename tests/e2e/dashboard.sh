@@ -66,6 +66,26 @@ test_markup_a_tracker_and_a_driver_update() {
     MARKUP=$markup browse life
 }
 
+test_every_way_to_a_bug_or_a_case() {
+    need_browser
+    use_faulty 'wrong if=\*3' 'wrong if=<<2'
+    printf '[driver twin]\nicd = /usr/lib/oclgrind/liboclgrind-rt-icd.so\n' >>"$CLBUGD_CONFIG"
+    write_case k/first-file.cl 'x * 3' 21
+    write_case k/second-file.cl 'x * 3' 21 'out[0] = 1;'
+    sed -i 's/^name: first-file/name: triple/; s/^name: second-file/name: another/' k/*.cl
+    write_case k/invalid.cl 'x + LARGEST' 0
+    printf '/* Two lines. */\n#define LARGEST 2147483647\n' >k/largest.h
+    sed -i 's/^kernel void/#include "largest.h"\n&/' k/invalid.cl
+    once --driver oclgrind
+    write_case k/shift.cl 'x << 20' '7340032 961'
+    sed -i 's/int\[1\] 0$/int[2] 0 961/; s/int\[1\]/int[2]/; s/buffer int/buffer uint/
+        s/global int/global uint/' k/shift.cl
+    once --driver oclgrind --reduce-time 0
+    expect_status 1 bugctl retest 3
+    start_serve
+    browse ways
+}
+
 test_empty_states_behind_a_token() {
     need_browser
     use_faulty 'wrong if=\*3'

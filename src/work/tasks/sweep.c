@@ -80,10 +80,10 @@ static int load_file(const struct tester *tester, const char *path, struct kerne
         log_warning("%s", why.message);
         return cases_set_unreadable(tester->store, path, why.message, error);
     }
-    const int r = cases_set_unreadable(tester->store, path, NULL, error);
-    return r < 0 ? r
-                 : cases_put_file(tester->store, *ret, &tester->config->daemon.kernels, record,
-                                  error);
+    int r = cases_set_unreadable(tester->store, path, NULL, error);
+    if (r >= 0)
+        r = cases_put_file(tester->store, *ret, &tester->config->daemon.kernels, record, error);
+    return r < 0 ? r : cases_set_file(tester->store, record->id, path, error);
 }
 
 static int load_stored(const struct tester *tester, int64_t id, struct kernel_case **ret,
