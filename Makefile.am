@@ -32,6 +32,7 @@ include src/driver/local.am
 include src/culprit/local.am
 include src/check/local.am
 include src/judge/local.am
+include src/blame/local.am
 include src/guess/local.am
 include src/capture/local.am
 include src/reduce/local.am

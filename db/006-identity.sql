@@ -6,7 +6,7 @@ CREATE TABLE keys (
     driver TEXT NOT NULL,
     key    TEXT NOT NULL,
     bug_id INTEGER NOT NULL REFERENCES bugs,
-    kind   TEXT NOT NULL, -- signature, hang, kernel, case, construct
+    kind   TEXT NOT NULL, -- fix, signature, culprit, shared, hang, kernel, case, construct
     UNIQUE (driver, key, bug_id)
 );
 CREATE INDEX keys_bug ON keys (bug_id);
@@ -42,3 +42,10 @@ CREATE INDEX additions_case ON additions (case_id);
 
 -- When it was removed or replaced. A merge does not bring back what was added before then.
 ALTER TABLE cases ADD COLUMN removed_at INTEGER;
+
+-- What blame found. A reproducer with no culprit has yet to be blamed.
+ALTER TABLE reproducers ADD COLUMN culprit TEXT; -- JSON
+ALTER TABLE reproducers ADD COLUMN versions TEXT; -- JSON
+-- Those of the bug's reproducer, so that a list needs no join.
+ALTER TABLE bugs ADD COLUMN stage TEXT;
+ALTER TABLE bugs ADD COLUMN pass TEXT;

@@ -28,6 +28,7 @@ struct child {
     bool keeper_lost, hung_up;
     struct buf input; /* received, and not yet a whole frame */
     struct buf log;
+    size_t log_head;    /* bytes kept of its start */
     size_t log_dropped; /* bytes cut out after the head */
 };
 
@@ -42,6 +43,7 @@ struct wait {
 int child_start(const struct child_spec *spec, struct child **ret, struct error *error)
 {
     AUTO_FREE struct child *c = xcalloc(1, sizeof *c);
+    c->log_head = LOG_HEAD_BYTES;
     const int r = launcher_start(spec, &c->keeper, error);
     if (r == 0)
         *ret = MOVE(c);
@@ -90,19 +92,24 @@ static void read_log(struct child *c)
     if (n <= 0)
         return;
     buf_add(&c->log, block, (size_t)n);
-    if (c->log.length > LOG_HEAD_BYTES + LOG_TAIL_BYTES) {
+    if (c->log.length > c->log_head + LOG_TAIL_BYTES) {
         const size_t tail_at = c->log.length - LOG_TAIL_BYTES;
-        memmove(c->log.data + LOG_HEAD_BYTES, c->log.data + tail_at, LOG_TAIL_BYTES);
-        c->log_dropped += tail_at - LOG_HEAD_BYTES;
-        buf_truncate(&c->log, LOG_HEAD_BYTES + LOG_TAIL_BYTES);
+        memmove(c->log.data + c->log_head, c->log.data + tail_at, LOG_TAIL_BYTES);
+        c->log_dropped += tail_at - c->log_head;
+        buf_truncate(&c->log, c->log_head + LOG_TAIL_BYTES);
     }
+}
+
+void child_keep_log(struct child *c, size_t bytes)
+{
+    c->log_head = bytes;
 }
 
 char *child_take_log(struct child *c)
 {
     read_log(c);
     AUTO_BUF text = { 0 };
-    const size_t head = MIN(c->log.length, LOG_HEAD_BYTES);
+    const size_t head = MIN(c->log.length, c->log_head);
     buf_add(&text, buf_text(&c->log), head);
     if (c->log_dropped > 0)
         buf_addf(&text, "\n[%zu bytes left out]\n", c->log_dropped);

@@ -43,6 +43,8 @@ bool child_ended(struct child *c, struct child_end *ret);
 char *child_end_text(struct child_end end);
 /* What it printed since the last call, as UTF-8, without the middle of a flood. Caller frees. */
 char *child_take_log(struct child *c);
+/* From now on the log is cut only after this many bytes. */
+void child_keep_log(struct child *c, size_t bytes);
 /* These are known once a frame has been received. */
 pid_t child_pid(const struct child *c);
 const char *child_scratch(const struct child *c);

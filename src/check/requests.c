@@ -22,6 +22,35 @@ static bool needs_uniform_groups(const struct check *v)
     return version < 20 || options_name(v->options, "-cl-uniform-work-group-size");
 }
 
+/* Returns whether the engine has code to run. */
+static int send_code(struct child *engine, enum engine_frame type, const struct buf *request,
+                     const struct kernel_case *c, struct check *into)
+{
+    AUTO_FRAME reply = { 0 };
+    int r = child_send(engine, type, request->data, request->length, PATIENCE_MS);
+    if (r == 0)
+        r = child_receive(engine, REPLY_MAX, PATIENCE_MS, &reply);
+    if (r < 0)
+        return r;
+    AUTO_FREE char *line = line_describe(frame_get_u32(&reply), c);
+    AUTO_FREE char *refusal = str_printable(frame_get_text(&reply));
+    if (*refusal)
+        check_leave_open(
+            into, CHECK_UNSUPPORTED,
+            type == ENGINE_MODULE
+                ? xstrdup(refusal)
+                : xasprintf("unsupported: clang makes no code of %s: %s", line, refusal));
+    return reply.type == ENGINE_COMPILED && frame_done(&reply) ? !*refusal : -EBADMSG;
+}
+
+static int send_module(struct child *engine, const struct kernel_case *c,
+                       const struct check_options *options, struct check *into)
+{
+    AUTO_BUF request = { 0 };
+    frame_put_bytes(&request, options->module, options->module_size);
+    return send_code(engine, ENGINE_MODULE, &request, c, into);
+}
+
 static int compile(struct child *engine, const struct kernel_case *c, const struct check *v,
                    struct check *into)
 {
@@ -37,18 +66,7 @@ static int compile(struct child *engine, const struct kernel_case *c, const stru
         buf_add(&request, &v->suspects[i], sizeof *v->suspects);
     for (size_t i = 0; i < clang.arguments.count; i++)
         frame_put_text(&request, clang.arguments.items[i]);
-    AUTO_FRAME reply = { 0 };
-    int r = child_send(engine, ENGINE_PROGRAM_FRAME, request.data, request.length, PATIENCE_MS);
-    if (r == 0)
-        r = child_receive(engine, REPLY_MAX, PATIENCE_MS, &reply);
-    if (r < 0)
-        return r;
-    AUTO_FREE char *line = line_describe(frame_get_u32(&reply), c);
-    AUTO_FREE char *refusal = str_printable(frame_get_text(&reply));
-    if (*refusal)
-        check_leave_open(into, CHECK_UNSUPPORTED,
-                         xasprintf("unsupported: clang makes no code of %s: %s", line, refusal));
-    return reply.type == ENGINE_COMPILED && frame_done(&reply) ? !*refusal : -EBADMSG;
+    return send_code(engine, ENGINE_PROGRAM_FRAME, &request, c, into);
 }
 
 static void put_argument(struct buf *out, const struct arg *a, const struct node *kernel)
@@ -120,6 +138,8 @@ int requests_run(struct checker *checker, const struct kernel_case *c, const str
     if (r < 0)
         return r;
     r = compile(engine, c, source, into);
+    if (r > 0 && options->module)
+        r = send_module(engine, c, options, into);
     const bool compiled = r > 0;
     bool all_valid = compiled;
     /* After a problem the other launches may have more, but one that is too large ends it. */

@@ -12,6 +12,9 @@ struct check_options {
     uint64_t traced_item;
     bool has_only_group; /* one work-group alone is run, by its flat index */
     uint64_t only_group;
+    /* What a driver made of the source, as SPIR or SPIR-V, to run in place of clang's code. */
+    const uint8_t *module;
+    size_t module_size;
 };
 
 /*

@@ -27,6 +27,8 @@ enum engine_frame {
      * their writers, empty without a trace.
      */
     ENGINE_PART,
+    /* SPIR or SPIR-V, to take the place of the program's code. It is answered as a PROGRAM is. */
+    ENGINE_MODULE,
 };
 
 /* What a device may do to one floating type. */

@@ -59,6 +59,48 @@ void identity_keys(const struct reduced_failure *r, struct keys *out)
         keys_take(out, KEY_CONSTRUCT, cause);
 }
 
+static char *first_of_kind(const struct keys *keys, enum key_kind kind)
+{
+    for (size_t i = 0; i < keys->count; i++)
+        if (keys->items[i].kind == kind)
+            return xstrdup(keys->items[i].text);
+    return NULL;
+}
+
+/* Of a bug that is in the newest release, all that is known is that it is not one that was fixed.
+ */
+static void add_fix_key(const json_t *versions, const char *place, bool is_pass, const char *fault,
+                        struct keys *keys)
+{
+    const char *fixed = json_get_text(versions, "first_fixed");
+    if (fixed && (is_pass || fault))
+        keys_take(keys, KEY_FIX, xasprintf("fixed in %s: %s", fixed, is_pass ? place : fault));
+    else if (fault && json_get_text(versions, "last_bad"))
+        keys_take(keys, KEY_FIX, xasprintf("fixed in no release: %s", fault));
+}
+
+void identity_blamed_keys(const char *stack, const json_t *summary, const json_t *culprit,
+                          const json_t *versions, struct keys *keys)
+{
+    const char *stage = json_get_text(culprit, "stage"), *pass = json_get_text(culprit, "pass");
+    /* One fault is exposed by many passes. */
+    const bool is_pass = pass && !json_is_true(json_object_get(culprit, "exposes"));
+    AUTO_FREE char *place = is_pass ? xasprintf("%s, %s", stage, pass) : xstrdup(stage);
+    AUTO_FREE char *construct = first_of_kind(keys, KEY_CONSTRUCT);
+    AUTO_FREE char *kernel = first_of_kind(keys, KEY_KERNEL);
+    AUTO_FREE char *signature = first_of_kind(keys, KEY_SIGNATURE);
+    const bool telling = is_pass || json_is_true(json_object_get(summary, "telling"));
+    AUTO_FREE char *fault =
+        place && construct && telling ? xasprintf("%s in %s", construct, place) : NULL;
+    if (fault)
+        keys_take(keys, KEY_CULPRIT, xstrdup(fault));
+    const char *shared[] = { fault, kernel };
+    for (size_t i = 0; i < ARRAY_SIZE(shared); i++)
+        if (shared[i] && json_array_size(json_object_get(culprit, "shared_with")) > 0)
+            keys_take(keys, KEY_SHARED, xasprintf("%s: %s", stack, shared[i]));
+    add_fix_key(versions, place, is_pass, signature ?: fault ?: kernel, keys);
+}
+
 char *identity_title(const struct reduced_failure *r)
 {
     const struct failure *f = r->failure;
@@ -84,4 +126,7 @@ void identity_summarise(const struct reduced_failure *r, json_t *summary)
     constructs_names(r->cause, &names);
     json_object_set_new(summary, "constructs", json_texts(&phrases));
     json_object_set_new(summary, "cause", json_texts(&names));
+    json_object_set_new(
+        summary, "telling",
+        json_boolean(r->cause->count > 0 && r->cause->items[0].rank >= RANK_LAYOUT));
 }

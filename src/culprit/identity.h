@@ -24,7 +24,10 @@ struct reduced_failure {
 };
 
 void identity_keys(const struct reduced_failure *r, struct keys *out);
+/* Adds those that follow from these keys and a blame. The JSON may be NULL. */
+void identity_blamed_keys(const char *stack, const json_t *summary, const json_t *culprit,
+                          const json_t *versions, struct keys *keys);
 /* The caller frees it. */
 char *identity_title(const struct reduced_failure *r);
-/* Adds "constructs" and "cause" to a reduction's summary. */
+/* Adds "constructs", "cause" and "telling" to a reduction's summary. */
 void identity_summarise(const struct reduced_failure *r, json_t *summary);

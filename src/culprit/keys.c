@@ -1,6 +1,6 @@
 #include "culprit/keys.h"
 
-enum strength { SUGGESTS, WEAK, STRONG };
+enum strength { SUGGESTS, WEAK, STRONG, STRONGEST };
 
 static const struct {
     const char *name;
@@ -8,7 +8,8 @@ static const struct {
 } kinds[] = {
     [KEY_CONSTRUCT] = { "construct", SUGGESTS }, [KEY_CASE] = { "case", WEAK },
     [KEY_KERNEL] = { "kernel", WEAK },           [KEY_HANG] = { "hang", WEAK },
-    [KEY_SIGNATURE] = { "signature", STRONG },
+    [KEY_SIGNATURE] = { "signature", STRONG },   [KEY_CULPRIT] = { "culprit", WEAK },
+    [KEY_SHARED] = { "shared", WEAK },           [KEY_FIX] = { "fix", STRONGEST },
 };
 
 const char *key_kind_name(enum key_kind kind)
@@ -58,8 +59,11 @@ static const char *skip_offset(const char *s)
     return str_starts(s, "+0x") ? s + 3 + strspn(s + 3, "0123456789abcdef") : s;
 }
 
-static bool are_alike(const char *a, const char *b)
+/* A fault can be reached through several passes, but only one release is the first without it. */
+static bool are_alike(enum key_kind kind, const char *a, const char *b)
 {
+    if (kind == KEY_FIX)
+        return strncmp(a, b, strcspn(a, ":") + 1) == 0;
     while (*a && *a == *b) {
         a = skip_offset(a + 1);
         b = skip_offset(b + 1);
@@ -74,7 +78,7 @@ bool keys_part(const struct keys *a, const struct keys *b, enum key_kind shared)
         const struct key *key = &a->items[i];
         for (size_t k = 0; kinds[key->kind].strength > kinds[shared].strength && k < b->count;
              k++) {
-            if (b->items[k].kind == key->kind && are_alike(key->text, b->items[k].text))
+            if (b->items[k].kind == key->kind && are_alike(key->kind, key->text, b->items[k].text))
                 return false;
             differ |= b->items[k].kind == key->kind;
         }

@@ -10,6 +10,9 @@ enum key_kind {
     KEY_KERNEL,    /* the same of a reduced kernel, whatever its names and constants */
     KEY_HANG,      /* where one sample found a hang */
     KEY_SIGNATURE,
+    KEY_CULPRIT, /* a culprit, and the construct that it gets wrong: either alone has many faults */
+    KEY_SHARED,  /* one of those, of a fault that several drivers of a stack were seen to have */
+    KEY_FIX,     /* "fixed in RELEASE: " and the culprit */
 };
 
 /* Trackers hold hashes of the texts, so a text never changes its spelling. */

@@ -12,8 +12,7 @@
 #define FRAMES_WITH_MESSAGE 2
 #define MESSAGE_MAX 160
 
-/* The name without template arguments and parameters, which differ between builds. */
-static char *plain_function(const char *name)
+char *signature_function(const char *name)
 {
     struct buf out = { 0 };
     uint32_t depth = 0;
@@ -70,7 +69,7 @@ static char *assertion_message(const char *line)
         if (isdigit((unsigned char)s[-1]) && str_starts(s, ": ") && function == line)
             function = s + 2;
     AUTO_FREE char *prototype = xmemdup(function, (size_t)(condition - function));
-    AUTO_FREE char *name = plain_function(prototype);
+    AUTO_FREE char *name = signature_function(prototype);
     condition += strlen(": Assertion `");
     return xasprintf("assertion `%.*s' failed in %s", (int)MIN(end - condition, MESSAGE_MAX),
                      condition, name);
@@ -135,8 +134,7 @@ static char *build_message(const char *log)
     return buf_take(&out);
 }
 
-/* The run-time libraries only pass a failure on. */
-static bool is_bystander(const struct stack_frame *f)
+bool frame_is_bystander(const struct stack_frame *f)
 {
     static const char *const modules[] = { "libc.so",  "libc-",       "libstdc++",  "libgcc_s",
                                            "ld-linux", "libm.so",     "libpthread", "linux-vdso",
@@ -158,7 +156,7 @@ static bool is_kernel_code(const struct stack_frame *f)
 static const struct stack_frame *top_frame(const struct stack_frame *frames, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (!is_bystander(&frames[i]))
+        if (!frame_is_bystander(&frames[i]))
             return &frames[i];
     return NULL;
 }
@@ -166,7 +164,7 @@ static const struct stack_frame *top_frame(const struct stack_frame *frames, siz
 static char *frame_name(const struct stack_frame *f)
 {
     if (f->function)
-        return plain_function(f->function);
+        return signature_function(f->function);
     return xasprintf("%.*s+%#" PRIx64, (int)strcspn(f->module, "."), f->module, f->offset);
 }
 
@@ -182,7 +180,7 @@ static void add_frames(struct buf *out, const struct stack_frame *frames, size_t
 {
     size_t added = 0;
     for (size_t i = 0; i < count && added < most; i++) {
-        if (is_bystander(&frames[i]) || !frames[i].module)
+        if (frame_is_bystander(&frames[i]) || !frames[i].module)
             continue;
         AUTO_FREE char *name = frame_name(&frames[i]);
         buf_join(out, " < ", name);
@@ -195,7 +193,7 @@ static void add_cycle(struct buf *out, const struct execution *e)
 {
     AUTO_STRINGS names = { 0 };
     for (size_t i = e->n_frames / 2; i < e->n_frames; i++)
-        if (!is_bystander(&e->frames[i]) && e->frames[i].module)
+        if (!frame_is_bystander(&e->frames[i]) && e->frames[i].module)
             strings_take(&names, frame_name(&e->frames[i]));
     strings_sort(&names);
     buf_join(out, " in ", names.count > 0 ? names.items[0] : "an unknown function");
@@ -265,9 +263,9 @@ static char *location(const struct execution *e)
         return xstrdup(top && e->outcome == OUTCOME_CRASH ? " in the compiled kernel" : "");
     const struct stack_frame *end = MIN(top + SIGNATURE_FRAMES, e->frames + e->n_frames);
     for (const struct stack_frame *f = top; f < end && !top->function; f++)
-        if (f->function && !is_bystander(f))
+        if (f->function && !frame_is_bystander(f))
             top = f;
-    AUTO_FREE char *name = top->function ? plain_function(top->function)
+    AUTO_FREE char *name = top->function ? signature_function(top->function)
                                          : xmemdup(top->module, strcspn(top->module, "."));
     return xasprintf(" in %s", name);
 }

@@ -25,5 +25,9 @@ char *signature_library(const struct execution *e);
 /* "assertion `n > 0' failed in split_vector", "SIGSEGV in llvm::Value::getName", "build hangs" */
 char *signature_summary(const struct execution *e);
 
+/* The name without template arguments and parameters, which differ between builds. */
+char *signature_function(const char *name);
+/* The run-time libraries only pass a failure on. */
+bool frame_is_bystander(const struct stack_frame *frame);
 /* "llvm::Value::getName (libLLVM-15.so.1+0x1a2b)" */
 char *frame_describe(const struct stack_frame *frame);

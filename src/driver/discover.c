@@ -114,6 +114,7 @@ static struct workers *enlist(struct discovery *found, struct attempt *a, size_t
     for (size_t i = 0; a->section && i < a->section->switches.count; i++)
         if (!strings_has(&d->switches, a->section->switches.items[i]))
             strings_add(&d->switches, a->section->switches.items[i]);
+    strings_add_all(&d->releases, a->section ? &a->section->releases : NULL);
     for (size_t i = 0; i < d->libraries.count; i++) {
         const char *line = d->libraries.items[i];
         AUTO_FREE char *path = xmemdup(line, (size_t)(strrchr(line, ' ') - line));
@@ -272,6 +273,18 @@ int discover(const struct driver_config *configs, size_t n_configs, struct disco
     strings_free(&s.claimed);
     if (found->n_drivers > 0)
         qsort(found->drivers, found->n_drivers, sizeof *found->drivers, compare_drivers);
+    return r;
+}
+
+int discover_only(const struct driver_config *config, struct discovery *found, struct error *error)
+{
+    struct search s = { .sections = config, .n_sections = 1, .found = found };
+    AUTO_ATTEMPTS plan = { 0 };
+    plan_configured(&s, &plan);
+    const int r = attempts_run(&plan, error);
+    if (r == 0)
+        adopt_all(&s, &plan);
+    strings_free(&s.claimed);
     return r;
 }
 

@@ -10,6 +10,8 @@
 #include "driver/replies.h"
 #include "driver/shortage.h"
 
+#define LONG_LOG_BYTES (48u << 20)
+
 static void put_arg(struct buf *out, const struct arg *a)
 {
     const struct wire_arg wire = {
@@ -49,8 +51,9 @@ static void put_launch(struct buf *out, const struct launch *l, bool captured)
 static void put_job(struct buf *out, const struct driver *d, const struct job *job,
                     size_t n_launches)
 {
-    const struct wire_job wire = { .n_launches = (uint32_t)n_launches };
+    const struct wire_job wire = { .n_launches = (uint32_t)n_launches, .code = job->code };
     buf_add(out, &wire, sizeof wire);
+    frame_put_text(out, job->llvm_options);
     frame_put_text(out, job->c->source);
     AUTO_FREE char *usual = driver_options(d, job->c);
     AUTO_BUF options = { 0 };
@@ -102,10 +105,13 @@ int exchange_run(struct worker *w, const struct driver *d, const struct job *job
     AUTO_EXECUTION *e = xcalloc(1, sizeof *e);
     struct replies replies = { .launches = job->c->launches,
                                .n_launches = job->build_only ? 0 : job->c->n_launches,
-                               .e = e };
+                               .e = e,
+                               .wants_code = job->code != CODE_NONE };
     AUTO_BUF request = { 0 };
     put_job(&request, d, job, replies.n_launches);
     free(child_take_log(w->child));
+    if (job->long_log)
+        child_keep_log(w->child, LONG_LOG_BYTES);
 
     const uint32_t deadline_ms = job->deadline_ms ? job->deadline_ms : DEADLINE_DEFAULT_MS;
     int r = converse(w, &request, deadline_ms, &replies);

@@ -92,11 +92,13 @@ static void apply_family(struct driver *d)
         strings_take(&d->env, showing);
     if (stack->software_device && str_starts(d->device, stack->software_device))
         d->hardware = false;
-    if (d->hardware)
-        return;
-    strings_split(&d->switches, stack->switches, " ");
-    if (strtoul(d->version, NULL, 10) >= stack->later_major)
-        strings_split(&d->switches, stack->later_switches, " ");
+    const unsigned long major = strtoul(d->version, NULL, 10);
+    for (size_t i = 0; i < ARRAY_SIZE(stack->compiler.switches); i++) {
+        const struct stage_switch *s = &stack->compiler.switches[i];
+        if (s->setting && (s->setting[0] == '-' || !d->hardware) && major >= s->from_major &&
+            (!s->until_major || major <= s->until_major))
+            strings_add(&d->switches, s->setting);
+    }
 }
 
 static void read_texts(struct frame *f, struct driver *d)

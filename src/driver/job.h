@@ -19,12 +19,24 @@ static inline uint32_t deadline_of_retry(uint32_t first_ms)
     return (uint32_t)MIN((uint64_t)first_ms * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS, UINT32_MAX);
 }
 
+/* What a driver can be asked to hand over. */
+enum code_kind {
+    CODE_NONE,
+    CODE_COMPILED, /* the program's binary before it is linked; needs build_only */
+    CODE_BUILT,
+    CODE_LISTING, /* the file *.s that the build leaves in the working directory */
+};
+
 struct job {
     const struct kernel_case *c;
-    const char *options; /* after the case's; may be NULL */
-    const char *env;     /* one NAME=VALUE for a worker of this job's own; may be NULL */
-    bool fresh;          /* in a worker that has run nothing yet */
+    const char *options;      /* after the case's; may be NULL */
+    const char *env;          /* lines of NAME=VALUE for a worker of this job's own; may be NULL */
+    bool keeps_worker;        /* but other such jobs with the same `env` may share that worker */
+    const char *llvm_options; /* with env: for the shared LLVM of its driver, and there they stay */
+    bool long_log;            /* with env: megabytes of what the driver prints are kept */
+    bool fresh;               /* in a worker that has run nothing yet */
     bool build_only;
+    enum code_kind code;
     bool big_stack;       /* in a worker of its own whose threads have 64 times the usual stack */
     uint32_t deadline_ms; /* for the build, and again for each launch; 0: DEADLINE_DEFAULT_MS */
 };

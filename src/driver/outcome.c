@@ -69,6 +69,7 @@ void execution_free(struct execution *e)
     free(e->detail);
     free(e->api_call);
     free(e->build_log);
+    free(e->code);
     free(e->log);
     free(e);
 }

@@ -72,6 +72,8 @@ struct execution {
     char *log;       /* what the driver printed during this job, cut if it floods; never NULL */
     struct stack_frame *frames; /* innermost first: of the crash, or of the busy thread in a hang */
     size_t n_frames;
+    uint8_t *code; /* the program's binary, if the job asked for it; may be NULL */
+    size_t code_size;
     uint32_t build_ms, total_ms; /* without the worker's start */
 };
 

@@ -74,9 +74,13 @@ void replies_ended(struct replies *r, struct child_end end)
 static int accept_built(struct replies *r, struct frame *f)
 {
     AUTO_FREE char *log = get_utf8(f);
+    size_t size = 0;
+    const void *code = r->wants_code ? frame_get_bytes(f, &size) : NULL;
     if (r->built || !frame_done(f))
         return -EBADMSG;
     r->built = true;
+    r->e->code = size > 0 ? xmemdup(code, size) : NULL;
+    r->e->code_size = size;
     r->e->build_log = MOVE(log);
     return 0;
 }

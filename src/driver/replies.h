@@ -12,7 +12,7 @@ struct replies {
     const struct launch *launches;
     size_t n_launches;
     struct execution *e; /* the caller's; its texts may stay NULL until replies_finish */
-    bool built, over;
+    bool wants_code, built, over;
     uint32_t stacks; /* since the last sign of progress */
 };
 

@@ -23,6 +23,7 @@
 
 #define WIRE_MAX_PRINTED (16u << 20)
 #define WIRE_MAX_BUILD_LOG (1u << 20)
+#define WIRE_MAX_CODE (900u << 10)
 #define WIRE_MAX_FRAMES 64
 
 enum wire_type {
@@ -32,10 +33,11 @@ enum wire_type {
      */
     WIRE_HELLO = 1,
     WIRE_REFUSAL, /* a wire_refusal; why */
-    /* wire_job; source; options; for each launch: wire_launch, kernel, and each wire_arg and input
+    /* wire_job; LLVM's options; source; options; for each launch: wire_launch, kernel, and each
+     * wire_arg and input
      */
     WIRE_JOB,
-    WIRE_BUILT,  /* the build log */
+    WIRE_BUILT,  /* the build log; the binary, if the job asks for it */
     WIRE_LAUNCH, /* wire_result; why it was skipped; if it was not: what it printed, each output */
     WIRE_DONE,
     WIRE_FAILED, /* the error code; the call; the build log */
@@ -69,6 +71,7 @@ struct wire_device {
 
 struct wire_job {
     uint32_t n_launches;
+    uint32_t code; /* an enum code_kind */
 };
 
 struct wire_launch {

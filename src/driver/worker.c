@@ -65,8 +65,7 @@ static void list_settings(const struct route *route, struct variant variant, str
             strings_take(env, family_showing(family_at(i)));
     for (size_t i = 0; i < route->env.count; i++)
         strings_add(env, route->env.items[i]);
-    if (variant.env)
-        strings_add(env, variant.env);
+    strings_split(env, variant.env, "\n");
 
     STACKS_LIST(env, caches_off);
     STACKS_LIST(env, cache_folders);
@@ -119,6 +118,7 @@ int worker_start(const struct route *route, struct variant variant, struct worke
         .stack_bytes = variant.big_stack ? BIG_STACK_BYTES : 0,
     };
     AUTO_WORKER *w = xcalloc(1, sizeof *w);
+    w->env = xstrdup(variant.env);
     const int r = child_start(&spec, &w->child, error);
     if (r == 0)
         *ret = MOVE(w);
@@ -127,8 +127,10 @@ int worker_start(const struct route *route, struct variant variant, struct worke
 
 void worker_free(struct worker *w)
 {
-    if (w)
-        child_free(w->child);
+    if (!w)
+        return;
+    child_free(w->child);
+    free(w->env);
     free(w);
 }
 

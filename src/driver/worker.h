@@ -22,6 +22,7 @@ struct variant {
 
 struct worker {
     struct child *child;
+    char *env; /* of its variant */
     bool greeted;
     uint32_t jobs;
     uint64_t settled_bytes; /* resident after its first job */

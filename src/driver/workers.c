@@ -40,6 +40,9 @@ void workers_rest(struct workers *workers)
     while (workers->n_idle > 0)
         worker_free(workers->idle[--workers->n_idle]);
     free(MOVE(workers->idle));
+    while (workers->n_kept > 0)
+        worker_free(workers->kept[--workers->n_kept]);
+    free(MOVE(workers->kept));
     workers->wanted = workers->busy;
     pthread_mutex_unlock(&workers->lock);
 }
@@ -79,13 +82,16 @@ enum readiness workers_readiness(struct workers *workers, struct error *error)
     return readiness;
 }
 
+static struct worker *remove_from(struct worker **list, size_t *count, size_t at)
+{
+    struct worker *w = list[at];
+    memmove(list + at, list + at + 1, (--*count - at) * sizeof *list);
+    return w;
+}
+
 static struct worker *remove_idle(struct workers *workers, size_t at)
 {
-    struct worker *w = workers->idle[at];
-    workers->n_idle--;
-    memmove(workers->idle + at, workers->idle + at + 1,
-            (workers->n_idle - at) * sizeof *workers->idle);
-    return w;
+    return remove_from(workers->idle, &workers->n_idle, at);
 }
 
 /* No case is to blame for a worker that died while it was idle. */
@@ -136,6 +142,26 @@ static void put_idle(struct workers *workers, struct worker *w)
     pthread_mutex_unlock(&workers->lock);
 }
 
+static struct worker *take_kept(struct workers *workers, const char *env)
+{
+    struct worker *w = NULL;
+    pthread_mutex_lock(&workers->lock);
+    for (size_t i = workers->n_kept; !w && i-- > 0;)
+        if (str_eq(workers->kept[i]->env, env) && !child_ended(workers->kept[i]->child, NULL))
+            w = remove_from(workers->kept, &workers->n_kept, i);
+    pthread_mutex_unlock(&workers->lock);
+    return w;
+}
+
+static void put_kept(struct workers *workers, struct worker *w)
+{
+    pthread_mutex_lock(&workers->lock);
+    *PUSH(workers->kept, workers->n_kept) = w;
+    while (workers->n_kept > workers->wanted + 1)
+        worker_free(remove_from(workers->kept, &workers->n_kept, 0));
+    pthread_mutex_unlock(&workers->lock);
+}
+
 static bool is_usual(struct variant variant)
 {
     return !variant.env && !variant.big_stack && !variant.unconfined;
@@ -158,7 +184,9 @@ static int greet(struct workers *workers, struct worker *w, struct variant varia
 static int try_to_get(struct workers *workers, const struct job *job, struct variant variant,
                       struct worker **ret, struct error *error)
 {
-    AUTO_WORKER *w = is_usual(variant) ? take_idle(workers, job->fresh) : NULL;
+    AUTO_WORKER *w = is_usual(variant)                  ? take_idle(workers, job->fresh)
+                     : job->keeps_worker && !job->fresh ? take_kept(workers, job->env)
+                                                        : NULL;
     int r = w ? 0 : worker_start(&workers->route, variant, &w, error);
     if (r == 0 && !w->greeted)
         r = greet(workers, w, variant, error);
@@ -216,8 +244,9 @@ int workers_run(struct workers *workers, const struct job *job, bool unconfined,
     int r = get_worker(workers, job, variant, &w, error);
     if (r == 0)
         r = exchange_run(w, workers->driver, job, ret, error);
-    if (r == 0 && is_usual(variant) && exchange_left_worker_sound(*ret) && worker_still_fit(w))
-        put_idle(workers, MOVE(w));
+    if (r == 0 && (is_usual(variant) || job->keeps_worker) && exchange_left_worker_sound(*ret) &&
+        worker_still_fit(w))
+        (is_usual(variant) ? put_idle : put_kept)(workers, MOVE(w));
     count_job(workers, false);
     return r;
 }

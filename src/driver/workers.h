@@ -20,6 +20,8 @@ struct workers {
     pthread_mutex_t lock; /* for the rest */
     struct worker **idle; /* oldest first */
     size_t n_idle;
+    struct worker **kept; /* idle too, with settings of their own; oldest first */
+    size_t n_kept;
     size_t busy, wanted; /* jobs now; the most workers that callers have had use for */
     uint32_t setbacks;   /* failed starts and probes in a row */
     bool suspended;

@@ -53,7 +53,7 @@ static bool is_derived(const struct runs *h)
 }
 
 /* Other people use that GPU. */
-static const char *keep_off_hardware(const struct runs *h, const struct witness *w)
+const char *runs_keep_off_hardware(const struct runs *h, const struct witness *w)
 {
     if (!w->driver->hardware || h->c->n_launches == 0)
         return NULL;
@@ -126,7 +126,7 @@ static bool take_first_run(struct runs *h, struct witness *w)
 
 static void run_first(struct runs *h, struct witness *w)
 {
-    w->absent = xstrdup(keep_off_hardware(h, w));
+    w->absent = xstrdup(runs_keep_off_hardware(h, w));
     char *excess = w->absent ? NULL : known_excess(h, w);
     if (excess)
         w->execution = exchange_skipped(excess);

@@ -11,6 +11,8 @@ DEFINE_CLEANUP(struct runs, runs_free)
 
 /* Runs the case on the other drivers. */
 int runs_call_references(struct runs *h, struct error *error);
+/* Why the case may not run on that device, or NULL. */
+const char *runs_keep_off_hardware(const struct runs *h, const struct witness *w);
 /* One more run on the witness's driver. Fails as pool_run does. */
 int runs_run(struct runs *h, const struct witness *w, struct job job, struct execution **ret,
              struct error *error);

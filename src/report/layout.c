@@ -193,6 +193,33 @@ static void add_grounds(struct page *p, const json_t *report)
     list_item(p, "Validity checks", json_object_get(report, "checks"), page_text);
 }
 
+static void add_culprit(struct page *p, const json_t *report)
+{
+    const json_t *culprit = json_object_get(report, "culprit");
+    if (!has_text(culprit, "evidence"))
+        return;
+    page_heading(p, "Culprit");
+    page_item(p, "Stage", "%s",
+              has_text(culprit, "stage") ? prose(p, culprit, "stage") : "unknown");
+    page_item(p, json_is_true(json_object_get(culprit, "exposes")) ? "Exposed by" : "Pass", "%s",
+              has_text(culprit, "pass") ? code(p, culprit, "pass") : "unknown");
+    page_item(p, "Evidence", "%s", prose(p, culprit, "evidence"));
+    optional_item(p, "Narrowest switch", culprit, "avoided_by");
+    list_item(p, "Also in", json_object_get(culprit, "shared_with"), page_code);
+    optional_item(p, "Instruction set", culprit, "instruction_set");
+    list_item(p, "Also fails with", json_object_get(culprit, "fails_on"), page_code);
+    list_item(p, "Passes with", json_object_get(culprit, "passes_on"), page_code);
+    if (has_text(culprit, "ir_diff"))
+        page_block(p, "diff", json_get_text(culprit, "ir_diff"));
+    AUTO_BUF commands = { 0 };
+    for (size_t i = 0; i < json_array_size(json_object_get(culprit, "dumps")); i++)
+        buf_addf(&commands, "%s\n", text_at(culprit, "dumps", i));
+    if (commands.length > 0) {
+        page_paragraph(p, "To dump the IR, with a.out built from the report's repro.c:");
+        page_block(p, "sh", commands.data);
+    }
+}
+
 static void add_clues(struct page *p, const json_t *report)
 {
     const json_t *twin = json_object_get(report, "twin");
@@ -313,6 +340,7 @@ static char *lay_out(struct page *p, const json_t *report)
     add_kernel(p, json_object_get(report, "case"));
     add_mismatch(p, json_object_get(report, "mismatch"));
     add_logs(p, report);
+    add_culprit(p, report);
     add_grounds(p, report);
     add_clues(p, report);
     if (p->markdown)
@@ -336,6 +364,13 @@ char *layout_terminal(const json_t *report)
     AUTO_PAGE p = { .block_limit = SIZE_MAX };
     add_title(&p, report);
     return lay_out(&p, report);
+}
+
+char *layout_blame(const json_t *blame)
+{
+    AUTO_PAGE p = { .block_limit = SIZE_MAX };
+    add_culprit(&p, blame);
+    return buf_take(&p.out);
 }
 
 char *layout_issue(const json_t *report, size_t limit)

@@ -9,3 +9,5 @@ char *layout_markdown(const json_t *report);
 char *layout_issue(const json_t *report, size_t limit);
 /* Plain text, without the files that `bugctl export` writes. */
 char *layout_terminal(const json_t *report);
+/* Only the "culprit" and "versions" of a report, for a terminal. */
+char *layout_blame(const json_t *blame);

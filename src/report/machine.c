@@ -1,14 +1,11 @@
 /* Reads /etc, /proc and /sys, and asks the package manager. What cannot be learnt is null. */
 #include "report/machine.h"
 
-#include <fcntl.h>
-#include <spawn.h>
 #include <sys/utsname.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/env.h"
 #include "base/file.h"
+#include "base/process.h"
 
 enum { FILE_LIMIT = 4 << 20 };
 
@@ -51,40 +48,12 @@ static json_t *pci_devices(void)
     return devices;
 }
 
-static pid_t spawn_into(const char *const *argv, int output)
-{
-    AUTO_STRINGS changes = { 0 };
-    AUTO_STRINGS env = { 0 };
-    strings_add(&changes, "LC_ALL=C");
-    env_for_helper(&changes, &env);
-    posix_spawn_file_actions_t actions;
-    if (posix_spawn_file_actions_init(&actions) != 0)
-        return -1;
-    pid_t pid = -1;
-    const bool failed =
-        posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) ||
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0) ||
-        posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, env.items);
-    posix_spawn_file_actions_destroy(&actions);
-    return failed ? -1 : pid;
-}
-
-/* Adds the first words that the command prints, if it succeeds. */
+/* Adds the words that the command prints, if it succeeds. */
 static void command_words(const char *const *argv, struct strings *words)
 {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) < 0)
-        return;
-    const pid_t pid = spawn_into(argv, ends[1]);
-    close(ends[1]);
-    char text[1024] = "";
-    size_t length = 0;
-    for (ssize_t n = 1; n > 0; length += (size_t)MAX(n, 0))
-        n = TEMP_FAILURE_RETRY(read(ends[0], text + length, sizeof text - 1 - length));
-    close(ends[0]);
-    int status = -1;
-    if (pid > 0 && TEMP_FAILURE_RETRY(waitpid(pid, &status, 0)) == pid && status == 0)
-        strings_split(words, text, " \n");
+    AUTO_BUF text = { 0 };
+    if (process_run(&(const struct process){ .argv = argv, .out = &text }, NULL) == 0)
+        strings_split(words, buf_text(&text), " \n");
 }
 
 static json_t *name_and_version(const char *const *argv)

@@ -213,6 +213,18 @@ static void add_reduction(json_t *report, const json_t *summary)
                         pick(json_object_get(summary, "twin"), "edit workaround diff source"));
 }
 
+static void add_blame(json_t *report, const struct bug *bug)
+{
+    json_t *culprit = json_object(), *versions = json_object();
+    copy_fields(culprit, bug->culprit, "stage pass evidence avoided_by ir_diff instruction_set",
+                json_null());
+    copy_fields(culprit, bug->culprit, "exposes", json_false());
+    copy_fields(culprit, bug->culprit, "dumps fails_on passes_on shared_with", json_array());
+    copy_fields(versions, bug->versions, "first_bad last_good last_bad first_fixed", json_null());
+    json_object_set_new(report, "culprit", culprit);
+    json_object_set_new(report, "versions", versions);
+}
+
 static char *reproducer_of(const struct bug *bug, const struct kernel_case *c)
 {
     const char *options = json_get_text(bug->evidence, "options");
@@ -239,6 +251,7 @@ int report_make(const struct bug *bug, json_t **ret, struct error *error)
     json_object_set_new(report, "case", case_json(bug, c));
     add_evidence(report, bug);
     add_reduction(report, bug->summary);
+    add_blame(report, bug);
     json_object_set_new(report, "builds",
                         json_pack("{so so so so}", "tested", build_json(bug->build), "last_good",
                                   build_json(bug->last_good), "first_bad",

@@ -39,7 +39,8 @@ void bug_free(struct bug *bug)
         free(texts[i]);
     json_t *documents[] = { bug->evidence,  bug->summary,   bug->build,
                             bug->last_good, bug->first_bad, bug->fixed_in,
-                            bug->machine,   bug->events,    bug->possible_duplicates };
+                            bug->machine,   bug->events,    bug->possible_duplicates,
+                            bug->culprit,   bug->versions };
     for (size_t i = 0; i < ARRAY_SIZE(documents); i++)
         json_decref(documents[i]);
     keys_free(&bug->keys);
@@ -81,10 +82,11 @@ static void take_bug(void *context, const struct sql_cursor *row)
     bug->fixed_in = sql_column_json(row, column);
 }
 
-#define REPRODUCER_COLUMNS                                                            \
-    "r.runs, r.failures, o.name, coalesce(r.settled, o.text),"                        \
-    " coalesce((SELECT text FROM cases WHERE id = r.reduced_id), r.partial),"         \
-    " r.evidence, r.summary, (SELECT description FROM builds WHERE id = r.build_id)," \
+#define REPRODUCER_COLUMNS                                                    \
+    "r.runs, r.failures, o.name, coalesce(r.settled, o.text),"                \
+    " coalesce((SELECT text FROM cases WHERE id = r.reduced_id), r.partial)," \
+    " r.evidence, r.summary, r.culprit, r.versions,"                          \
+    " (SELECT description FROM builds WHERE id = r.build_id),"                \
     " (SELECT description FROM machines WHERE build_id = r.build_id AND host_id = r.host_id)"
 
 static void take_reproducer(void *context, const struct sql_cursor *row)
@@ -98,6 +100,8 @@ static void take_reproducer(void *context, const struct sql_cursor *row)
     bug->reduced = xstrdup(sql_column_text(row, column++));
     bug->evidence = sql_column_json(row, column++);
     bug->summary = sql_column_json(row, column++);
+    bug->culprit = sql_column_json(row, column++);
+    bug->versions = sql_column_json(row, column++);
     bug->build = sql_column_json(row, column++);
     bug->machine = sql_column_json(row, column);
 }

@@ -30,10 +30,11 @@ struct bug {
 
     /* Cases, as case_write gives them. */
     char *original_name;
-    char *original;   /* with the agreed results written in, if it lacked expectations */
-    char *reduced;    /* NULL if there is none; while the bug is new, the best so far */
-    json_t *evidence; /* as in struct result; of the reduced case once the bug is open */
-    json_t *summary;  /* as in struct reduction; NULL if no reduction has ended */
+    char *original;             /* with the agreed results written in, if it lacked expectations */
+    char *reduced;              /* NULL if there is none; while the bug is new, the best so far */
+    json_t *evidence;           /* as in struct result; of the reduced case once the bug is open */
+    json_t *summary;            /* as in struct reduction; NULL if no reduction has ended */
+    json_t *culprit, *versions; /* as in struct blame; may be NULL */
 
     /* Driver builds, as driver_json gives them. last_good and fixed_in may be NULL. */
     json_t *build; /* that the evidence is from */

@@ -60,8 +60,10 @@ void life_move(struct store *store, int64_t bug, enum bug_status status, const c
 void life_refresh(struct store *store, int64_t bug)
 {
     sql_do(store,
-           SQL("UPDATE bugs SET (reproducer_id, outcome, phase, title, needs_approval) = ("
-               "  SELECT r.id, r.outcome, r.phase, r.title,"
+           SQL("UPDATE bugs SET (reproducer_id, outcome, phase, title, stage, pass, "
+               "needs_approval) = ("
+               "  SELECT r.id, r.outcome, r.phase, r.title, r.culprit ->> 'stage', r.culprit ->> "
+               "'pass',"
                "   o.private AND r.approved_at IS NULL AS held"
                "  FROM reproducers r JOIN cases o ON o.id = r.original_id"
                "  JOIN cases c ON c.id = coalesce(r.reduced_id, r.original_id)"

@@ -31,7 +31,7 @@ CREATE TEMP VIEW IF NOT EXISTS their_reproducers AS
         (SELECT ours FROM build_map WHERE theirs = build_id) AS build_id,
         (SELECT ours FROM host_map WHERE theirs = host_id) AS host_id,
         approved_at, outcome, phase, title, runs, failures, duration_ms, evidence, summary, settled,
-        partial, tokens
+        partial, tokens, culprit, versions
     FROM source.reproducers;
 
 -- Copies of one state directory give the same id to different bugs: their first cases differ.

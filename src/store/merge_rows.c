@@ -11,8 +11,9 @@ static const char insert_bug[] =
     " FROM their_bugs WHERE theirs = ? RETURNING id";
 
 /* What the end of a reduction changes. */
-#define FINDINGS \
-    "reduced_id, build_id, host_id, phase, title, runs, failures, duration_ms, evidence, summary"
+#define FINDINGS                                                                                   \
+    "reduced_id, build_id, host_id, phase, title, runs, failures, duration_ms, evidence, summary," \
+    " culprit, versions"
 #define SAME_REPRODUCER " s.their_bug = ?2 AND r.bug_id = ?1 AND r.original_id = s.original_id"
 
 static const char *const statements[] = {

@@ -119,7 +119,9 @@ static void save_reduction(struct store *store, const struct pending *p, int64_t
     cases_put(store, reduction->reduced, ORIGIN_REDUCED, p->original, &reduced, NULL);
     sql_do(store,
            SQL("UPDATE reproducers SET reduced_id = ?1, build_id = ?2, host_id = 1, title = ?3,"
-               " evidence = ?4, summary = ?5, partial = NULL, tokens = NULL,"
+               " evidence = ?4, summary = json_remove(?5, '$.culprit', '$.versions'),"
+               " culprit = ?5 ->> 'culprit', versions = ?5 ->> 'versions', partial = NULL, tokens "
+               "= NULL,"
                " phase = coalesce(?4 ->> 'phase', phase) WHERE id = ?6",
                SQL_INT(reduced.id), SQL_INT(build), SQL_TEXT(reduction->title),
                SQL_JSON(reduction->evidence), SQL_JSON(reduction->summary), SQL_INT(p->reproducer)),

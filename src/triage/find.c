@@ -36,6 +36,8 @@ int find_write(const struct find *f, const char *folder, struct strings *paths, 
                        .reduced = r ? text : NULL,
                        .evidence = evidence,
                        .summary = r ? r->summary : NULL,
+                       .culprit = r ? json_object_get(r->summary, "culprit") : NULL,
+                       .versions = r ? json_object_get(r->summary, "versions") : NULL,
                        .build = build,
                        .machine = machine,
                        .events = none };

@@ -119,9 +119,13 @@ static const struct key daemon_keys[] = {
 };
 
 static const struct key driver_keys[] = {
-    { "device", read_text, DRIVER(device) },      { "disabled", read_bool, DRIVER(disabled) },
-    { "env", read_setting, DRIVER(env) },         { "icd", read_text, DRIVER(icd) },
-    { "switch", read_setting, DRIVER(switches) }, { 0 },
+    { "device", read_text, DRIVER(device) },
+    { "disabled", read_bool, DRIVER(disabled) },
+    { "env", read_setting, DRIVER(env) },
+    { "icd", read_text, DRIVER(icd) },
+    { "release", read_item, DRIVER(releases) },
+    { "switch", read_setting, DRIVER(switches) },
+    { 0 },
 };
 
 static const struct key http_keys[] = {
@@ -171,7 +175,7 @@ static void loader_free(struct loader *loader)
 static char *resolve_value(const struct config *config, const char *key, const char *value)
 {
     const bool is_path = str_has_word("kernels secret_file ca_file", key) ||
-                         (str_eq(key, "icd") && strchr(value, '/'));
+                         (str_has_word("icd release", key) && strchr(value, '/'));
     if (!is_path || value[0] == '/')
         return xstrdup(value);
     char *in_home = str_starts(value, "~/") ? places_in_home(value + 2) : NULL;
@@ -192,7 +196,7 @@ static int read_key(struct loader *loader, const struct ini_entry *entry, struct
     if (!*entry->value)
         return FAIL(error, EINVAL, "'%s' has no value", key);
     if (strings_has(&loader->keys, key) &&
-        !str_has_word("driver env host kernels label switch", key))
+        !str_has_word("driver env host kernels label release switch", key))
         return FAIL(error, EINVAL, "'%s' is set twice in this section", key);
     strings_add(&loader->keys, key);
 
@@ -300,6 +304,7 @@ static void free_driver_config(struct driver_config *driver)
     free(driver->device);
     strings_free(&driver->env);
     strings_free(&driver->switches);
+    strings_free(&driver->releases);
 }
 
 void config_free(struct config *config)

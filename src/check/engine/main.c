@@ -6,6 +6,7 @@
 #include "base/str.h"
 #include "check/engine/cause.h"
 #include "check/engine/decode/decode.h"
+#include "check/engine/decode/module.h"
 #include "check/engine/findings.h"
 #include "check/engine/launch.h"
 #include "check/engine/reply.h"
@@ -35,6 +36,14 @@ static void session_clear(struct session *s)
     *s = (struct session){ 0 };
 }
 
+static int send_compiled(uint32_t line, const char *error)
+{
+    AUTO_BUF reply = { 0 };
+    frame_put_u32(&reply, line);
+    frame_put_text(&reply, error);
+    return frame_write(ENGINE_COMPILED, reply.data, reply.length);
+}
+
 static int compile(struct session *s, struct frame *f)
 {
     session_clear(s);
@@ -51,10 +60,20 @@ static int compile(struct session *s, struct frame *f)
     AUTO_FREE char *error = NULL;
     s->source.unit = unit_compile(s->source.text, (const char *const *)arguments.items,
                                   arguments.count, &line, &error);
-    AUTO_BUF reply = { 0 };
-    frame_put_u32(&reply, line);
-    frame_put_text(&reply, error);
-    return frame_write(ENGINE_COMPILED, reply.data, reply.length);
+    return send_compiled(line, error);
+}
+
+static int replace_code(struct session *s, struct frame *f)
+{
+    size_t size;
+    const uint8_t *binary = frame_get_bytes(f, &size);
+    if (!frame_done(f) || s->n_programs > 0)
+        return -1;
+    struct error error;
+    unit_free(s->source.unit);
+    s->source.unit = module_read(binary, size, &error);
+    s->source.n_suspects = 0;
+    return send_compiled(0, s->source.unit ? NULL : error.message);
 }
 
 /* Its bytes stay in the frame. */
@@ -123,8 +142,10 @@ int main(void)
         AUTO_FRAME request = { 0 };
         if (frame_read(&request) < 0)
             return EXIT_SUCCESS;
-        if ((request.type == ENGINE_PROGRAM_FRAME ? compile(&s, &request) : launch(&s, &request)) <
-            0)
+        const int r = request.type == ENGINE_PROGRAM_FRAME ? compile(&s, &request)
+                      : request.type == ENGINE_MODULE      ? replace_code(&s, &request)
+                                                           : launch(&s, &request);
+        if (r < 0)
             return EXIT_FAILURE;
     }
 }

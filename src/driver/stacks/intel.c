@@ -8,4 +8,23 @@ const struct stack stack_intel = {
     .limit = "error: (total scratch space exceeds HW supported limit|"
              "Total size of kernel arguments exceeds limit)",
     .compilers = "libcommon_clang libopencl-clang libigc libigdfcl",
+    .compiler.switches = { { "CL_CONFIG_USE_VECTORIZER=false", STAGE_VECTORISER } },
+    .compiler.landmarks = { { "libcommon_clang", STAGE_FRONT_END },
+                            { "libopencl-clang", STAGE_FRONT_END },
+                            { "libigc.", STAGE_BACK_END },
+                            { "vplan", STAGE_VECTORISER },
+                            { "llvm::vpo::", STAGE_VECTORISER },
+                            { "barrier", STAGE_WORK_GROUP } },
+    .compiler.llvm_variable = "CL_CONFIG_LLVM_OPTIONS",
+    .compiler.disables_passes = true,
+    /* A release build prints no IR. */
+    .compiler.code = CODE_LISTING,
+    .compiler.code_setting = "CL_CONFIG_DUMP_ASM=true",
+    .compiler.splits_at_barriers = true,
+    .compiler.target_variable = "CL_CONFIG_CPU_TARGET_ARCH",
+    .compiler.targets = { { "corei7", "sse4_2" },
+                          { "corei7-avx", "avx" },
+                          { "core-avx2", "avx2" },
+                          { "skx", "avx512bw" } },
+    .compiler.dumps = "CL_CONFIG_DUMP_ASM=true",
 };

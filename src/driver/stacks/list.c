@@ -6,6 +6,15 @@ const struct stack *const stacks[] = {
     &stack_nvidia, &stack_amd, &stack_pocl, &stack_mesa, &stack_oclgrind, &stack_intel, NULL,
 };
 
+const struct compiler *compiler_of(const char *stack)
+{
+    static const struct compiler unknown;
+    for (const struct stack *const *s = stacks; *s; s++)
+        if (str_eq((*s)->name, stack))
+            return &(*s)->compiler;
+    return &unknown;
+}
+
 const struct family *family_at(size_t index)
 {
     for (const struct stack *const *s = stacks; *s; s++)

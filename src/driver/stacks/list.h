@@ -12,6 +12,9 @@ extern const struct stack *const stacks[];
     for (size_t s_ = 0; stacks[s_]; s_++) \
     strings_split(out, stacks[s_]->field, " ")
 
+/* Of the stack with that name; for a stranger, one that has nothing. */
+const struct compiler *compiler_of(const char *stack);
+
 /* The families of all stacks, in order; NULL after the last. */
 const struct family *family_at(size_t index);
 const struct stack *stack_of_family(const struct family *f);

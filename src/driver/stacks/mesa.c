@@ -16,10 +16,21 @@ const struct stack stack_mesa = {
     /* Rust's own backtrace would take a second. */
     .settings = "RUST_BACKTRACE=0",
     .stack_size = "RUST_MIN_STACK",
-    .switches = "GALLIVM_PERF=nopt LP_NATIVE_VECTOR_WIDTH=128",
     .reads = "/etc/drirc",
     .software_device = "llvmpipe",
     .heading = "SPIR-V parsing FAILED",
     .limit = AMDGPU_LIMIT,
     .compilers = "libLLVM libclang",
+    /* A release build can skip no pass of NIR's, and names them only in its debug symbols. */
+    .compiler.switches = { { "GALLIVM_PERF=nopt", STAGE_BACK_END },
+                           { "LP_NATIVE_VECTOR_WIDTH=128", STAGE_BACK_END } },
+    .compiler.landmarks = { { "nir_opt_", STAGE_BACK_END, true },
+                            { "nir_lower_", STAGE_BACK_END, true },
+                            { "spirv_to_nir", STAGE_BACK_END, true },
+                            { "lp_build_nir_", STAGE_BACK_END, true },
+                            { "libLLVMSPIRVLib", STAGE_FRONT_END } },
+    .compiler.shares_llvm = true,
+    .compiler.code = CODE_COMPILED,
+    .compiler.after_code = STAGE_BACK_END,
+    .compiler.dumps = "CLC_DEBUG=dump_spirv CLOVER_DEBUG=llvm,spirv CLOVER_DEBUG_FILE=$PWD/dump",
 };

@@ -17,4 +17,10 @@ const struct stack stack_nvidia = {
     /* The assembler enforces the limits on local and constant memory. */
     .limit = "ptxas (error|fatal) *: (Entry function '[^']*'|File) uses too much ",
     .compilers = "libnvidia-nvvm libnvidia-ptxjitcompiler libnvidia-gpucomp",
+    /* Its binary is PTX, and these levels reach only the assembler that takes it. */
+    .compiler.switches = { { "-cl-nv-opt-level=2", STAGE_ASSEMBLER, .keeps_code = true },
+                           { "-cl-nv-opt-level=1", STAGE_ASSEMBLER, .keeps_code = true },
+                           { "-cl-nv-opt-level=0", STAGE_ASSEMBLER, .keeps_code = true } },
+    .compiler.landmarks = { { "libnvidia-ptxjitcompiler", STAGE_ASSEMBLER } },
+    .compiler.code = CODE_BUILT,
 };

@@ -17,4 +17,10 @@ const struct stack stack_oclgrind = {
     /* It carries on after this, with wrong values. */
     .heading = "OCLGRIND FATAL ERROR",
     .complaint = "FATAL ERROR",
+    .compiler.landmarks = { { "oclgrind::WorkItem", STAGE_SIMULATOR },
+                            { "oclgrind::InterpreterCache", STAGE_SIMULATOR } },
+    .compiler.shares_llvm = true,
+    .compiler.code = CODE_BUILT,
+    .compiler.after_code = STAGE_SIMULATOR,
+    .compiler.dumps = "OCLGRIND_DUMP_SPIR=1",
 };

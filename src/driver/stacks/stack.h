@@ -6,6 +6,8 @@
 
 #include <stdint.h>
 
+#include "driver/stacks/compiler.h"
+
 /* An OpenCL implementation. */
 struct family {
     const char *name;
@@ -27,9 +29,6 @@ struct stack {
     const char *ignored;     /* how the names start of variables that its workers do not inherit */
     const char *own_folders; /* a variable that says where parts of it are, which they do inherit */
     const char *stack_size;  /* a variable for threads that ignore the process's limit */
-    const char *switches;    /* NAME=VALUE settings that change how it compiles for a CPU */
-    const char *later_switches; /* more of them, from this major version on */
-    unsigned long later_major;
 
     /* Patterns for glob, of what a confined worker needs beyond the system's files. */
     const char *reads, *writes;
@@ -49,6 +48,8 @@ struct stack {
      * one may be the source's own #error.
      */
     const char *limit;
+
+    struct compiler compiler;
 };
 
 /* LLVM's back end for AMD's GPUs, in whichever stack. */

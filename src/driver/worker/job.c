@@ -1,7 +1,9 @@
 /* One job: a program, and its launches in turn. Each result is sent as soon as it is known. */
 #include "driver/worker/job.h"
 
+#include "driver/job.h"
 #include "driver/worker/headroom.h"
+#include "driver/worker/inside.h"
 #include "driver/worker/launch.h"
 
 static char *build_log(const struct program *p)
@@ -21,6 +23,9 @@ static char *build_log(const struct program *p)
 static bool build(struct program *p)
 {
     p->built = MAKE(clCreateProgramWithSource, p->device->context, 1, &p->source, NULL);
+    if (p->built && p->job.code == CODE_COMPILED)
+        return CALL(clCompileProgram, p->built, 1, &p->device->id, p->options, 0, NULL, NULL, NULL,
+                    NULL);
     return p->built && CALL(clBuildProgram, p->built, 1, &p->device->id, p->options, NULL, NULL);
 }
 
@@ -32,11 +37,13 @@ static void release(struct program *p)
         (void)TRY(clReleaseProgram, p->built);
 }
 
-static int send_text(enum wire_type type, const char *text)
+static int send_built(const struct program *p, const char *log)
 {
     AUTO_BUF reply = { 0 };
-    frame_put_text(&reply, text);
-    return frame_write(type, reply.data, reply.length);
+    frame_put_text(&reply, log);
+    if (p->job.code != CODE_NONE)
+        inside_put_code(p, &reply);
+    return frame_write(WIRE_BUILT, reply.data, reply.length);
 }
 
 static int send_failure(struct call_failure failure, const char *log)
@@ -53,14 +60,16 @@ int job_run(const struct device *device, struct frame *request)
 {
     struct program p = { .device = device };
     frame_get(request, &p.job, sizeof p.job);
+    const char *llvm_options = frame_get_text(request);
     p.source = frame_get_text(request);
     p.options = frame_get_text(request);
     if (request->type != WIRE_JOB || request->bad)
         return -EBADMSG;
 
+    inside_set_llvm_options(llvm_options);
     bool going = build(&p);
     AUTO_FREE char *log = build_log(&p);
-    int r = going ? send_text(WIRE_BUILT, log) : 0;
+    int r = going ? send_built(&p, log) : 0;
     for (uint32_t i = 0; going && r == 0 && i < p.job.n_launches; i++) {
         AUTO_BUF reply = { 0 };
         going = launch_run(&p, request, &reply);

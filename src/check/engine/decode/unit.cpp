@@ -12,6 +12,7 @@
 #include <clang/Frontend/Utils.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -276,6 +277,15 @@ const llvm::Metadata *metadata_operand(LLVMValueRef function, const char *kind, 
     return node && index < node->getNumOperands() ? node->getOperand(index).get() : nullptr;
 }
 
+unit *finish(std::unique_ptr<unit> result)
+{
+    for (llvm::Function &function : *result->module)
+        for (llvm::BasicBlock &block : function)
+            for (llvm::Instruction &instruction : block)
+                expand_constants(instruction, result->module->getDataLayout());
+    return result.release();
+}
+
 } // namespace
 
 struct unit *unit_compile(const char *source, const char *const *arguments, size_t count,
@@ -298,11 +308,20 @@ struct unit *unit_compile(const char *source, const char *const *arguments, size
         *ret_error = strdup(errors.text.empty() ? "clang gave no code" : errors.text.c_str());
         return nullptr;
     }
-    for (llvm::Function &function : *result->module)
-        for (llvm::BasicBlock &block : function)
-            for (llvm::Instruction &instruction : block)
-                expand_constants(instruction, result->module->getDataLayout());
-    return result.release();
+    return finish(std::move(result));
+}
+
+struct unit *unit_read(const void *bitcode, size_t size, char **ret_error)
+{
+    auto result = std::make_unique<unit>();
+    const llvm::MemoryBufferRef bytes({ static_cast<const char *>(bitcode), size }, "module");
+    auto module = llvm::parseBitcodeFile(bytes, result->context);
+    if (!module) {
+        *ret_error = strdup(llvm::toString(module.takeError()).c_str());
+        return nullptr;
+    }
+    result->module = std::move(*module);
+    return finish(std::move(result));
 }
 
 void unit_free(struct unit *unit)

@@ -18,6 +18,8 @@ struct unit;
  */
 struct unit *unit_compile(const char *source, const char *const *arguments, size_t count,
                           uint32_t *ret_line, char **ret_error);
+/* The same from bitcode that another compiler made. */
+struct unit *unit_read(const void *bitcode, size_t size, char **ret_error);
 void unit_free(struct unit *unit);
 LLVMModuleRef unit_module(const struct unit *unit);
 

@@ -1,0 +1,190 @@
+/*
+ * Each kind of evidence has a file, and this one weighs them. A stack says where a compiler died,
+ * so it comes first. A pass that bisection finds is only the first that the failure needs: if a
+ * later stage is shown to be wrong, the pass exposes the fault and no more.
+ */
+#include "blame/blame.h"
+
+#include "base/stop.h"
+#include "blame/code.h"
+#include "blame/frames.h"
+#include "blame/passes.h"
+#include "blame/spread.h"
+#include "blame/versions.h"
+#include "lang/lexer.h"
+
+void blame_clear(struct blame *b)
+{
+    json_decref(b->culprit);
+    json_decref(b->versions);
+    free(b->before);
+    free(b->after);
+    *b = (struct blame){ 0 };
+}
+
+/* A fence keeps the optimiser from moving memory accesses, as a barrier does. NULL if it has none.
+ */
+static struct kernel_case *with_fences_for_barriers(const struct kernel_case *c)
+{
+    AUTO_TOKENS tokens = { 0 };
+    tokens_lex(c->source, &tokens);
+    AUTO_BUF source = { 0 };
+    const char *rest = c->source;
+    for (uint32_t i = 0; i < tokens.count; i++) {
+        if (!token_is(&tokens, i, "barrier"))
+            continue;
+        const char *at = c->source + tokens.items[i].begin;
+        buf_addf(&source, "%.*smem_fence", (int)(at - rest), rest);
+        rest = at + strlen("barrier");
+    }
+    if (rest == c->source)
+        return NULL;
+    buf_adds(&source, rest);
+    struct kernel_case *changed = case_copy(c);
+    case_set_source(changed, buf_take(&source));
+    return changed;
+}
+
+static bool needs_idle_barriers(const struct subject *s, struct culprit *c)
+{
+    AUTO_CASE *fenced = s->compiler->splits_at_barriers && !s->driver->hardware
+                            ? with_fences_for_barriers(s->c)
+                            : NULL;
+    const struct blame_options options = { .driver = s->driver, .provenance = CASE_DERIVED };
+    AUTO_SUBJECT *other = NULL;
+    if (!fenced || subject_open(s->helpers, fenced, &options, &other, NULL) < 0 ||
+        retrial_check(other->retrial)->answer != CHECK_VALID)
+        return false;
+    other->tries = s->tries;
+    other->target = xstrdup(s->target);
+    if (subject_reproduce(other, NULL) != 0 ||
+        retrial_outcome(other->retrial, other->plain) != OUTCOME_PASS)
+        return false;
+    culprit_note(c, "It passes with fences in place of its barriers, which the checker shows that "
+                    "it does not need.");
+    return true;
+}
+
+static bool must_keep_code(const struct subject *s, const char *setting)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(s->compiler->switches); i++)
+        if (str_eq(s->compiler->switches[i].setting, setting))
+            return s->compiler->switches[i].keeps_code;
+    return false;
+}
+
+static void blame_by_switch(const struct subject *s, const struct cure *cure, struct culprit *c)
+{
+    const int changes_code = code_compare(s, cure->cured_by, c);
+    c->stage = cure->stage;
+    if (!must_keep_code(s, cure->cured_by) || changes_code < 0)
+        return;
+    culprit_note(c, "The code that its assembler gets is %s.",
+                 changes_code ? "not the same then" : "the same either way");
+    c->stage = changes_code ? STAGE_OPTIMISER : c->stage;
+}
+
+static void move_to(struct culprit *c, const char *stage)
+{
+    if (c->pass && !c->exposes)
+        culprit_note(c, "So the pass only exposes the fault.");
+    c->exposes = c->pass != NULL;
+    c->stage = stage;
+}
+
+static void blame_by_trial(const struct subject *s, const struct cure *cure, struct culprit *c)
+{
+    bool early = false;
+    const bool has_pass = passes_blame(s, c, &early);
+    const bool is_narrow = cure->stage && !str_eq(cure->cured_by, UNOPTIMISED);
+    if (!has_pass && cure->cured_by)
+        blame_by_switch(s, cure, c);
+    if (!has_pass && is_narrow)
+        return;
+
+    const enum code_answer code = code_check(s, c);
+    if (code == CODE_IS_RIGHT && !str_eq(c->stage, s->compiler->after_code))
+        move_to(c, s->compiler->after_code);
+    else if (code == CODE_IS_WRONG && !has_pass)
+        c->stage = STAGE_FRONT_END;
+    else if ((!has_pass || early) &&
+             (str_eq(cure->stage, STAGE_WORK_GROUP) || needs_idle_barriers(s, c)))
+        move_to(c, STAGE_WORK_GROUP);
+}
+
+/* A switch that cured it once in a warm worker must do so in a fresh one. */
+static struct cure find_cure(struct subject *s)
+{
+    const struct cure cure = cure_find(s->driver, s->c, s->jobs, subject_probe, s);
+    if (!cure.cured_by)
+        return cure;
+    struct job job = cure_job(cure.cured_by);
+    job.fresh = !job.env;
+    return subject_try(s, job, NULL) == RESPONSE_CURED ? cure : (struct cure){ 0 };
+}
+
+static void add_dumps(const struct subject *s, struct culprit *c)
+{
+    if (c->dumps.count == 0 && s->compiler->dumps)
+        strings_take(&c->dumps, xasprintf("%s ./a.out", s->compiler->dumps));
+    if (c->before && c->after)
+        strings_take(&c->dumps,
+                     xasprintf("bugctl blame case.cl --driver %s --dump .", s->driver->name));
+}
+
+static void find_culprit(struct subject *s, struct culprit *c)
+{
+    const struct cure cure = find_cure(s);
+    if (cure.cured_by)
+        culprit_note(c, "It passes with %s, and fails without.", cure.cured_by);
+    AUTO_CULPRIT stack = { 0 };
+    if (s->failure.signature)
+        frames_blame(s->driver, s->plain, &stack);
+    if (!stack.pass)
+        blame_by_trial(s, &cure, c);
+    if (stack.stage && !str_eq(stack.stage, c->stage))
+        move_to(c, stack.stage);
+    if (stack.pass)
+        c->pass = MOVE(stack.pass);
+    strings_add_all(&c->evidence, &stack.evidence);
+
+    if (!c->stage)
+        culprit_note(c, "No switch, dump or stack tells the stage.");
+    if (!c->avoided_by)
+        c->avoided_by = xstrdup(cure.cured_by);
+    add_dumps(s, c);
+    spread_try_targets(s, c);
+    spread_try_siblings(s, c);
+}
+
+int blame_case(struct helpers *helpers, const struct kernel_case *c,
+               const struct blame_options *options, struct blame *ret, struct error *error)
+{
+    AUTO_SUBJECT *s = NULL;
+    int r = subject_open(helpers, c, options, &s, error);
+    if (r == 0)
+        r = subject_reproduce(s, error);
+    if (r == 0)
+        r = spread_find_target(s, error);
+    if (r <= 0)
+        return r < 0 ? r : FAIL(error, EDOM, "it does not fail on %s", options->driver->name);
+
+    AUTO_CULPRIT culprit = { 0 };
+    json_auto_t *versions = NULL;
+    find_culprit(s, &culprit);
+    r = versions_find(s, &versions, error);
+    /* Runs that were cut short have shown nothing. */
+    if (r < 0 || stop_requested())
+        return r < 0 ? r : FAIL(error, ECANCELED, "stopped");
+    *ret = (struct blame){ .culprit = culprit_json(&culprit), .versions = MOVE(versions) };
+    ret->before = MOVE(culprit.before);
+    ret->after = MOVE(culprit.after);
+    return 0;
+}
+
+void blame_nothing(const char *why, struct blame *ret)
+{
+    AUTO_CULPRIT culprit = { 0 };
+    culprit_note(&culprit, "Not searched for: %s.", why);
+    *ret = (struct blame){ .culprit = culprit_json(&culprit) };
+}

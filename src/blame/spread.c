@@ -1,0 +1,130 @@
+#include "blame/spread.h"
+
+#include "base/file.h"
+#include "base/parallel.h"
+#include "check/compare.h"
+#include "culprit/signature.h"
+
+#define CPUINFO_MAX (4u << 20)
+
+/* Code for another would end in SIGILL. */
+static void list_targets(const struct subject *s, struct strings *out)
+{
+    AUTO_BUF info = { 0 };
+    if (!s->compiler->target_variable || s->driver->hardware ||
+        file_read("/proc/cpuinfo", CPUINFO_MAX, &info, NULL) < 0)
+        return;
+    const char *line = strstr(buf_text(&info), "\nflags");
+    AUTO_FREE char *flags = line ? xmemdup(line + 1, strcspn(line + 1, "\n")) : NULL;
+    for (size_t i = 0; i < ARRAY_SIZE(s->compiler->targets); i++) {
+        const struct instruction_set *set = &s->compiler->targets[i];
+        if (set->name && str_has_word(flags, set->flag))
+            strings_take(out, xasprintf("%s=%s", s->compiler->target_variable, set->name));
+    }
+}
+
+/* Unless it is told otherwise, the driver takes the newest that the processor has. */
+static char *target_in_use(const struct subject *s, const struct strings *targets)
+{
+    AUTO_FREE char *prefix = xasprintf("%s=", s->compiler->target_variable);
+    const char *setting = s->target, *inherited = getenv(s->compiler->target_variable);
+    for (size_t i = s->driver->env.count; !setting && i-- > 0;)
+        setting = str_starts(s->driver->env.items[i], prefix) ? s->driver->env.items[i] : NULL;
+    if (!setting && inherited)
+        return xasprintf("%s%s", prefix, inherited);
+    return xstrdup(setting ? setting : targets->items[targets->count - 1]);
+}
+
+int spread_find_target(struct subject *s, struct error *error)
+{
+    AUTO_STRINGS targets = { 0 };
+    list_targets(s, &targets);
+    int r = 0;
+    for (size_t i = targets.count; r == 0 && i-- > 0;) {
+        free(s->target);
+        s->target = xstrdup(targets.items[i]);
+        r = subject_reproduce(s, error);
+    }
+    return r;
+}
+
+struct target_trials {
+    const struct subject *s;
+    struct strings targets;
+    char *own;
+    enum response responses[ARRAY_SIZE(((struct compiler *)NULL)->targets)];
+};
+
+static void try_target(void *context, size_t i)
+{
+    struct target_trials *t = context;
+    const struct job job = { .env = t->targets.items[i] };
+    t->responses[i] = str_eq(job.env, t->own) ? RESPONSE_OTHER : subject_try(t->s, job, NULL);
+}
+
+void spread_try_targets(const struct subject *s, struct culprit *c)
+{
+    struct target_trials t = { .s = s };
+    list_targets(s, &t.targets);
+    if (t.targets.count == 0)
+        return;
+    t.own = target_in_use(s, &t.targets);
+    c->instruction_set = xstrdup(strchr(t.own, '=') + 1);
+    if (s->target)
+        culprit_note(c, "On this processor it fails only with %s, which all these runs had.",
+                     s->target);
+    parallel_for(t.targets.count, s->jobs, try_target, &t);
+    for (size_t i = 0; i < t.targets.count; i++)
+        if (t.responses[i] != RESPONSE_OTHER)
+            strings_add(t.responses[i] == RESPONSE_FAILS ? &c->fails_on : &c->passes_on,
+                        strchr(t.targets.items[i], '=') + 1);
+    strings_free(&t.targets);
+    free(t.own);
+}
+
+static bool same_results(const struct subject *s, const struct execution *e)
+{
+    size_t count;
+    AUTO_FREE struct place *places = places_list(s->c, &count);
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *ours = place_actual(&places[i], s->plain),
+                      *its = place_actual(&places[i], e);
+        if (ours && (!its || !place_equal(&places[i], ours, its)))
+            return false;
+    }
+    return true;
+}
+
+/* Each has its own copy of the stack's code, so the frames tell nothing. */
+static bool fails_alike(const struct subject *s, const struct execution *e)
+{
+    AUTO_FREE char *ours = signature_message(s->plain->log);
+    AUTO_FREE char *its = signature_message(e->log);
+    return e->outcome == s->plain->outcome && e->signal == s->plain->signal &&
+           (e->outcome == OUTCOME_PASS ? same_results(s, e)
+                                       : e->outcome == OUTCOME_CRASH && str_eq(ours, its));
+}
+
+/* Two builds of one driver are no siblings: each is fixed in its own time. */
+static bool is_sibling(const struct driver *a, const struct driver *b)
+{
+    return drivers_share_stack(a, b) && str_eq(a->version, b->version) &&
+           !str_eq(a->platform, b->platform) && a->hardware == b->hardware;
+}
+
+void spread_try_siblings(const struct subject *s, struct culprit *c)
+{
+    if (!c->stage || str_eq(c->stage, STAGE_FRONT_END) || s->failure.outcome == OUTCOME_HANG)
+        return;
+    for (size_t i = 0; i < pool_count(s->helpers->pool); i++) {
+        struct subject other = *s;
+        other.driver = pool_driver(s->helpers->pool, i);
+        AUTO_EXECUTION *e =
+            is_sibling(s->driver, other.driver) ? subject_run(&other, (struct job){ 0 }) : NULL;
+        if (e && fails_alike(s, e)) {
+            strings_add(&c->shared_with, other.driver->name);
+            culprit_note(c, "%s, which shares that stage, fails in the same way.",
+                         other.driver->name);
+        }
+    }
+}

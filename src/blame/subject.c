@@ -1,0 +1,120 @@
+#include "blame/subject.h"
+
+#include "base/parallel.h"
+#include "culprit/signature.h"
+#include "driver/stacks/list.h"
+
+#define HASTE_MS 3000
+
+int subject_open(struct helpers *helpers, const struct kernel_case *c,
+                 const struct blame_options *options, struct subject **ret, struct error *error)
+{
+    AUTO_SUBJECT *s = xcalloc(1, sizeof *s);
+    const uint32_t to_show = rate_runs_to_show(options->rate);
+    *s = (struct subject){ .helpers = helpers,
+                           .driver = options->driver,
+                           .compiler = compiler_of(options->driver->stack),
+                           .provenance = options->provenance,
+                           .jobs = options->jobs ? options->jobs : parallel_cores(),
+                           .tries = to_show > 1 ? 2 * to_show : 1 };
+    const int r = retrial_open(helpers, c, s->driver, s->provenance, &s->retrial, error);
+    if (r < 0)
+        return r;
+    s->c = retrial_case(s->retrial);
+    *ret = MOVE(s);
+    return 0;
+}
+
+void subject_free(struct subject *s)
+{
+    if (!s)
+        return;
+    retrial_free(s->retrial);
+    failure_clear(&s->failure);
+    free(s->target);
+    free(s);
+}
+
+static int run(const struct subject *s, struct job job, struct execution **ret, struct error *error)
+{
+    AUTO_BUF env = { 0 };
+    /* An invalid kernel may damage its worker, so it gets one that nothing else will use. */
+    const bool invalid = check_is_undefined(retrial_check(s->retrial));
+    const char *settings[] = { s->target, job.env, invalid ? "CLBUGD_INVALID_KERNEL=1" : NULL };
+    for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
+        if (settings[i])
+            buf_join(&env, "\n", settings[i]);
+    job.c = s->c;
+    job.env = env.data;
+    job.keeps_worker &= !invalid;
+    job.deadline_ms = job.deadline_ms ? job.deadline_ms : deadline_of_case(s->c);
+    return pool_run(s->helpers->pool, s->driver, &job, ret, error);
+}
+
+struct execution *subject_run(const struct subject *s, struct job job)
+{
+    struct execution *e = NULL;
+    return run(s, job, &e, NULL) < 0 ? NULL : e;
+}
+
+int subject_reproduce(struct subject *s, struct error *error)
+{
+    for (uint32_t i = 0; i < s->tries; i++) {
+        struct execution *e;
+        const int r = run(s, (struct job){ 0 }, &e, error);
+        if (r < 0)
+            return r;
+        retrial_adopt(s->retrial, e);
+        s->plain = e;
+        if (outcome_is_failure(retrial_outcome(s->retrial, e))) {
+            s->failure = failure_of(e, NULL);
+            return 1;
+        }
+    }
+    return 0;
+}
+
+/* Wrong code may as well crash as give a wrong value. */
+static bool is_wrong_code(enum outcome outcome, const struct execution *e)
+{
+    AUTO_FREE char *library = signature_library(e);
+    return outcome == OUTCOME_WRONG || (outcome == OUTCOME_CRASH && e->phase == PHASE_RUN &&
+                                        !library && !signature_is_compilers(e));
+}
+
+enum response subject_weigh(const struct subject *s, const struct execution *e)
+{
+    const enum outcome outcome = retrial_outcome(s->retrial, e);
+    if (outcome == OUTCOME_PASS)
+        return RESPONSE_CURED;
+    const bool wrong_code = is_wrong_code(s->failure.outcome, s->plain);
+    const bool same = wrong_code || is_wrong_code(outcome, e)
+                          ? wrong_code && is_wrong_code(outcome, e)
+                          : outcome == s->failure.outcome && e->phase == s->failure.phase;
+    return same ? RESPONSE_FAILS : RESPONSE_OTHER;
+}
+
+enum response subject_try(const struct subject *s, struct job job, struct execution **ret)
+{
+    AUTO_EXECUTION *e = NULL;
+    enum response response = RESPONSE_CURED;
+    for (uint32_t i = 0; i < s->tries && response == RESPONSE_CURED; i++) {
+        execution_free(e);
+        e = subject_run(s, job);
+        response = e ? subject_weigh(s, e) : RESPONSE_OTHER;
+    }
+    if (ret)
+        *ret = MOVE(e);
+    return response;
+}
+
+uint32_t subject_haste_ms(const struct subject *s)
+{
+    return s->failure.outcome == OUTCOME_HANG ? MIN(HASTE_MS, deadline_of_case(s->c)) : 0;
+}
+
+enum response subject_probe(void *context, struct job job)
+{
+    job.deadline_ms = subject_haste_ms(context);
+    return subject_try(context, job, NULL);
+}

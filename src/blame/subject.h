@@ -1,0 +1,50 @@
+/* A case that fails on a driver, to be run there in many ways. Any thread may run it. */
+#pragma once
+
+#include "blame/cure.h"
+#include "driver/stacks/compiler.h"
+#include "judge/rate.h"
+#include "judge/retrial.h"
+
+struct blame_options {
+    const struct driver *driver;
+    enum provenance provenance;
+    struct rate rate; /* of the failure; zero if it is steady, or was not measured */
+    uint32_t jobs;    /* 0: one for each core */
+};
+
+struct subject {
+    struct helpers *helpers;
+    const struct driver *driver;
+    const struct compiler *compiler;
+    struct retrial *retrial;
+    const struct kernel_case *c;
+    enum provenance provenance;
+    uint32_t jobs;
+    uint32_t tries; /* a cure counts after this many runs */
+
+    char *target; /* NAME=VALUE in every run, if it fails only for another instruction set */
+    const struct execution *plain; /* a run that failed */
+    struct failure failure;
+};
+
+/* Runs nothing, and so leaves the failure unknown. -EDOM if the case may not run there. */
+int subject_open(struct helpers *helpers, const struct kernel_case *c,
+                 const struct blame_options *options, struct subject **ret, struct error *error);
+void subject_free(struct subject *s);
+DEFINE_CLEANUP(struct subject, subject_free)
+#define AUTO_SUBJECT AUTO(subject_freep) struct subject
+
+/* Runs it until it fails, and takes that for its failure. Returns 1, or 0 if it does not. */
+int subject_reproduce(struct subject *s, struct error *error);
+
+/* What a run of the case shows, on whichever build of the driver. */
+enum response subject_weigh(const struct subject *s, const struct execution *e);
+/* One run. NULL if it could not be made. The job's case is filled in. */
+struct execution *subject_run(const struct subject *s, struct job job);
+/* As many runs as it takes to tell. *ret, unless that is NULL, gets the last one or NULL. */
+enum response subject_try(const struct subject *s, struct job job, struct execution **ret);
+/* The same for cure_find, with no patience for a hang: so only a cure is certain. */
+cure_try_fn subject_probe;
+/* The deadline of such a run. */
+uint32_t subject_haste_ms(const struct subject *s);

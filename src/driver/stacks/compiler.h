@@ -1,0 +1,55 @@
+/* What can be switched off and looked at inside a stack's compiler, to find a bug's culprit. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "driver/job.h"
+
+#define STAGE_FRONT_END "front end"
+#define STAGE_OPTIMISER "optimiser"
+#define STAGE_VECTORISER "vectoriser"
+#define STAGE_WORK_GROUP "work-group" /* makes loops over work-items, split at barriers */
+#define STAGE_BACK_END "back end"
+#define STAGE_ASSEMBLER "assembler"
+#define STAGE_SIMULATOR "simulator"
+#define STAGE_RUNTIME "runtime"
+
+/* A build option, or a NAME=VALUE for a CPU device. */
+struct stage_switch {
+    const char *setting;
+    const char *stage;                     /* the only one that it changes */
+    unsigned long from_major, until_major; /* the versions that have it; an `until` of 0 is none */
+    bool keeps_code; /* it acts after the stack's `code` is made, which must then stay the same */
+};
+
+/* A part of the name of a function, a library or a pass that tells its stage. */
+struct landmark {
+    const char *text, *stage;
+    bool is_pass; /* a function of that name is one */
+};
+
+struct instruction_set {
+    const char *name;
+    const char *flag; /* in /proc/cpuinfo, if the processor has it */
+};
+
+/* Whatever a stack has none of is zero. */
+struct compiler {
+    struct stage_switch switches[5]; /* the narrowest first */
+    struct landmark landmarks[8];    /* beyond those of clang and LLVM; the first match counts */
+
+    bool shares_llvm;          /* it links LLVM as a shared library, which takes options */
+    const char *llvm_variable; /* or this reaches the command line of its own LLVM */
+    bool disables_passes;      /* that LLVM has -opt-disable */
+
+    enum code_kind code;
+    const char *code_setting; /* NAME=VALUE without which there is none */
+    /* If it is SPIR or SPIR-V, which the checker runs: the stage that takes it. Else it is text. */
+    const char *after_code;
+    bool splits_at_barriers; /* on a CPU, it has a work-group stage */
+
+    const char *target_variable;       /* chooses the instruction set of a CPU device */
+    struct instruction_set targets[4]; /* the oldest first */
+
+    const char *dumps; /* settings, for a shell, that make it write its IR */
+};

@@ -1,0 +1,36 @@
+#include "reduce/blamed.h"
+
+#include "base/clock.h"
+#include "blame/blame.h"
+#include "culprit/identity.h"
+
+int reduction_blame(struct helpers *helpers, const struct reduce_options *options,
+                    struct reduction *r, struct error *error)
+{
+    if (!r->evidence)
+        return 0;
+    const uint64_t start = clock_ms();
+    const struct rate own = { (uint32_t)json_get_integer(r->evidence, "runs"),
+                              (uint32_t)json_get_integer(r->evidence, "failures") };
+    const struct blame_options asked = {
+        .driver = options->driver,
+        .provenance = CASE_DERIVED,
+        .rate = own.failures < own.runs ? own : (struct rate){ options->runs, options->failures },
+        .jobs = options->jobs,
+    };
+    AUTO_BLAME blame = { 0 };
+    struct error why;
+    const int status = blame_case(helpers, r->reduced, &asked, &blame, &why);
+    if (status == -ECANCELED)
+        return FAIL(error, ECANCELED, "stopped");
+    if (status < 0)
+        blame_nothing(why.message, &blame);
+    json_object_update_new(r->summary, json_pack("{sO sO? sf}", "culprit", blame.culprit,
+                                                 "versions", blame.versions, "blame_seconds",
+                                                 (double)(clock_ms() - start) / 1000));
+    AUTO_FREE char *title = r->title;
+    r->title = culprit_title(title, NULL, blame.culprit);
+    identity_blamed_keys(options->driver->stack, r->summary, blame.culprit, blame.versions,
+                         &r->keys);
+    return 0;
+}
