@@ -34,6 +34,7 @@ include src/check/local.am
 include src/judge/local.am
 include src/blame/local.am
 include src/guess/local.am
+include src/versions/local.am
 include src/capture/local.am
 include src/reduce/local.am
 include src/fuzz/sources/generator/local.am

@@ -172,7 +172,7 @@ int blame_case(struct helpers *helpers, const struct kernel_case *c,
     AUTO_CULPRIT culprit = { 0 };
     json_auto_t *versions = NULL;
     find_culprit(s, &culprit);
-    r = versions_find(s, &versions, error);
+    r = versions_find(s, options, &versions, error);
     /* Runs that were cut short have shown nothing. */
     if (r < 0 || stop_requested())
         return r < 0 ? r : FAIL(error, ECANCELED, "stopped");

@@ -11,6 +11,8 @@ struct blame_options {
     enum provenance provenance;
     struct rate rate; /* of the failure; zero if it is steady, or was not measured */
     uint32_t jobs;    /* 0: one for each core */
+    const struct kernel_case *original; /* that the case was reduced from; may be NULL */
+    uint64_t deadline_ms;               /* as in struct release_search */
 };
 
 struct subject {

@@ -3,5 +3,6 @@
 
 #include "blame/subject.h"
 
-/* {"first_bad", "last_good", "last_bad", "first_fixed"}: versions, or null. */
-int versions_find(const struct subject *s, json_t **ret, struct error *error);
+/* As releases_search gives them. Fails only on a stop request, or if no worker can be started. */
+int versions_find(const struct subject *s, const struct blame_options *options, json_t **ret,
+                  struct error *error);

@@ -17,6 +17,7 @@
 #include "driver/stacks/list.h"
 #include "report/delivery.h"
 #include "store/store.h"
+#include "versions/releases.h"
 
 enum { LOW_SPACE_MB = 100 };
 
@@ -72,6 +73,27 @@ static void check_drivers(struct checkup *c, struct pool *pool)
     AUTO_FREE char *install = stacks_install_command();
     if (pool_count(pool) == 0)
         note(c, "driver", HEALTH_PROBLEM, install, "no OpenCL driver was found");
+}
+
+static void check_release(struct checkup *c, const struct releases *all,
+                          const struct release_config *release, const struct pool *pool)
+{
+    const struct driver *d = NULL;
+    for (size_t i = 0; !d && i < pool_count(pool); i++)
+        d = release_is_of(all, release, pool_driver(pool, i)) ? pool_driver(pool, i) : NULL;
+    const char *name = release->section.name;
+    log_progress("trying release %s of %s", name, release->driver);
+    AUTO(pool_freep) struct pool *own = NULL;
+    struct error error;
+    if (!d)
+        note(c, "release", HEALTH_WARNING, "name a driver of `bugctl drivers` in its heading",
+             "[release %s %s] is of no driver here", release->driver, name);
+    else if (pool_open_alone(&release->section, d->device, &own, &error) < 0 ||
+             pool_probe(own, pool_driver(own, 0), &error) < 0)
+        note(c, "release", HEALTH_WARNING, "correct its section, or set `disabled = yes` there",
+             "%s %s: %s", release->driver, name, error.message);
+    else
+        note(c, "release", HEALTH_OK, NULL, "%s %s runs a trivial kernel", release->driver, name);
 }
 
 static void check_votes(struct checkup *c, const struct pool *pool)
@@ -312,6 +334,9 @@ static int check_helpers(struct checkup *c, const struct cli *cli, struct error 
     if (r < 0)
         return r;
     check_drivers(c, helpers->pool);
+    for (size_t i = 0; i < config->releases.count; i++)
+        if (!config->releases.items[i].section.disabled)
+            check_release(c, &config->releases, &config->releases.items[i], helpers->pool);
     check_votes(c, helpers->pool);
     check_trackers(c, cli, helpers->pool);
     check_devices(c, helpers->pool);

@@ -11,6 +11,7 @@ int cli_open_helpers(const struct cli *cli, struct helpers **ret, struct error *
     const struct strings *failures = pool_failures(helpers->pool);
     for (size_t i = 0; i < failures->count; i++)
         log_warning("%s", failures->items[i]);
+    helpers->releases = cli->config->releases;
     *ret = helpers;
     return 0;
 }

@@ -114,7 +114,6 @@ static struct workers *enlist(struct discovery *found, struct attempt *a, size_t
     for (size_t i = 0; a->section && i < a->section->switches.count; i++)
         if (!strings_has(&d->switches, a->section->switches.items[i]))
             strings_add(&d->switches, a->section->switches.items[i]);
-    strings_add_all(&d->releases, a->section ? &a->section->releases : NULL);
     for (size_t i = 0; i < d->libraries.count; i++) {
         const char *line = d->libraries.items[i];
         AUTO_FREE char *path = xmemdup(line, (size_t)(strrchr(line, ' ') - line));
@@ -276,16 +275,38 @@ int discover(const struct driver_config *configs, size_t n_configs, struct disco
     return r;
 }
 
-int discover_only(const struct driver_config *config, struct discovery *found, struct error *error)
+/* A device's name often ends in a version. */
+static size_t likest_device(const struct hello *hello, const char *like)
 {
-    struct search s = { .sections = config, .n_sections = 1, .found = found };
+    size_t best = hello->opened, most = 0;
+    for (size_t i = 0; i < hello->n_drivers; i++) {
+        size_t same = 0;
+        while (like[same] && like[same] == hello->drivers[i]->device[same])
+            same++;
+        if (same > most) {
+            best = i;
+            most = same;
+        }
+    }
+    return best;
+}
+
+int discover_alone(const struct driver_config *config, const char *like, struct discovery *found,
+                   struct error *error)
+{
+    AUTO_FREE char *library = NULL;
+    if (icd_resolve(config->icd, &found->watch, &library, error) < 0)
+        return -ENODEV;
     AUTO_ATTEMPTS plan = { 0 };
-    plan_configured(&s, &plan);
+    struct attempt *a = attempts_add(&plan, library, config);
     const int r = attempts_run(&plan, error);
-    if (r == 0)
-        adopt_all(&s, &plan);
-    strings_free(&s.claimed);
-    return r;
+    if (r < 0)
+        return r;
+    if (a->status < 0)
+        return FAIL(error, ENODEV, "it does not load: %s", a->error.message);
+    const size_t index = config->device ? a->hello.opened : likest_device(&a->hello, like);
+    add_driver(found, enlist(found, a, index, xstrdup(config->name)));
+    return 0;
 }
 
 void discovery_clear(struct discovery *found)

@@ -15,6 +15,7 @@ struct discovery {
 /* Fails if it is stopped, or if no worker can be started. Clear *found in any case. */
 int discover(const struct driver_config *configs, size_t n_configs, struct discovery *found,
              struct error *error);
-/* The same for one section with an `icd`, and none of the installed drivers. */
-int discover_only(const struct driver_config *config, struct discovery *found, struct error *error);
+/* The same for pool_open_alone. */
+int discover_alone(const struct driver_config *config, const char *like, struct discovery *found,
+                   struct error *error);
 void discovery_clear(struct discovery *found);

@@ -33,7 +33,6 @@ void driver_free(struct driver *d)
         free(texts[i]);
     strings_free(&d->libraries);
     strings_free(&d->switches);
-    strings_free(&d->releases);
     strings_free(&d->env);
     free(d);
 }

@@ -15,8 +15,16 @@ struct driver_config {
     char *device;            /* part of the device's name, or its index; NULL: the first */
     struct strings env;      /* NAME=VALUE */
     struct strings switches; /* NAME=VALUE settings to try on each bug, beside the known ones */
-    struct strings releases; /* other builds of it, oldest first, each named as `icd` is */
     bool disabled;
+};
+
+/* The [release DRIVER NAME] sections of all drivers, each one's oldest first. */
+struct releases {
+    struct release_config {
+        char *driver; /* a driver's name, or that of its family */
+        struct driver_config section;
+    } * items;
+    size_t count;
 };
 
 struct driver {
@@ -31,7 +39,6 @@ struct driver {
     struct strings libraries; /* "PATH BUILD-ID" for each library that it loads */
     struct digest build;      /* of the version strings and build ids: names the driver build */
     struct strings switches;  /* options and NAME=VALUE settings that change how it compiles */
-    struct strings releases;  /* as in its section */
     bool hardware;            /* not a CPU device or a simulator */
     uint32_t clc_version; /* 12 is 1.2: the lowest of the language, device and platform versions */
     char *platform_extensions;

@@ -26,13 +26,11 @@ int pool_open(const struct driver_config *configs, size_t n_configs, struct pool
     return r;
 }
 
-int pool_open_only(const struct driver_config *config, struct pool **ret, struct error *error)
+int pool_open_alone(const struct driver_config *config, const char *like, struct pool **ret,
+                    struct error *error)
 {
     AUTO(pool_freep) struct pool *pool = xcalloc(1, sizeof *pool);
-    const struct driver *d;
-    int r = discover_only(config, &pool->found, error);
-    if (r == 0)
-        r = pool_find(pool, config->name, &d, error);
+    const int r = discover_alone(config, like, &pool->found, error);
     if (r == 0)
         *ret = MOVE(pool);
     return r;

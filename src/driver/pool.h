@@ -15,8 +15,12 @@ struct pool;
 /* Discovers the drivers at once, and keeps the workers that answered. None found is no error. */
 int pool_open(const struct driver_config *configs, size_t n_configs, struct pool **ret,
               struct error *error);
-/* Of that section's driver alone, which needs an `icd`. -ENODEV if it does not load. */
-int pool_open_only(const struct driver_config *config, struct pool **ret, struct error *error);
+/*
+ * With one driver, from the section's `icd`: its `device`, or else the one whose name is most
+ * `like` that. -ENODEV if it does not load.
+ */
+int pool_open_alone(const struct driver_config *config, const char *like, struct pool **ret,
+                    struct error *error);
 void pool_free(struct pool *pool);
 DEFINE_CLEANUP(struct pool, pool_free)
 

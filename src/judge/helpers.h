@@ -8,6 +8,7 @@ struct helpers {
     struct pool *pool;
     struct parser *parser;
     struct checker checker;
+    struct releases releases; /* borrowed from the configuration, for blame */
     pthread_mutex_t lock;
     json_t *macros; /* what drivers have answered to probes, by driver and probe; under the lock */
 };

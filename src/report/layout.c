@@ -220,6 +220,33 @@ static void add_culprit(struct page *p, const json_t *report)
     }
 }
 
+static void add_versions(struct page *p, const json_t *report)
+{
+    static const char *const results[][2] = { { "fails", "Fails on" }, { "passes", "Passes on" }, { "untried", "Not tried" } };
+    const json_t *versions = json_object_get(report, "versions");
+    const json_t *releases = json_object_get(versions, "releases"), *release;
+    size_t i;
+    if (json_array_size(releases) == 0)
+        return;
+    page_heading(p, "Versions");
+    optional_item(p, "Last good", versions, "last_good");
+    if (has_text(versions, "first_bad"))
+        page_item(p, "First bad", "%s%s", code(p, versions, "first_bad"),
+                  has_text(versions, "last_good") ? "" : " or earlier");
+    optional_item(p, "Last bad", versions, "last_bad");
+    optional_item(p, "First fixed", versions, "first_fixed");
+    for (size_t k = 0; k < ARRAY_SIZE(results); k++) {
+        json_auto_t *names = json_array();
+        json_array_foreach (releases, i, release)
+            if (str_eq(json_get_text(release, "result"), results[k][0]))
+                json_array_append(names, json_object_get(release, "name"));
+        list_item(p, results[k][1], names, page_code);
+    }
+    json_array_foreach (releases, i, release)
+        if (str_eq(json_get_text(release, "result"), "unsettled"))
+            page_item(p, "Unsettled", "%s: %s", code(p, release, "name"), prose(p, release, "detail"));
+}
+
 static void add_clues(struct page *p, const json_t *report)
 {
     const json_t *twin = json_object_get(report, "twin");
@@ -341,6 +368,7 @@ static char *lay_out(struct page *p, const json_t *report)
     add_mismatch(p, json_object_get(report, "mismatch"));
     add_logs(p, report);
     add_culprit(p, report);
+    add_versions(p, report);
     add_grounds(p, report);
     add_clues(p, report);
     if (p->markdown)
@@ -370,6 +398,7 @@ char *layout_blame(const json_t *blame)
 {
     AUTO_PAGE p = { .block_limit = SIZE_MAX };
     add_culprit(&p, blame);
+    add_versions(&p, blame);
     return buf_take(&p.out);
 }
 

@@ -221,6 +221,7 @@ static void add_blame(json_t *report, const struct bug *bug)
     copy_fields(culprit, bug->culprit, "exposes", json_false());
     copy_fields(culprit, bug->culprit, "dumps fails_on passes_on shared_with", json_array());
     copy_fields(versions, bug->versions, "first_bad last_good last_bad first_fixed", json_null());
+    copy_fields(versions, bug->versions, "releases", json_array());
     json_object_set_new(report, "culprit", culprit);
     json_object_set_new(report, "versions", versions);
 }

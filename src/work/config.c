@@ -123,8 +123,15 @@ static const struct key driver_keys[] = {
     { "disabled", read_bool, DRIVER(disabled) },
     { "env", read_setting, DRIVER(env) },
     { "icd", read_text, DRIVER(icd) },
-    { "release", read_item, DRIVER(releases) },
     { "switch", read_setting, DRIVER(switches) },
+    { 0 },
+};
+
+static const struct key release_keys[] = {
+    { "device", read_text, DRIVER(device) },
+    { "disabled", read_bool, DRIVER(disabled) },
+    { "env", read_setting, DRIVER(env) },
+    { "icd", read_text, DRIVER(icd) },
     { 0 },
 };
 
@@ -153,8 +160,15 @@ static int set_key(const struct key *keys, void *section, const char *name, cons
                 *hint ? "" : all);
 }
 
-/* The section that is being read. Of drivers and trackers, it is the last so far. */
-enum section { SECTION_NONE, SECTION_DAEMON, SECTION_DRIVER, SECTION_HTTP, SECTION_TRACKER };
+/* The section that is being read. Of those with a name, it is the last so far. */
+enum section {
+    SECTION_NONE,
+    SECTION_DAEMON,
+    SECTION_DRIVER,
+    SECTION_HTTP,
+    SECTION_RELEASE,
+    SECTION_TRACKER
+};
 
 struct loader {
     struct config *config;
@@ -175,7 +189,7 @@ static void loader_free(struct loader *loader)
 static char *resolve_value(const struct config *config, const char *key, const char *value)
 {
     const bool is_path = str_has_word("kernels secret_file ca_file", key) ||
-                         (str_has_word("icd release", key) && strchr(value, '/'));
+                         (str_eq(key, "icd") && strchr(value, '/'));
     if (!is_path || value[0] == '/')
         return xstrdup(value);
     char *in_home = str_starts(value, "~/") ? places_in_home(value + 2) : NULL;
@@ -196,7 +210,7 @@ static int read_key(struct loader *loader, const struct ini_entry *entry, struct
     if (!*entry->value)
         return FAIL(error, EINVAL, "'%s' has no value", key);
     if (strings_has(&loader->keys, key) &&
-        !str_has_word("driver env host kernels label release switch", key))
+        !str_has_word("driver env host kernels label switch", key))
         return FAIL(error, EINVAL, "'%s' is set twice in this section", key);
     strings_add(&loader->keys, key);
 
@@ -207,6 +221,9 @@ static int read_key(struct loader *loader, const struct ini_entry *entry, struct
         return set_key(http_keys, &config->http, key, value, error);
     if (loader->section == SECTION_DRIVER)
         return set_key(driver_keys, &config->drivers[config->n_drivers - 1], key, value, error);
+    if (loader->section == SECTION_RELEASE)
+        return set_key(release_keys, &config->releases.items[config->releases.count - 1].section, key, value,
+                       error);
     return tracker_config_set(&config->trackers[config->n_trackers - 1], key, value, error);
 }
 
@@ -214,15 +231,17 @@ static int end_section(struct loader *loader, struct error *error)
 {
     const struct config *config = loader->config;
     strings_free(&loader->keys);
-    if (loader->section != SECTION_TRACKER)
-        return 0;
-    const int r = tracker_config_check(&config->trackers[config->n_trackers - 1], error);
+    int r = 0;
+    if (loader->section == SECTION_TRACKER)
+        r = tracker_config_check(&config->trackers[config->n_trackers - 1], error);
+    if (loader->section == SECTION_RELEASE && !config->releases.items[config->releases.count - 1].section.icd)
+        r = FAIL(error, EINVAL, "a release needs an `icd`");
     if (r < 0)
         loader->line = loader->heading_line;
     return r;
 }
 
-/* heading = "daemon" | "http" | "driver" name | "tracker" name */
+/* heading = "daemon" | "http" | "driver" name | "release" name name | "tracker" name */
 static int add_section(struct loader *loader, const struct strings *words, struct error *error)
 {
     struct config *config = loader->config;
@@ -231,12 +250,22 @@ static int add_section(struct loader *loader, const struct strings *words, struc
         loader->section = str_eq(kind, "http") ? SECTION_HTTP : SECTION_DAEMON;
         return 0;
     }
-    if (!str_has_word("driver tracker", kind) || words->count != 2)
-        return FAIL(error, EINVAL, "expected [daemon], [driver NAME], [http] or [tracker NAME]");
+    const bool is_release = str_eq(kind, "release");
+    if (!str_has_word("driver release tracker", kind) || words->count != (is_release ? 3 : 2))
+        return FAIL(
+            error, EINVAL,
+            "expected [daemon], [driver NAME], [http], [release DRIVER NAME] or [tracker NAME]");
+    for (char *const *word = words->items + 1; *word; word++)
+        if (strchr(".-", **word) || (*word)[strspn(*word, NAME_CHARACTERS ".-")])
+            return FAIL(error, EINVAL, "bad name '%s': use letters, digits, '_', '.' and '-'", *word);
     const char *name = words->items[1];
-    if (strchr(".-", name[0]) || name[strspn(name, NAME_CHARACTERS ".-")])
-        return FAIL(error, EINVAL, "bad name '%s': use letters, digits, '_', '.' and '-'", name);
 
+    if (is_release) {
+        loader->section = SECTION_RELEASE;
+        *PUSH(config->releases.items, config->releases.count) =
+            (struct release_config){ xstrdup(name), { .name = xstrdup(words->items[2]) } };
+        return 0;
+    }
     loader->section = str_eq(kind, "driver") ? SECTION_DRIVER : SECTION_TRACKER;
     if (loader->section == SECTION_DRIVER)
         PUSH(config->drivers, config->n_drivers)->name = xstrdup(name);
@@ -304,7 +333,6 @@ static void free_driver_config(struct driver_config *driver)
     free(driver->device);
     strings_free(&driver->env);
     strings_free(&driver->switches);
-    strings_free(&driver->releases);
 }
 
 void config_free(struct config *config)
@@ -313,12 +341,17 @@ void config_free(struct config *config)
         return;
     for (size_t i = 0; i < config->n_drivers; i++)
         free_driver_config(&config->drivers[i]);
+    for (size_t i = 0; i < config->releases.count; i++) {
+        free(config->releases.items[i].driver);
+        free_driver_config(&config->releases.items[i].section);
+    }
     for (size_t i = 0; i < config->n_trackers; i++)
         tracker_config_clear(&config->trackers[i]);
     http_config_clear(&config->http);
     strings_free(&config->daemon.kernels);
     strings_free(&config->daemon.drivers);
     free(config->drivers);
+    free(config->releases.items);
     free(config->trackers);
     free(config->path);
     free(config);

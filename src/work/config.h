@@ -27,6 +27,7 @@ struct config {
     struct http_config http;
     struct driver_config *drivers;
     size_t n_drivers;
+    struct releases releases;
     struct tracker_config *trackers;
     size_t n_trackers;
 };

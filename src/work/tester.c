@@ -85,6 +85,7 @@ int tester_open(struct store *store, const struct config *config, struct tester 
         r = register_drivers(tester, error);
     if (r < 0)
         return r;
+    tester->helpers->releases = config->releases;
     *ret = MOVE(tester);
     return 0;
 }

@@ -179,7 +179,10 @@ static void mistakes_have_file_line_and_cause(void **state)
     (void)state;
     static const char *const mistakes[][2] = {
         { "jobs = 1", "c.conf:1: 'jobs' is in no section" },
-        { "\n[deamon]", "c.conf:2: expected [daemon], [driver NAME], [http] or [tracker NAME]" },
+        { "\n[deamon]", "c.conf:2: expected [daemon], [driver NAME], [http], [release DRIVER NAME] "
+                        "or [tracker NAME]" },
+        { "[release pocl]", "c.conf:1: expected [daemon], [driver NAME]" },
+        { "[release pocl 5.0]\nenv = A=1\n[daemon]", "c.conf:1: a release needs an `icd`" },
         { "[driver]", "c.conf:1: expected [daemon], [driver NAME]" },
         { "[ ]", "c.conf:1: expected [daemon], [driver NAME]" },
         { "[driver a b]", "c.conf:1: expected [daemon], [driver NAME]" },
