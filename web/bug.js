@@ -1,6 +1,7 @@
 // One bug, in the order of a reader's questions: what goes wrong, in which kernel, is it really the
 // driver, and since when.
 import { get } from './api.js';
+import { blameSections } from './blame.js';
 import { code, codeOfDiff } from './code.js';
 import { h } from './dom.js';
 import { cluesSection, driversSection, logSections, mismatchSection } from './evidence.js';
@@ -181,6 +182,7 @@ export async function bugPage(id) {
     notices(report),
     actions(report, context),
     kernels(report),
+    blameSections(report),
     logSections(report),
     beside(
       h(

@@ -10,7 +10,7 @@ import { empty, table, title } from './widgets.js';
 /** @typedef {import('./types.js').Search} Search */
 
 const STATUSES = ['open', 'regressed', 'new', 'fixed', 'duplicate', 'ignored'];
-const FILTERS = ['q', 'driver', 'outcome', 'status', 'since', 'until'];
+const FILTERS = ['q', 'driver', 'outcome', 'status', 'since', 'until', 'stage', 'pass'];
 
 /**
  * @param {Search} found
@@ -103,6 +103,23 @@ function bugTable(bugs) {
   );
 }
 
+/** @returns {Child} the filter that the form has no field for */
+function culpritNotice() {
+  const parts = ['stage', 'pass']
+    .filter(parameter)
+    .map((name) => [`${name} `, h('code', {}, parameter(name))]);
+  return (
+    parts.length > 0 &&
+    h(
+      'p',
+      { class: 'notice' },
+      ['Only those of ', joined(parts, ' and '), '. '],
+      h('a', { href: urlWith({ stage: '', pass: '' }) }, 'Show every culprit’s'),
+      '.',
+    )
+  );
+}
+
 /** @returns {Promise<Child>} */
 async function drawResults() {
   const query = forwarded([...FILTERS, 'sort']);
@@ -110,11 +127,12 @@ async function drawResults() {
   const { bugs, total } = found;
   if (bugs.length) {
     const more = Number(query.get('offset')) + bugs.length < total;
-    return [statusTabs(found), bugTable(bugs), pager(bugs.length, more, total)];
+    return [culpritNotice(), statusTabs(found), bugTable(bugs), pager(bugs.length, more, total)];
   }
   if (!total && !FILTERS.some(parameter))
     return empty('No bugs so far. `bugctl add FILE` gives the daemon a kernel that you suspect.');
   return [
+    culpritNotice(),
     statusTabs(found),
     empty('No bug matches. ', h('a', { href: '/bugs' }, 'Show all bugs'), '.'),
   ];

@@ -67,6 +67,28 @@ export function code(source, tagOf = () => 'span') {
 }
 
 /**
+ * @param {string} text a unified diff
+ * @returns {HTMLElement}
+ */
+export function diff(text) {
+  /** @type {(line: string) => HTMLElement} */
+  const draw = (line) => {
+    if (line[0] === '-' || line[0] === '+')
+      return h(line[0] === '-' ? 'del' : 'ins', { class: 'line' }, line.slice(1), '\n');
+    const shared = line[0] === ' ';
+    return h('span', { class: shared ? 'line' : 'line comment' }, line.slice(Number(shared)), '\n');
+  };
+  const lines = text.trimEnd().split('\n');
+  const heads = lines[0].startsWith('--- ') ? lines.splice(0, 2) : [];
+  return h(
+    'pre',
+    { class: 'code diff', tabindex: 0 },
+    heads.map((line) => h('span', { class: 'line comment' }, line, '\n')),
+    lines.map(draw),
+  );
+}
+
+/**
  * One side of a unified diff that has all lines of both.
  * @param {string} diff
  * @param {'-' | '+'} side

@@ -15,7 +15,7 @@ const LOOKS = /** @type {[tone: string, sign: string, words: string][]} */ ([
   ['bad', '●', 'open opened reopened driver-bug'],
   ['bad', '↺', 'regressed'],
   ['warn', '○', 'new found pending held'],
-  ['warn', '?', 'inconclusive'],
+  ['warn', '?', 'inconclusive unsettled'],
   ['warn', '△', 'invalid-kernel changed differ absent stopped'],
   ['busy', '▸', 'sweeping fuzzing reducing retesting delivering starting'],
   ['plain', '=', 'duplicate'],
@@ -132,6 +132,16 @@ export function bugLink(id, text = `#${id}`) {
  */
 export function outcomeBadge(outcome, bug) {
   return bug ? h('a', { href: `/bugs/${bug}` }, badge(outcome, `${outcome} #${bug}`)) : badge(outcome);
+}
+
+/**
+ * @param {string} driver
+ * @param {{stage: ?string, pass: ?string}} culprit
+ * @returns {string} of the list of its bugs
+ */
+export function culpritUrl(driver, { stage, pass }) {
+  const query = { driver, stage: stage ?? 'unknown', pass: pass ?? 'unknown' };
+  return `/bugs?${new URLSearchParams(query)}`;
 }
 
 /**

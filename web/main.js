@@ -3,6 +3,7 @@ import { bugPage } from './bug.js';
 import { bugsPage } from './bugs.js';
 import { casePage } from './case.js';
 import { comparePage } from './compare.js';
+import { culpritsPage } from './culprits.js';
 import { fill, h } from './dom.js';
 import { gridPage } from './grid.js';
 import { overviewPage } from './overview.js';
@@ -21,6 +22,7 @@ const PAGES = [
   { path: /^\/bugs\/(\d+)$/, under: '/bugs', name: 'Bug', draw: bugPage },
   { path: /^\/cases\/(\d+)$/, under: '/grid', name: 'Case', draw: casePage },
   { path: /^\/compare$/, under: '/compare', name: 'Compare builds', draw: comparePage },
+  { path: /^\/culprits$/, under: '/culprits', name: 'Culprits', draw: culpritsPage },
   { path: /^\/grid$/, under: '/grid', name: 'Grid', draw: gridPage },
 ];
 

@@ -114,6 +114,31 @@
  */
 
 /**
+ * @typedef {object} Culprit
+ * @property {?string} stage
+ * @property {?string} pass
+ * @property {boolean} exposes
+ * @property {?string} evidence
+ * @property {?string} avoided_by
+ * @property {?string} ir_diff
+ * @property {string[]} dumps
+ * @property {?string} instruction_set
+ * @property {string[]} fails_on
+ * @property {string[]} passes_on
+ * @property {string[]} shared_with
+ */
+
+/**
+ * @typedef {{first_bad: ?string, last_good: ?string, last_bad: ?string, first_fixed: ?string,
+ *   releases: {name: string, result: string, detail: ?string, own: boolean}[]}} Versions
+ */
+
+/**
+ * @typedef {{total: number, culprits: {driver: string, stage: ?string, pass: ?string,
+ *   count: number, hits: number, bugs: {id: number, title: string, status: string}[]}[]}} Culprits
+ */
+
+/**
  * docs/report.schema.json describes it in full.
  * @typedef {object} Report
  * @property {number} id
@@ -141,6 +166,8 @@
  * @property {string} build_log
  * @property {string} log
  * @property {?Reduction} reduction
+ * @property {Culprit} culprit
+ * @property {Versions} versions
  * @property {string[]} hidden_by
  * @property {string[]} not_hidden_by
  * @property {?{edit: ?string, workaround: ?boolean, diff: ?string}} twin

@@ -9,20 +9,42 @@
 #include "base/suggest.h"
 #include "cli/help.h"
 
-extern const struct command command_add, command_approve, command_bisect, command_blame, command_capture,
-    command_cases, command_check, command_doctor, command_drivers, command_dup, command_export,
-    command_fuzz, command_generate, command_ignore, command_list, command_merge, command_outbox,
-    command_reduce, command_remove, command_reopen, command_report, command_retest, command_run,
-    command_serve, command_show, command_status, command_tracker, command_triage;
+extern const struct command command_add, command_approve, command_bisect, command_blame,
+    command_capture, command_cases, command_check, command_doctor, command_drivers, command_dup,
+    command_export, command_fuzz, command_generate, command_ignore, command_list, command_merge,
+    command_outbox, command_reduce, command_remove, command_reopen, command_report, command_retest,
+    command_run, command_serve, command_show, command_status, command_tracker, command_triage;
 
 static const struct command *const commands[] = {
-    &command_add,    &command_approve, &command_bisect, &command_blame, &command_capture,
-    &command_cases,  &command_check,   &command_doctor, &command_drivers,
-    &command_dup,    &command_export,  &command_fuzz,   &command_generate,
-    &command_ignore, &command_list,    &command_merge,  &command_outbox,
-    &command_reduce, &command_remove,  &command_reopen, &command_report,
-    &command_retest, &command_run,     &command_serve,  &command_show,
-    &command_status, &command_tracker, &command_triage, NULL,
+    &command_add,
+    &command_approve,
+    &command_bisect,
+    &command_blame,
+    &command_capture,
+    &command_cases,
+    &command_check,
+    &command_doctor,
+    &command_drivers,
+    &command_dup,
+    &command_export,
+    &command_fuzz,
+    &command_generate,
+    &command_ignore,
+    &command_list,
+    &command_merge,
+    &command_outbox,
+    &command_reduce,
+    &command_remove,
+    &command_reopen,
+    &command_report,
+    &command_retest,
+    &command_run,
+    &command_serve,
+    &command_show,
+    &command_status,
+    &command_tracker,
+    &command_triage,
+    NULL,
 };
 
 static int find_command(const char *name, const struct command **ret, struct error *error)

@@ -9,6 +9,7 @@
 #include "report/files.h"
 #include "report/report.h"
 #include "store/compare.h"
+#include "store/culprits.h"
 #include "store/grid.h"
 #include "store/lists.h"
 #include "store/overview.h"
@@ -118,9 +119,18 @@ static int read_page(const struct call *call, struct filter *ret, struct error *
 static int get_search(const struct call *call, json_t **ret, struct error *error)
 {
     struct search search = { .text = request_value(call->request, "q"),
-                             .sort = request_value(call->request, "sort") };
+                             .sort = request_value(call->request, "sort"),
+                             .stage = request_value(call->request, "stage"),
+                             .pass = request_value(call->request, "pass") };
     const int r = read_page(call, &search.filter, error);
     return r < 0 ? r : search_bugs(call->store, &search, ret, error);
+}
+
+static int get_culprits(const struct call *call, json_t **ret, struct error *error)
+{
+    struct filter page;
+    const int r = read_page(call, &page, error);
+    return r < 0 ? r : culprits_list(call->store, &page, ret, error);
 }
 
 static int get_grid(const struct call *call, json_t **ret, struct error *error)
@@ -170,10 +180,11 @@ static const struct route routes[] = {
     { "/api/v1/cases/#", get_case, NULL, NULL },
     { "/api/v1/changes", get_changes, "since", NULL },
     { "/api/v1/compare", get_comparison, "from to " PAGING, NULL },
+    { "/api/v1/culprits", get_culprits, BUG_FILTERS, NULL },
     { "/api/v1/deliveries", get_deliveries, NULL, NULL },
     { "/api/v1/drivers", get_drivers, NULL, NULL },
     { "/api/v1/grid", get_grid, "q set driver outcome verdict " PAGING, NULL },
-    { "/api/v1/search", get_search, "q sort " BUG_FILTERS, NULL },
+    { "/api/v1/search", get_search, "q sort stage pass " BUG_FILTERS, NULL },
     { "/api/v1/status", get_status, NULL, NULL },
     { "/healthz", get_health, NULL, "{\"status\":\"ok\",\"running\":false,\"error\":null}\n" },
     { "/metrics", get_metrics, NULL, NULL },

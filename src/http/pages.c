@@ -66,9 +66,8 @@ static bool answer_with(const struct pages *pages, const char *name, struct repl
 /* As in the table of web/main.js. A slash at the end means nothing. */
 static bool is_page(const char *path)
 {
-    static const char *const patterns[] = {
-        "/", "/bugs", "/bugs/#", "/cases/#", "/compare", "/grid"
-    };
+    static const char *const patterns[] = { "/",        "/bugs",     "/bugs/#", "/cases/#",
+                                            "/compare", "/culprits", "/grid" };
     AUTO_FREE char *bare = xmemdup(path, strlen(path) - (path[0] && str_ends(path + 1, "/")));
     int64_t id;
     for (size_t i = 0; i < ARRAY_SIZE(patterns); i++)

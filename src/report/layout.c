@@ -222,7 +222,9 @@ static void add_culprit(struct page *p, const json_t *report)
 
 static void add_versions(struct page *p, const json_t *report)
 {
-    static const char *const results[][2] = { { "fails", "Fails on" }, { "passes", "Passes on" }, { "untried", "Not tried" } };
+    static const char *const results[][2] = { { "fails", "Fails on" },
+                                              { "passes", "Passes on" },
+                                              { "untried", "Not tried" } };
     const json_t *versions = json_object_get(report, "versions");
     const json_t *releases = json_object_get(versions, "releases"), *release;
     size_t i;
@@ -244,7 +246,8 @@ static void add_versions(struct page *p, const json_t *report)
     }
     json_array_foreach (releases, i, release)
         if (str_eq(json_get_text(release, "result"), "unsettled"))
-            page_item(p, "Unsettled", "%s: %s", code(p, release, "name"), prose(p, release, "detail"));
+            page_item(p, "Unsettled", "%s: %s", code(p, release, "name"),
+                      prose(p, release, "detail"));
 }
 
 static void add_clues(struct page *p, const json_t *report)

@@ -87,6 +87,14 @@ static bool shows_absorbed(const struct search *search)
            (search->filter.statuses && strings_has(search->filter.statuses, "duplicate"));
 }
 
+static void add_culprit(struct buf *query, const char *column, const char *wanted)
+{
+    if (!wanted)
+        return;
+    buf_addf(query, " AND ifnull(%s, 'unknown') = ", column);
+    filter_quote(query, wanted);
+}
+
 #define FOUND " b.id IN (SELECT value FROM json_each(?1))"
 
 /* The ids of the bugs that match, whatever their status, for FOUND. The caller frees them. */
@@ -95,6 +103,8 @@ static char *find_bugs(struct store *store, const struct search *search)
     AUTO_BUF query = { 0 };
     buf_adds(&query, "SELECT json_group_array(b.id) FROM bugs b WHERE true");
     filter_bugs(&query, &search->filter);
+    add_culprit(&query, "b.stage", search->stage);
+    add_culprit(&query, "b.pass", search->pass);
     if (!is_blank(search->text))
         add_bug_words(store, &query, search->text);
     char *found = NULL;

@@ -7,6 +7,7 @@
 struct search {
     const char *text; /* words of the bug's title and driver, or of a case that hit it; or NULL */
     const char *sort; /* a field of the list, after a '-' for descending; NULL: newest first */
+    const char *stage, *pass; /* of the culprit, or "unknown"; NULL: any */
     struct filter filter;
 };
 

@@ -67,8 +67,7 @@ static size_t own_place(const struct line *line, const struct driver *d)
     size_t place = 0, after_bad_twin = 0;
     for (size_t i = 0; i < line->count; i++) {
         const struct trial *t = &line->entries[i].trial;
-        const int order =
-            t->version ? strverscmp(t->version, d->version) : 1;
+        const int order = t->version ? strverscmp(t->version, d->version) : 1;
         if (order <= 0)
             place = i + 1;
         if (order == 0 && t->result == TRIAL_FAILS)
@@ -164,8 +163,7 @@ static size_t add_own(struct line *line, const struct driver *d)
 {
     for (size_t i = 0; i < line->count; i++) {
         struct entry *e = &line->entries[i];
-        e->own = e->trial.result == TRIAL_FAILS &&
-                 str_eq(e->trial.build.hex, d->build.hex);
+        e->own = e->trial.result == TRIAL_FAILS && str_eq(e->trial.build.hex, d->build.hex);
         if (e->own)
             return i;
     }
@@ -174,8 +172,7 @@ static size_t add_own(struct line *line, const struct driver *d)
     memmove(&line->entries[at + 1], &line->entries[at],
             (line->count - 1 - at) * sizeof *line->entries);
     line->entries[at] =
-        (struct entry){ .trial = { .result = TRIAL_FAILS,
-                                   .version = xstrdup(d->version) },
+        (struct entry){ .trial = { .result = TRIAL_FAILS, .version = xstrdup(d->version) },
                         .own = true };
     return at;
 }
@@ -234,8 +231,8 @@ static int search_line(const struct helpers *helpers, const struct release_searc
     return r;
 }
 
-int releases_search(const struct helpers *helpers, const struct release_search *search, json_t **ret,
-                    struct error *error)
+int releases_search(const struct helpers *helpers, const struct release_search *search,
+                    json_t **ret, struct error *error)
 {
     AUTO(line_clear) struct line line = { 0 };
     list_releases(&helpers->releases, search->driver, &line);

@@ -18,5 +18,5 @@ bool release_is_of(const struct releases *all, const struct release_config *rele
  * Tries the helpers' releases, and gives "versions" as docs/versions.md describes it. The pool is
  * not used.
  */
-int releases_search(const struct helpers *helpers, const struct release_search *search, json_t **ret,
-                    struct error *error);
+int releases_search(const struct helpers *helpers, const struct release_search *search,
+                    json_t **ret, struct error *error);

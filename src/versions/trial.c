@@ -5,11 +5,14 @@
 
 json_t *symptom_of_run(const struct execution *e)
 {
-    const struct execution frameless = { .outcome = e->outcome, .log = e->log, .build_log = e->build_log };
+    const struct execution frameless = { .outcome = e->outcome,
+                                         .log = e->log,
+                                         .build_log = e->build_log };
     const bool is_wrong = e->outcome == OUTCOME_PASS || e->outcome == OUTCOME_WRONG;
     AUTO_FREE char *message = signature_of(&frameless, NULL);
-    return json_pack("{ss ss? si so}", "outcome", outcome_name(is_wrong ? OUTCOME_WRONG : e->outcome),
-                     "phase", is_wrong ? NULL : phase_name(e->phase), "signal",
+    return json_pack("{ss ss? si so}", "outcome",
+                     outcome_name(is_wrong ? OUTCOME_WRONG : e->outcome), "phase",
+                     is_wrong ? NULL : phase_name(e->phase), "signal",
                      e->outcome == OUTCOME_CRASH ? e->signal : 0, "message", json_text(message));
 }
 
@@ -20,7 +23,8 @@ json_t *symptom_of(const json_t *evidence)
     const bool in_build = str_eq(json_get_text(evidence, "phase"), phase_name(PHASE_BUILD));
     struct execution e = { .phase = in_build ? PHASE_BUILD : PHASE_RUN,
                            .signal = (int32_t)json_get_integer(evidence, "signal"),
-                           .log = log, .build_log = build_log };
+                           .log = log,
+                           .build_log = build_log };
     outcome_parse(json_get_text(evidence, "outcome") ?: "", &e.outcome);
     return symptom_of_run(&e);
 }

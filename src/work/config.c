@@ -119,12 +119,9 @@ static const struct key daemon_keys[] = {
 };
 
 static const struct key driver_keys[] = {
-    { "device", read_text, DRIVER(device) },
-    { "disabled", read_bool, DRIVER(disabled) },
-    { "env", read_setting, DRIVER(env) },
-    { "icd", read_text, DRIVER(icd) },
-    { "switch", read_setting, DRIVER(switches) },
-    { 0 },
+    { "device", read_text, DRIVER(device) },      { "disabled", read_bool, DRIVER(disabled) },
+    { "env", read_setting, DRIVER(env) },         { "icd", read_text, DRIVER(icd) },
+    { "switch", read_setting, DRIVER(switches) }, { 0 },
 };
 
 static const struct key release_keys[] = {
@@ -222,8 +219,8 @@ static int read_key(struct loader *loader, const struct ini_entry *entry, struct
     if (loader->section == SECTION_DRIVER)
         return set_key(driver_keys, &config->drivers[config->n_drivers - 1], key, value, error);
     if (loader->section == SECTION_RELEASE)
-        return set_key(release_keys, &config->releases.items[config->releases.count - 1].section, key, value,
-                       error);
+        return set_key(release_keys, &config->releases.items[config->releases.count - 1].section,
+                       key, value, error);
     return tracker_config_set(&config->trackers[config->n_trackers - 1], key, value, error);
 }
 
@@ -234,7 +231,8 @@ static int end_section(struct loader *loader, struct error *error)
     int r = 0;
     if (loader->section == SECTION_TRACKER)
         r = tracker_config_check(&config->trackers[config->n_trackers - 1], error);
-    if (loader->section == SECTION_RELEASE && !config->releases.items[config->releases.count - 1].section.icd)
+    if (loader->section == SECTION_RELEASE &&
+        !config->releases.items[config->releases.count - 1].section.icd)
         r = FAIL(error, EINVAL, "a release needs an `icd`");
     if (r < 0)
         loader->line = loader->heading_line;
@@ -257,7 +255,8 @@ static int add_section(struct loader *loader, const struct strings *words, struc
             "expected [daemon], [driver NAME], [http], [release DRIVER NAME] or [tracker NAME]");
     for (char *const *word = words->items + 1; *word; word++)
         if (strchr(".-", **word) || (*word)[strspn(*word, NAME_CHARACTERS ".-")])
-            return FAIL(error, EINVAL, "bad name '%s': use letters, digits, '_', '.' and '-'", *word);
+            return FAIL(error, EINVAL, "bad name '%s': use letters, digits, '_', '.' and '-'",
+                        *word);
     const char *name = words->items[1];
 
     if (is_release) {

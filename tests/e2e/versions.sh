@@ -50,8 +50,8 @@ test_a_bug_that_comes_back_is_not_fixed() {
     release 2.0 fixed
     release 3.0 faulty
     expect_status 0 bugctl blame triple.cl --driver faulty
-    expect_text out 'First bad: +1.0 or earlier'
-    expect_text out 'Fails on: +1.0, 3.0'
+    expect_text out 'First bad +1.0 or earlier'
+    expect_text out 'Fails on +1.0, 3.0'
     expect_no_text out 'First fixed'
     printf '[release fualty 1.0]\nicd = x\n' >>"$CLBUGD_CONFIG"
     expect_status 0 bugctl doctor
