@@ -49,3 +49,12 @@ ALTER TABLE reproducers ADD COLUMN versions TEXT; -- JSON
 -- Those of the bug's reproducer, so that a list needs no join.
 ALTER TABLE bugs ADD COLUMN stage TEXT;
 ALTER TABLE bugs ADD COLUMN pass TEXT;
+
+-- A fault in a library that two drivers share is one bug, with a duplicate in the other driver.
+CREATE INDEX keys_shared ON keys (key) WHERE kind = 'shared';
+DROP VIEW audience;
+CREATE VIEW audience (bug_id, tracker) AS
+    SELECT b.id, t.name FROM bugs b, trackers t
+    WHERE t.configured AND (t.drivers = '[]' OR EXISTS (
+        SELECT 1 FROM json_each(t.drivers) WHERE value = b.driver
+            OR value IN (SELECT driver FROM bugs WHERE duplicate_of = b.id)));

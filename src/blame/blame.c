@@ -57,27 +57,19 @@ static bool needs_idle_barriers(const struct subject *s, struct culprit *c)
         return false;
     other->tries = s->tries;
     other->target = xstrdup(s->target);
-    if (subject_reproduce(other, NULL) != 0 ||
-        retrial_outcome(other->retrial, other->plain) != OUTCOME_PASS)
+    if (!subject_passes(other))
         return false;
     culprit_note(c, "It passes with fences in place of its barriers, which the checker shows that "
                     "it does not need.");
     return true;
 }
 
-static bool must_keep_code(const struct subject *s, const char *setting)
+static void blame_by_switch(const struct subject *s, const struct stage_switch *cure,
+                            struct culprit *c)
 {
-    for (size_t i = 0; i < ARRAY_SIZE(s->compiler->switches); i++)
-        if (str_eq(s->compiler->switches[i].setting, setting))
-            return s->compiler->switches[i].keeps_code;
-    return false;
-}
-
-static void blame_by_switch(const struct subject *s, const struct cure *cure, struct culprit *c)
-{
-    const int changes_code = code_compare(s, cure->cured_by, c);
+    const int changes_code = code_compare(s, cure->setting, c);
     c->stage = cure->stage;
-    if (!must_keep_code(s, cure->cured_by) || changes_code < 0)
+    if (!cure->keeps_code || changes_code < 0)
         return;
     culprit_note(c, "The code that its assembler gets is %s.",
                  changes_code ? "not the same then" : "the same either way");
@@ -87,40 +79,58 @@ static void blame_by_switch(const struct subject *s, const struct cure *cure, st
 static void move_to(struct culprit *c, const char *stage)
 {
     if (c->pass && !c->exposes)
-        culprit_note(c, "So the pass only exposes the fault.");
+        culprit_note(c, "So %s only exposes the fault.", c->pass);
     c->exposes = c->pass != NULL;
     c->stage = stage;
 }
 
-static void blame_by_trial(const struct subject *s, const struct cure *cure, struct culprit *c)
+static void blame_own_pass(const struct subject *s, const struct stage_switch *cure,
+                           struct culprit *c)
+{
+    culprit_note(c, "That switch acts on %s.", cure->pass);
+    free(c->pass);
+    free(MOVE(c->before));
+    free(MOVE(c->after));
+    c->pass = xstrdup(cure->pass);
+    c->exposes = false;
+    if (cure->printed_as)
+        passes_print_around(s, cure->printed_as, c);
+}
+
+static void blame_by_trial(const struct subject *s, const struct stage_switch *cure,
+                           struct culprit *c)
 {
     bool early = false;
     const bool has_pass = passes_blame(s, c, &early);
-    const bool is_narrow = cure->stage && !str_eq(cure->cured_by, UNOPTIMISED);
-    if (!has_pass && cure->cured_by)
+    const bool is_narrow = cure->stage && !str_eq(cure->setting, UNOPTIMISED);
+    if (!has_pass && cure->stage)
         blame_by_switch(s, cure, c);
-    if (!has_pass && is_narrow)
+    /* The switch leaves an early pass as it was, and cures all the same. */
+    if (has_pass && early && cure->setting && cure->setting[0] != '-')
+        move_to(c, cure->stage ? cure->stage : c->stage);
+    if (is_narrow && (!has_pass || early)) {
+        if (cure->pass)
+            blame_own_pass(s, cure, c);
         return;
+    }
 
     const enum code_answer code = code_check(s, c);
     if (code == CODE_IS_RIGHT && !str_eq(c->stage, s->compiler->after_code))
         move_to(c, s->compiler->after_code);
     else if (code == CODE_IS_WRONG && !has_pass)
         c->stage = STAGE_FRONT_END;
-    else if ((!has_pass || early) &&
-             (str_eq(cure->stage, STAGE_WORK_GROUP) || needs_idle_barriers(s, c)))
+    else if ((!has_pass || early) && needs_idle_barriers(s, c))
         move_to(c, STAGE_WORK_GROUP);
 }
 
-/* A switch that cured it once in a warm worker must do so in a fresh one. */
+/* A switch must cure it twice. */
 static struct cure find_cure(struct subject *s)
 {
     const struct cure cure = cure_find(s->driver, s->c, s->jobs, subject_probe, s);
-    if (!cure.cured_by)
+    if (!cure.cured_by || s->tries > 1)
         return cure;
-    struct job job = cure_job(cure.cured_by);
-    job.fresh = !job.env;
-    return subject_try(s, job, NULL) == RESPONSE_CURED ? cure : (struct cure){ 0 };
+    return subject_try(s, cure_job(cure.cured_by), NULL) == RESPONSE_CURED ? cure
+                                                                           : (struct cure){ 0 };
 }
 
 static void add_dumps(const struct subject *s, struct culprit *c)
@@ -141,12 +151,12 @@ static void find_culprit(struct subject *s, struct culprit *c)
     if (s->failure.signature)
         frames_blame(s->driver, s->plain, &stack);
     if (!stack.pass)
-        blame_by_trial(s, &cure, c);
+        blame_by_trial(s, cure_switch(s->driver, &cure), c);
+    strings_add_all(&c->evidence, &stack.evidence);
     if (stack.stage && !str_eq(stack.stage, c->stage))
         move_to(c, stack.stage);
     if (stack.pass)
         c->pass = MOVE(stack.pass);
-    strings_add_all(&c->evidence, &stack.evidence);
 
     if (!c->stage)
         culprit_note(c, "No switch, dump or stack tells the stage.");

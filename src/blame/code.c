@@ -76,16 +76,28 @@ static enum code_answer run_module(const struct subject *s, const struct executi
     return CODE_IS_WRONG;
 }
 
+/* A GPU's compiler may do much more in that call. */
+static bool fails_to_compile(const struct subject *s)
+{
+    const bool is_front_end = s->compiler->code == CODE_COMPILED ||
+                              (s->failure.outcome == OUTCOME_BUILD_ERROR && !s->driver->hardware);
+    const struct job job = { .code = CODE_COMPILED, .build_only = true };
+    AUTO_EXECUTION *e =
+        is_front_end && s->failure.phase == PHASE_BUILD ? subject_run(s, job) : NULL;
+    AUTO_FAILURE failure = e ? failure_of(e, NULL) : (struct failure){ 0 };
+    AUTO_FREE char *ours = signature_summary(s->plain);
+    AUTO_FREE char *its = e ? signature_summary(e) : NULL;
+    return failure_likeness(&failure, &s->failure) == LIKENESS_SAME ||
+           (failure.outcome == s->failure.outcome && str_eq(ours, its));
+}
+
 enum code_answer code_check(const struct subject *s, struct culprit *c)
 {
-    if (!s->compiler->after_code)
-        return CODE_UNKNOWN;
-    AUTO_EXECUTION *built = build(s, NULL);
-    const bool is_part_of_build = s->compiler->code == CODE_COMPILED;
-    if (built && is_part_of_build && subject_weigh(s, built) == RESPONSE_FAILS) {
+    if (fails_to_compile(s)) {
         culprit_note(c, "clCompileProgram, which runs only its front end, fails in the same way.");
         return CODE_IS_WRONG;
     }
+    AUTO_EXECUTION *built = s->compiler->after_code ? build(s, NULL) : NULL;
     if (!built || built->outcome != OUTCOME_PASS)
         return CODE_UNKNOWN;
     const enum code_answer answer =

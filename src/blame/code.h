@@ -17,5 +17,5 @@ int code_compare(const struct subject *s, const char *setting, struct culprit *c
 
 enum code_answer { CODE_UNKNOWN, CODE_IS_RIGHT, CODE_IS_WRONG };
 
-/* If it is SPIR or SPIR-V, runs it on the checker, and notes what that shows. */
+/* Whether the front end can make it, and if it is SPIR or SPIR-V, what the checker makes of it. */
 enum code_answer code_check(const struct subject *s, struct culprit *c);

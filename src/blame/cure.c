@@ -37,13 +37,15 @@ static void try_one(void *context, size_t task)
         continue;
 }
 
-static const char *stage_of(const struct driver *d, const char *setting)
+const struct stage_switch *cure_switch(const struct driver *d, const struct cure *cure)
 {
+    static const struct stage_switch unknown,
+        unoptimised = { UNOPTIMISED, .stage = STAGE_OPTIMISER };
     const struct compiler *compiler = compiler_of(d->stack);
-    for (size_t i = 0; i < ARRAY_SIZE(compiler->switches); i++)
-        if (str_eq(compiler->switches[i].setting, setting))
-            return compiler->switches[i].stage;
-    return NULL;
+    for (size_t i = 0; cure->cured_by && i < ARRAY_SIZE(compiler->switches); i++)
+        if (str_eq(compiler->switches[i].setting, cure->cured_by))
+            return &compiler->switches[i];
+    return str_eq(cure->cured_by, UNOPTIMISED) ? &unoptimised : &unknown;
 }
 
 struct cure cure_find(const struct driver *d, const struct kernel_case *c, uint32_t jobs,
@@ -56,13 +58,10 @@ struct cure cure_find(const struct driver *d, const struct kernel_case *c, uint3
                         .first_cure = d->switches.count };
     parallel_for(d->switches.count + 1, MAX(jobs, 1), try_one, &t);
     struct cure cure = { .survives = t.unoptimised == RESPONSE_FAILS ? UNOPTIMISED : NULL };
-    if (t.first_cure < d->switches.count) {
+    if (t.first_cure < d->switches.count)
         cure.cured_by = d->switches.items[t.first_cure];
-        cure.stage = stage_of(d, cure.cured_by);
-    } else if (t.unoptimised == RESPONSE_CURED) {
+    else if (t.unoptimised == RESPONSE_CURED)
         cure.cured_by = UNOPTIMISED;
-        cure.stage = STAGE_OPTIMISER;
-    }
     return cure;
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "driver/driver.h"
-#include "driver/job.h"
+#include "driver/stacks/compiler.h"
 
 #define UNOPTIMISED "-cl-opt-disable"
 
@@ -21,7 +21,6 @@ typedef enum response cure_try_fn(void *context, struct job job);
 /* It borrows from the driver. Zero holds for any case. */
 struct cure {
     const char *cured_by; /* the narrowest option or NAME=VALUE; or NULL */
-    const char *stage;    /* the one that this changes; or NULL */
     const char *survives; /* the widest switch, if that does not cure it; or NULL */
 };
 
@@ -31,5 +30,7 @@ struct cure cure_find(const struct driver *d, const struct kernel_case *c, uint3
 /* Whether a case that fails answers the switches as that one did. At most two runs. */
 bool cure_holds(const struct cure *cure, cure_try_fn *attempt, void *context);
 
+/* What the stack knows of the switch that cures, which may be nothing. Never NULL. */
+const struct stage_switch *cure_switch(const struct driver *d, const struct cure *cure);
 /* A job under an option or a NAME=VALUE, in a worker that is kept for the next such. */
 struct job cure_job(const char *setting);

@@ -110,7 +110,7 @@ static char *dump_at(const char *heading)
 /* The older manager prints the IR before a pass ahead of that pass's line, and the newer after. */
 void listing_sides(const char *log, uint32_t number, char **ret_before, char **ret_after)
 {
-    const char *line = line_of(log, number);
+    const char *line = number ? line_of(log, number) : log;
     const char *after = line ? strstr(line, DUMP "After") : NULL, *before = NULL;
     for (const char *at = log; after && (at = strstr(at, DUMP "Before")) && at < after; at++)
         before = at;

@@ -19,5 +19,5 @@ uint32_t listing_count(const char *log);
 bool listing_find(const char *log, uint32_t number, struct listed_pass *ret);
 /* Whether the text is in the line of that pass, or before it. */
 bool listing_has_before(const char *log, uint32_t number, const char *text);
-/* The IR around that pass, without metadata. Sets neither if one is missing. */
+/* The IR around that pass, or with 0 the first, without metadata. Sets both or neither. */
 void listing_sides(const char *log, uint32_t number, char **ret_before, char **ret_after);

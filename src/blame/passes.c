@@ -32,20 +32,24 @@ static enum response try_options(const struct subject *s, struct job job, const 
                                  struct execution **ret)
 {
     const char *variable = s->compiler->llvm_variable;
-    AUTO_FREE char *env = xasprintf("%s=%s\n%s", variable ? variable : "CLBUGD_LLVM_OPTIONS",
-                                    variable ? options : "set", job.env ? job.env : "");
-    job.env = env;
+    AUTO_FREE char *env =
+        variable ? xasprintf("%s=%s\n%s", variable, options, job.env ?: "") : NULL;
+    job.env = variable ? env : TRIAL_WORKER;
     job.llvm_options = variable ? NULL : options;
     job.long_log = true;
     return subject_try(s, job, ret);
 }
 
-static enum response try_limit(const struct subject *s, uint32_t limit, struct execution **ret)
+static bool may_keep_worker(const struct subject *s)
 {
     const char *llvm = s->driver->llvm_version;
+    return s->compiler->shares_llvm && llvm && strtoul(llvm, NULL, 10) >= REPEATABLE_LLVM;
+}
+
+static enum response try_limit(const struct subject *s, uint32_t limit, struct execution **ret)
+{
     const struct job job = { .deadline_ms = subject_haste_ms(s),
-                             .keeps_worker = s->compiler->shares_llvm && llvm &&
-                                             strtoul(llvm, NULL, 10) >= REPEATABLE_LLVM };
+                             .keeps_worker = may_keep_worker(s) };
     AUTO_FREE char *options = xasprintf(LIMIT "%u", limit);
     return try_options(s, job, options, ret);
 }
@@ -82,7 +86,9 @@ static void run_side(void *context, size_t side)
     buf_addf(&options, LIMIT "%u", side ? x->bad : x->good);
     if (side && x->s->compiler->shares_llvm)
         add_printing(x, &options);
-    const struct job job = x->s->compiler->shares_llvm ? (struct job){ 0 } : code_job(x->s);
+    struct job job = x->s->compiler->shares_llvm ? (struct job){ 0 } : code_job(x->s);
+    job.fresh = true;
+    job.keeps_worker = !side && may_keep_worker(x->s);
     x->responses[side] = try_options(x->s, job, options.data, &x->sides[side]);
 }
 
@@ -137,7 +143,7 @@ bool passes_blame(const struct subject *s, struct culprit *c, bool *ret_early)
     AUTO_EXECUTION *none = NULL;
     const enum response response = try_limit(s, 0, &none);
     if (response == RESPONSE_FAILS && strstr(none->log, "BISECT"))
-        culprit_note(c, "It fails without any of LLVM's optional passes.");
+        culprit_note(c, "It fails with all that LLVM's opt-bisect can skip left out.");
     AUTO(search_clear) struct search x = { .s = s };
     if (response != RESPONSE_CURED)
         return false;
@@ -157,4 +163,16 @@ bool passes_blame(const struct subject *s, struct culprit *c, bool *ret_early)
         try_without(s, c);
     *ret_early = is_early(&x);
     return true;
+}
+
+void passes_print_around(const struct subject *s, const char *pass, struct culprit *c)
+{
+    if (s->c->n_launches == 0)
+        return;
+    AUTO_FREE char *options = xasprintf("-print-before=%s -print-after=%s -filter-print-funcs=%s",
+                                        pass, pass, s->c->launches[0].kernel);
+    AUTO_EXECUTION *e = NULL;
+    const struct job job = { .deadline_ms = subject_haste_ms(s) };
+    if (try_options(s, job, options, &e) == RESPONSE_FAILS)
+        listing_sides(e->log, 0, &c->before, &c->after);
 }

@@ -9,3 +9,5 @@
  * says that it runs before the stack's work-group stage.
  */
 bool passes_blame(const struct subject *s, struct culprit *c, bool *ret_early);
+/* Sets the IR to that around a pass that bisection cannot skip, by its name for -print-after. */
+void passes_print_around(const struct subject *s, const char *pass, struct culprit *c);

@@ -39,8 +39,11 @@ int spread_find_target(struct subject *s, struct error *error)
 {
     AUTO_STRINGS targets = { 0 };
     list_targets(s, &targets);
+    AUTO_FREE char *own = targets.count > 0 ? target_in_use(s, &targets) : NULL;
     int r = 0;
     for (size_t i = targets.count; r == 0 && i-- > 0;) {
+        if (str_eq(targets.items[i], own))
+            continue;
         free(s->target);
         s->target = xstrdup(targets.items[i]);
         r = subject_reproduce(s, error);
@@ -95,7 +98,7 @@ static bool same_results(const struct subject *s, const struct execution *e)
     return true;
 }
 
-/* Each has its own copy of the stack's code, so the frames tell nothing. */
+/* Each may have its own copy of the stack's code, so the frames tell nothing. */
 static bool fails_alike(const struct subject *s, const struct execution *e)
 {
     AUTO_FREE char *ours = signature_message(s->plain->log);
@@ -114,7 +117,7 @@ static bool is_sibling(const struct driver *a, const struct driver *b)
 
 void spread_try_siblings(const struct subject *s, struct culprit *c)
 {
-    if (!c->stage || str_eq(c->stage, STAGE_FRONT_END) || s->failure.outcome == OUTCOME_HANG)
+    if (!c->stage || s->failure.outcome == OUTCOME_HANG)
         return;
     for (size_t i = 0; i < pool_count(s->helpers->pool); i++) {
         struct subject other = *s;

@@ -1,10 +1,12 @@
 #include "blame/subject.h"
 
+#include "base/log.h"
 #include "base/parallel.h"
 #include "culprit/signature.h"
 #include "driver/stacks/list.h"
 
 #define HASTE_MS 3000
+#define REPRODUCING_RUNS 4
 
 int subject_open(struct helpers *helpers, const struct kernel_case *c,
                  const struct blame_options *options, struct subject **ret, struct error *error)
@@ -57,21 +59,38 @@ struct execution *subject_run(const struct subject *s, struct job job)
     return run(s, job, &e, NULL) < 0 ? NULL : e;
 }
 
+/*
+ * Most switches need a new worker, and code that reads what it never wrote may be right in one. So
+ * this runs in a new worker too; a failure that is slow to show there makes every trial longer; and
+ * a right result must come again from the same worker.
+ */
 int subject_reproduce(struct subject *s, struct error *error)
 {
-    for (uint32_t i = 0; i < s->tries; i++) {
+    for (uint32_t i = 0; i < MAX(s->tries, REPRODUCING_RUNS); i++) {
+        const struct job job = { .env = TRIAL_WORKER, .keeps_worker = true, .fresh = i == 0 };
         struct execution *e;
-        const int r = run(s, (struct job){ 0 }, &e, error);
+        const int r = run(s, job, &e, error);
         if (r < 0)
             return r;
         retrial_adopt(s->retrial, e);
         s->plain = e;
         if (outcome_is_failure(retrial_outcome(s->retrial, e))) {
             s->failure = failure_of(e, NULL);
+            s->tries = MAX(s->tries, (s->failure.outcome == OUTCOME_WRONG ? 2 : 1) + 3 * i);
             return 1;
         }
     }
     return 0;
+}
+
+bool subject_passes(const struct subject *s)
+{
+    bool passes = true;
+    for (uint32_t i = 0; passes && i < MAX(s->tries, 2); i++) {
+        AUTO_EXECUTION *e = subject_run(s, (struct job){ 0 });
+        passes = e && retrial_outcome(s->retrial, e) == OUTCOME_PASS;
+    }
+    return passes;
 }
 
 /* Wrong code may as well crash as give a wrong value. */
@@ -98,10 +117,15 @@ enum response subject_try(const struct subject *s, struct job job, struct execut
 {
     AUTO_EXECUTION *e = NULL;
     enum response response = RESPONSE_CURED;
+    job.keeps_worker |= s->tries > 1 && job.env && !job.llvm_options;
     for (uint32_t i = 0; i < s->tries && response == RESPONSE_CURED; i++) {
         execution_free(e);
         e = subject_run(s, job);
         response = e ? subject_weigh(s, e) : RESPONSE_OTHER;
+        job.fresh = false;
+        log_debug("blame: %s%s %s: %s after %u ms", job.options ?: "", job.env ?: "",
+                  job.llvm_options ?: "",
+                  e ? outcome_name(retrial_outcome(s->retrial, e)) : "no run", e ? e->total_ms : 0);
     }
     if (ret)
         *ret = MOVE(e);

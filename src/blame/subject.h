@@ -6,6 +6,9 @@
 #include "judge/rate.h"
 #include "judge/retrial.h"
 
+/* For job.env: a worker that differs only in that nothing but blame uses it. */
+#define TRIAL_WORKER "CLBUGD_TRIAL=1"
+
 struct blame_options {
     const struct driver *driver;
     enum provenance provenance;
@@ -39,6 +42,8 @@ DEFINE_CLEANUP(struct subject, subject_free)
 
 /* Runs it until it fails, and takes that for its failure. Returns 1, or 0 if it does not. */
 int subject_reproduce(struct subject *s, struct error *error);
+/* Whether it passes as often as a cure must, and twice at least. */
+bool subject_passes(const struct subject *s);
 
 /* What a run of the case shows, on whichever build of the driver. */
 enum response subject_weigh(const struct subject *s, const struct execution *e);

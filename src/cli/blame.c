@@ -89,7 +89,8 @@ static int choose_result(const struct judgement *j, const struct result **ret, s
     for (const struct result *r = j->results; r < j->results + j->n_results; r++) {
         if (chosen && is_blamable(r))
             log_info("it also fails on %s; --driver chooses", r->driver->name);
-        else if (is_blamable(r) || (j->n_results == 1 && r->verdict == VERDICT_OK))
+        else if (is_blamable(r) ||
+                 (j->n_results == 1 && r->outcome == OUTCOME_PASS && r->verdict == VERDICT_OK))
             chosen = r;
     }
     *ret = chosen;

@@ -8,7 +8,9 @@
 #include "base/log.h"
 #include "base/stop.h"
 #include "cli/input.h"
+#include "reduce/blamed.h"
 #include "report/files.h"
+#include "report/layout.h"
 #include "triage/find.h"
 
 struct output_files {
@@ -93,6 +95,8 @@ static void print_text(const struct reduction *r, const struct output_files *out
         cli_print("\n%s: %s\n%s",
                   json_is_true(json_object_get(twin, "workaround")) ? "workaround" : "passing twin",
                   json_get_text(twin, "edit"), json_get_text(twin, "diff"));
+    AUTO_FREE char *blame = layout_blame(summary);
+    cli_print("%s%s", *blame ? "\n" : "", blame);
     cli_print("\n%lld -> %lld tokens in %.1f s (%lld queries, %lld builds)%s; wrote %s\n",
               json_get_integer(summary, "tokens_before"), json_get_integer(summary, "tokens"),
               json_number_value(json_object_get(summary, "seconds")),
@@ -198,6 +202,9 @@ static int reduce_file(const struct cli *cli, struct error *error)
 
     options.provenance = input_provenance(&input);
     r = reduce_case(helpers, input.c, &options, &reduction, error);
+    /* If that is interrupted, the reduced case is still written. */
+    if (r == 0 && options.explain)
+        reduction_blame(helpers, &options, reduction);
     log_progress_end();
     if (r == -EDOM)
         return FAIL(error, EDOM, "%s: nothing to reduce: %s%s%s", cli->operands.items[0],
@@ -223,7 +230,8 @@ static const struct flag flags[] = {
       "write the best case so far to this file or folder, and at the end a report" },
     { "jobs", 'j', "N", "try this many candidates at once (default: one for each core)" },
     { "time", 0, "SECONDS", "stop searching after this long, and confirm what there is" },
-    { "explain", 0, NULL, "also ask every driver, and try the options that may hide the failure" },
+    { "explain", 0, NULL,
+      "also name the culprit, ask every driver, and try the options that may hide it" },
     INPUT_FLAGS,
     { 0 },
 };

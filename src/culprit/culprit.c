@@ -66,7 +66,12 @@ char *culprit_name(const json_t *culprit)
 static char *title_ending(const json_t *culprit)
 {
     AUTO_FREE char *name = culprit_name(culprit);
-    return name ? xasprintf(" [%s]", name) : xstrdup("");
+    AUTO_BUF others = { 0 };
+    const json_t *drivers = json_object_get(culprit, "shared_with");
+    for (size_t i = 0; i < json_array_size(drivers); i++)
+        buf_addf(&others, "%s %s", i == 0 ? "; also in" : ",",
+                 json_string_value(json_array_get(drivers, i)));
+    return name ? xasprintf(" [%s%s]", name, buf_text(&others)) : xstrdup("");
 }
 
 char *culprit_title(const char *title, const json_t *earlier, const json_t *culprit)

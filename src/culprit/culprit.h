@@ -7,7 +7,7 @@
 struct culprit {
     const char *stage; /* as in driver/stacks/compiler.h */
     char *pass;
-    bool exposes; /* the pass only brings out a fault of the stage, which it is no part of */
+    bool exposes;            /* the pass only brings out a fault that lies elsewhere */
     struct strings evidence; /* sentences */
     char *avoided_by;        /* the narrowest option or NAME=VALUE */
     char *before, *after;    /* the IR or assembly on its two sides */

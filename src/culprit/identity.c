@@ -5,6 +5,9 @@
 #include "base/digest.h"
 #include "culprit/canonical.h"
 
+/* That leaves room for the construct and the culprit within a tracker's limit. */
+#define MESSAGE_IN_TITLE 120
+
 void identity_signature_key(const struct failure *f, struct keys *out)
 {
     if (f->signature)
@@ -94,11 +97,12 @@ void identity_blamed_keys(const char *stack, const json_t *summary, const json_t
         place && construct && telling ? xasprintf("%s in %s", construct, place) : NULL;
     if (fault)
         keys_take(keys, KEY_CULPRIT, xstrdup(fault));
-    const char *shared[] = { fault, kernel };
+    const char *shared[] = { fault, kernel, signature };
     for (size_t i = 0; i < ARRAY_SIZE(shared); i++)
         if (shared[i] && json_array_size(json_object_get(culprit, "shared_with")) > 0)
             keys_take(keys, KEY_SHARED, xasprintf("%s: %s", stack, shared[i]));
-    add_fix_key(versions, place, is_pass, signature ?: fault ?: kernel, keys);
+    AUTO_FREE char *one_case = first_of_kind(keys, KEY_CASE);
+    add_fix_key(versions, place, is_pass, signature ?: fault ?: kernel ?: one_case, keys);
 }
 
 char *identity_title(const struct reduced_failure *r)
@@ -108,11 +112,9 @@ char *identity_title(const struct reduced_failure *r)
     AUTO_FREE char *phrase = constructs_phrase(r->cause);
     if (!phrase)
         return xasprintf("%s: %s (%s)", r->driver, what, r->case_name);
-    /* A message says more than the constructs, which may be one trigger of many. */
-    if (f->signature && strlen(what) > 60)
-        return xasprintf("%s: %s", r->driver, what);
     const bool wrong = f->outcome == OUTCOME_WRONG && !f->signature && !f->guard;
-    return xasprintf("%s: %s %s %s", r->driver, what, wrong ? "from" : "with", phrase);
+    return xasprintf("%s: %.*s%s %s %s", r->driver, MESSAGE_IN_TITLE, what,
+                     strlen(what) > MESSAGE_IN_TITLE ? "..." : "", wrong ? "from" : "with", phrase);
 }
 
 void identity_summarise(const struct reduced_failure *r, json_t *summary)

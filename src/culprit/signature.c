@@ -34,18 +34,29 @@ static bool is_word_char(char c)
     return isalnum((unsigned char)c) || c == '_';
 }
 
-/* Paths lose their folders, and numbers become N. A type's width, as in i33, is a number too. */
-static void add_normalised(struct buf *out, const char *s, size_t length)
+static bool is_address(const char *s)
+{
+    return str_starts(s, "0x") && strspn(s + 2, "0123456789abcdefABCDEF") > 8;
+}
+
+/*
+ * Paths lose their folders, PoCL's copy of the source its random name, and addresses become N. For
+ * a key so do all numbers, and a type's width, as in i33, is one too.
+ */
+static void add_normalised(struct buf *out, const char *s, size_t length, bool for_key)
 {
     size_t word_start = out->length;
     for (const char *end = s + length; s < end && out->length < MESSAGE_MAX;) {
         const bool in_word = out->length > 0 && is_word_char(out->data[out->length - 1]);
         const bool width =
             in_word && strchr("iv", s[-1]) && (out->length < 2 || !isalpha((unsigned char)s[-2]));
-        if (isdigit((unsigned char)*s) && (!in_word || width)) {
+        if (isdigit((unsigned char)*s) && (!in_word || width) && (for_key || is_address(s))) {
             s += str_starts(s, "0x") ? 2 + strspn(s + 2, "0123456789abcdefABCDEF")
                                      : strspn(s, "0123456789");
             buf_addc(out, 'N');
+        } else if (!in_word && str_starts(s, "tempfile") && strstr(s, ".cl:")) {
+            s = strstr(s, ".cl:");
+            buf_adds(out, "source");
         } else if (*s == '/' && s[1] != ' ') {
             buf_truncate(out, word_start);
             s++;
@@ -76,7 +87,7 @@ static char *assertion_message(const char *line)
 }
 
 /* Some put the cause on the line after their heading. */
-static char *marked_message(const struct strings *lines, size_t i)
+static char *marked_message(const struct strings *lines, size_t i, bool for_key)
 {
     static const char *const markers[] = { "LLVM ERROR", "panicked at", "UNREACHABLE", "ssertion",
                                            "atal error", "Invalid",     "nternal",     "corrupt" };
@@ -91,11 +102,11 @@ static char *marked_message(const struct strings *lines, size_t i)
         text = lines->items[i + 1];
     text += strspn(text, " \t");
     struct buf out = { 0 };
-    add_normalised(&out, text, strlen(text));
+    add_normalised(&out, text, strlen(text), for_key);
     return buf_take(&out);
 }
 
-char *signature_message(const char *log)
+static char *message_in(const char *log, bool for_key)
 {
     const char *symbol = strstr(log, "undefined symbol: ");
     if (symbol)
@@ -106,15 +117,20 @@ char *signature_message(const char *log)
     for (size_t i = 0; !message && i < lines.count; i++)
         message = assertion_message(lines.items[i]);
     for (size_t i = 0; !message && i < lines.count; i++)
-        message = marked_message(&lines, i);
+        message = marked_message(&lines, i, for_key);
     return message;
+}
+
+char *signature_message(const char *log)
+{
+    return message_in(log, true);
 }
 
 /*
  * A build log's first error, from the word "error" on. The names that it quotes stay: one missing
  * builtin is not another.
  */
-static char *build_message(const char *log)
+static char *build_message(const char *log, bool for_key)
 {
     AUTO_STRINGS lines = { 0 };
     strings_split(&lines, log, "\r\n");
@@ -125,12 +141,12 @@ static char *build_message(const char *log)
     }
     if (!line && lines.count == 0)
         return NULL;
-    AUTO_FREE char *marked = line ? NULL : signature_message(log);
+    AUTO_FREE char *marked = line ? NULL : message_in(log, for_key);
     if (marked)
         return MOVE(marked);
     line = line ? line : lines.items[lines.count - 1];
     struct buf out = { 0 };
-    add_normalised(&out, line, strlen(line));
+    add_normalised(&out, line, strlen(line), for_key);
     return buf_take(&out);
 }
 
@@ -199,18 +215,18 @@ static void add_cycle(struct buf *out, const struct execution *e)
     buf_join(out, " in ", names.count > 0 ? names.items[0] : "an unknown function");
 }
 
-static char *message_of(const struct execution *e)
+static char *message_of(const struct execution *e, bool for_key)
 {
     if (e->outcome == OUTCOME_BUILD_ERROR)
-        return build_message(*e->build_log ? e->build_log : e->log);
+        return build_message(*e->build_log ? e->build_log : e->log, for_key);
     if (e->outcome == OUTCOME_PASS || e->outcome == OUTCOME_WRONG)
-        return stacks_have_heading(e->log) ? signature_message(e->log) : NULL;
-    return e->outcome == OUTCOME_HANG ? NULL : signature_message(e->log);
+        return stacks_have_heading(e->log) ? message_in(e->log, for_key) : NULL;
+    return e->outcome == OUTCOME_HANG ? NULL : message_in(e->log, for_key);
 }
 
 char *signature_of(const struct execution *e, const struct execution *again)
 {
-    AUTO_FREE char *message = message_of(e);
+    AUTO_FREE char *message = message_of(e, true);
     const struct stack_frame *top = top_frame(e->frames, e->n_frames);
     const bool located = top && !is_kernel_code(top);
     if (!message && !located)
@@ -247,7 +263,7 @@ bool signature_is_compilers(const struct execution *e)
 
 char *signature_library(const struct execution *e)
 {
-    AUTO_FREE char *message = message_of(e);
+    AUTO_FREE char *message = message_of(e, true);
     const struct stack_frame *top = top_frame(e->frames, e->n_frames);
     if (e->outcome != OUTCOME_CRASH || message || !top || is_kernel_code(top))
         return NULL;
@@ -272,7 +288,7 @@ static char *location(const struct execution *e)
 
 char *signature_summary(const struct execution *e)
 {
-    AUTO_FREE char *message = message_of(e);
+    AUTO_FREE char *message = message_of(e, false);
     AUTO_FREE char *where = location(e);
     switch (e->outcome) {
     case OUTCOME_HANG:

@@ -8,10 +8,17 @@
 #define WINDOW 16
 #define QUOTE_MAX 60
 
-static char *component_text(const struct arg *arg, const uint8_t *contents, size_t component)
+/* The expected and the actual value are written in one base. */
+static char *component_text(const struct mismatch *m, const uint8_t *contents, size_t component)
 {
+    const struct data *d = &m->place->arg->out;
+    const size_t at = data_offset(d, component);
+    const enum scalar s = d->type.scalar;
+    if (!scalar_is_float(s) && !scalar_is_signed(s) &&
+        MAX(scalar_bits(s, m->want + at), scalar_bits(s, m->got + at)) > UINT16_MAX)
+        return xasprintf("0x%" PRIx64, scalar_bits(s, contents + at));
     struct buf out = { 0 };
-    scalar_write(arg->out.type.scalar, contents + data_offset(&arg->out, component), &out);
+    scalar_write(s, contents + at, &out);
     return buf_take(&out);
 }
 
@@ -40,8 +47,8 @@ static void describe_values(const struct mismatch *m, struct buf *out)
     const struct arg *arg = m->place->arg;
     const uint32_t width = arg->out.type.width;
     AUTO_FREE char *range = range_missed(m);
-    AUTO_FREE char *want = range ? MOVE(range) : component_text(arg, m->want, m->first);
-    AUTO_FREE char *got = component_text(arg, m->got, m->first);
+    AUTO_FREE char *want = range ? MOVE(range) : component_text(m, m->want, m->first);
+    AUTO_FREE char *got = component_text(m, m->got, m->first);
     buf_addf(out, "argument %u, element %zu", arg->index, m->first / width);
     if (width > 1)
         buf_addf(out, ".s%zx", m->first % width);
@@ -103,9 +110,9 @@ char *evidence_printed(const struct runs *h, const struct execution *e)
     return xstrdup("");
 }
 
-static json_t *component_json(const struct arg *arg, const uint8_t *contents, size_t component)
+static json_t *component_json(const struct mismatch *m, const uint8_t *contents, size_t component)
 {
-    AUTO_FREE char *text = component_text(arg, contents, component);
+    AUTO_FREE char *text = component_text(m, contents, component);
     return json_text(text);
 }
 
@@ -115,8 +122,8 @@ static json_t *window_json(const struct mismatch *m)
     const size_t start = m->first - m->first % WINDOW;
     json_t *want = json_array(), *got = json_array(), *differs = json_array();
     for (size_t i = start; i < MIN(start + WINDOW, data_components(&arg->out)); i++) {
-        json_array_append_new(want, component_json(arg, m->want, i));
-        json_array_append_new(got, component_json(arg, m->got, i));
+        json_array_append_new(want, component_json(m, m->want, i));
+        json_array_append_new(got, component_json(m, m->got, i));
         json_array_append_new(differs, json_boolean(mismatch_at(m, i)));
     }
     return json_pack("{sI so so so}", "start", (json_int_t)start, "expected", want, "actual", got,
@@ -135,8 +142,8 @@ static json_t *values_json(const struct mismatch *m)
         json_text(range), "kind", m->kind == MISMATCH_UNWRITTEN ? "unwritten" : "value", "argument",
         (json_int_t)arg->index, "type", buf_text(&type), "element", (json_int_t)m->first,
         "differing", (json_int_t)m->differing, "total", (json_int_t)data_components(&arg->out),
-        "expected", component_json(arg, m->want, m->first), "actual",
-        component_json(arg, m->got, m->first), "window", window_json(m));
+        "expected", component_json(m, m->want, m->first), "actual",
+        component_json(m, m->got, m->first), "window", window_json(m));
 }
 
 static json_t *mismatch_json(const struct execution *e, const struct mismatch *m)

@@ -1,14 +1,15 @@
 #include "reduce/blamed.h"
 
 #include "base/clock.h"
+#include "base/stop.h"
 #include "blame/blame.h"
 #include "culprit/identity.h"
 
-int reduction_blame(struct helpers *helpers, const struct reduce_options *options,
-                    struct reduction *r, struct error *error)
+void reduction_blame(struct helpers *helpers, const struct reduce_options *options,
+                     struct reduction *r)
 {
-    if (!r->evidence)
-        return 0;
+    if (!r->evidence || stop_requested())
+        return;
     const uint64_t start = clock_ms();
     const struct rate own = { (uint32_t)json_get_integer(r->evidence, "runs"),
                               (uint32_t)json_get_integer(r->evidence, "failures") };
@@ -22,7 +23,7 @@ int reduction_blame(struct helpers *helpers, const struct reduce_options *option
     struct error why;
     const int status = blame_case(helpers, r->reduced, &asked, &blame, &why);
     if (status == -ECANCELED)
-        return FAIL(error, ECANCELED, "stopped");
+        return;
     if (status < 0)
         blame_nothing(why.message, &blame);
     json_object_update_new(r->summary, json_pack("{sO sO? sf}", "culprit", blame.culprit,
@@ -32,5 +33,4 @@ int reduction_blame(struct helpers *helpers, const struct reduce_options *option
     r->title = culprit_title(title, NULL, blame.culprit);
     identity_blamed_keys(options->driver->stack, r->summary, blame.culprit, blame.versions,
                          &r->keys);
-    return 0;
 }

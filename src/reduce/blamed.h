@@ -4,8 +4,8 @@
 #include "reduce/reduce.h"
 
 /*
- * Puts "culprit" and "versions" into the summary, and the culprit into the title and the keys. One
- * that cannot be found is unknown, so this fails only on a stop request.
+ * Puts "culprit", "versions" and "blame_seconds" into the summary, and the culprit into the title
+ * and the keys. A stop request leaves all as it was.
  */
-int reduction_blame(struct helpers *helpers, const struct reduce_options *options,
-                    struct reduction *r, struct error *error);
+void reduction_blame(struct helpers *helpers, const struct reduce_options *options,
+                     struct reduction *r);

@@ -14,6 +14,7 @@
 #define BUG_MARKER "<!-- clbugd bug "
 #define SEEN_MARKER "<!-- clbugd seen "
 #define CHANGE_MARKER "<!-- clbugd change "
+#define REMARK_MARKER "<!-- clbugd remark "
 
 enum { TITLE_LIMIT = 255, MAX_PAGES = 200 };
 
@@ -273,6 +274,41 @@ static int update_known(const struct errand *e, struct receipt *receipt, struct 
     return refused ? -EPERM : 0;
 }
 
+/* Says it once, and changes nothing else. */
+static int remark(struct errand *e, int64_t number, const char *text, struct error *error)
+{
+    free(e->event_marker);
+    e->event_marker = xasprintf(REMARK_MARKER "%s -->", digest_of(text, strlen(text)).hex);
+    struct issue issue = { .number = number };
+    const int r = read_comments(e, &issue, error);
+    AUTO_FREE char *body = xasprintf("%s\n\n%s\n", text, e->event_marker);
+    return r < 0 || issue.told ? r : comment(e, number, body, error);
+}
+
+/* A join is told to the issues that are now duplicates, and a split to the bug's own. */
+static int send_remark(struct errand *e, struct receipt *receipt, struct error *error)
+{
+    const json_t *issues = e->notice->issues;
+    const bool joined = e->notice->message->kind == EVENT_JOINED;
+    if (json_array_size(issues) <= joined) {
+        receipt->state = MESSAGE_DROPPED;
+        receipt->detail = xstrdup("there is no issue that it concerns");
+        return 0;
+    }
+    receipt->issue = json_get_integer(json_array_get(issues, 0), "issue");
+    receipt->url = xstrdup(json_get_text(json_array_get(issues, 0), "url"));
+    AUTO_PAGE p = { .markdown = true };
+    AUTO_FREE char *text = joined
+                               ? xasprintf("This has the same cause as #%" PRId64
+                                           ", where it is followed from now on.",
+                                           receipt->issue)
+                               : xasprintf("Split: %s.", page_text(&p, e->notice->message->detail));
+    int r = joined ? 0 : remark(e, receipt->issue, text, error);
+    for (size_t i = 1; joined && r >= 0 && i < json_array_size(issues); i++)
+        r = remark(e, json_get_integer(json_array_get(issues, i), "issue"), text, error);
+    return r;
+}
+
 int forge_send(struct client *c, const struct notice *notice, struct receipt *receipt,
                struct error *error)
 {
@@ -288,6 +324,8 @@ int forge_send(struct client *c, const struct notice *notice, struct receipt *re
     const int located = forge_locate(c, &e.project_url, error);
     if (located < 0)
         return located;
+    if (event_is_remark(notice->message->kind))
+        return send_remark(&e, receipt, error);
     if (notice->message->kind != EVENT_OPENED && json_array_size(notice->issues) > 0) {
         const int r = update_known(&e, receipt, error);
         /* Someone may have deleted the issue. Any other refusal will come again. */

@@ -76,6 +76,14 @@ static void add_numbers(struct buf *line, const char *label, const char *between
                  json_integer_value(json_array_get(numbers, i)));
 }
 
+static void add_arguments(struct page *p, const json_t *arguments)
+{
+    for (size_t i = 0; i < MIN(json_array_size(arguments), MAX_ITEMS); i++) {
+        AUTO_FREE char *label = xasprintf("Argument %zu", i);
+        page_item(p, label, "%s", page_code(p, json_string_value(json_array_get(arguments, i))));
+    }
+}
+
 static void add_kernel(struct page *p, const json_t *c)
 {
     if (has_text(c, "source"))
@@ -89,6 +97,7 @@ static void add_kernel(struct page *p, const json_t *c)
         add_numbers(&line, ", local size ", " x ", json_object_get(launch, "local"));
         add_numbers(&line, ", offset ", " x ", json_object_get(launch, "offset"));
         page_item(p, "Launch", "%s%s", code(p, launch, "kernel"), buf_text(&line));
+        add_arguments(p, json_object_get(launch, "arguments"));
     }
     if (json_array_size(launches) == 0)
         page_item(p, "Launch", "none is needed");

@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 #include "config.h"
+#include "report/arguments.h"
 #include "report/repro/repro.h"
 
 enum {
@@ -98,16 +99,30 @@ static json_t *log_json(const char *log)
     return json_text(ends);
 }
 
+/* The issue that it was split from may carry its other keys. */
+static bool was_split_off(const struct bug *bug)
+{
+    for (size_t i = 0; i < json_array_size(bug->events); i++)
+        if (str_eq(json_get_text(json_array_get(bug->events, i), "kind"), "parted"))
+            return true;
+    return false;
+}
+
 /* Hashes, because a key may quote a private case. Signatures come first: they are shared most. */
 static json_t *markers_json(const struct bug *bug)
 {
     json_t *markers = json_array();
+    AUTO_STRINGS taken = { 0 };
+    const bool by_fix_alone = was_split_off(bug);
     for (int of_case = 0; of_case <= 1; of_case++) {
         for (size_t i = 0; i < bug->keys.count && json_array_size(markers) < MAX_MARKERS; i++) {
             const struct key *k = &bug->keys.items[i];
-            if (!key_joins(k) || (k->kind == KEY_CASE) != of_case)
+            if (!key_joins(k) || (k->kind == KEY_CASE) != of_case ||
+                (by_fix_alone && k->kind != KEY_FIX) || strings_has(&taken, k->text))
                 continue;
-            AUTO_FREE char *key = xasprintf("%s\n%s", bug->driver, k->text);
+            strings_add(&taken, k->text);
+            AUTO_FREE char *key =
+                xasprintf("%s\n%s", k->kind == KEY_SHARED ? "" : bug->driver, k->text);
             const struct digest marker = digest_of(key, strlen(key));
             json_array_append_new(markers, json_string(marker.hex));
         }
@@ -135,10 +150,11 @@ static json_t *case_json(const struct bug *bug, const struct kernel_case *c)
     for (size_t i = 0; i < c->n_launches; i++) {
         const struct launch *l = &c->launches[i];
         json_array_append_new(
-            launches, json_pack("{so so so? so?}", "kernel", json_text(l->kernel), "global",
-                                sizes_json(l->global, l->dimensions), "local",
-                                l->has_local ? sizes_json(l->local, l->dimensions) : NULL, "offset",
-                                l->has_offset ? sizes_json(l->offset, l->dimensions) : NULL));
+            launches,
+            json_pack("{so so so so? so?}", "kernel", json_text(l->kernel), "arguments",
+                      arguments_json(l), "global", sizes_json(l->global, l->dimensions), "local",
+                      l->has_local ? sizes_json(l->local, l->dimensions) : NULL, "offset",
+                      l->has_offset ? sizes_json(l->offset, l->dimensions) : NULL));
     }
     const char *options = json_get_text(bug->evidence, "options");
     AUTO_FREE char *text = case_write(c);

@@ -29,6 +29,17 @@ static int post(struct client *c, const char *text, struct error *error)
                        json_pack("{ss sb}", "text", text, "unfurl_links", false), NULL, error);
 }
 
+static void add_finding(struct buf *text, const struct notice *notice)
+{
+    const bool fixed = notice->message->kind == EVENT_FIXED;
+    buf_adds(text, fixed ? "\nPasses on version " : "\nFails on version ");
+    add_quoted(text, notice->message->version);
+    if (!fixed) {
+        buf_adds(text, ": ");
+        add_quoted(text, json_get_text(notice->report, "detail"));
+    }
+}
+
 static int send_slack(struct client *c, const struct notice *notice, struct receipt *receipt,
                       struct error *error)
 {
@@ -37,11 +48,11 @@ static int send_slack(struct client *c, const struct notice *notice, struct rece
     AUTO_BUF text = { 0 };
     buf_addf(&text, "Bug %" PRId64 " %s: ", m->bug_id, event_kind_name(m->kind));
     add_quoted(&text, json_get_text(notice->report, "title"));
-    buf_adds(&text, m->kind == EVENT_FIXED ? "\nPasses on version " : "\nFails on version ");
-    add_quoted(&text, m->version);
-    if (m->kind != EVENT_FIXED) {
-        buf_adds(&text, ": ");
-        add_quoted(&text, json_get_text(notice->report, "detail"));
+    if (event_is_remark(m->kind)) {
+        buf_addc(&text, '\n');
+        add_quoted(&text, m->detail);
+    } else {
+        add_finding(&text, notice);
     }
     buf_addf(&text, "\nFor the report, run `bugctl show %" PRId64 "`.", m->bug_id);
     return post(c, buf_text(&text), error);

@@ -90,6 +90,8 @@ static int send_webhook(struct client *c, const struct notice *notice, struct re
     const char *event = event_kind_name(m->kind);
     json_auto_t *payload = json_pack("{ss ss+ ss so}", "event", event, "type", "bug.", event,
                                      "timestamp", m->time, "event_version", json_text(m->version));
+    if (event_is_remark(m->kind))
+        json_object_set_new(payload, "event_detail", json_text(m->detail));
     json_object_update_new(payload, json_deep_copy(notice->report));
     return post(c, m->uid, payload, error);
 }

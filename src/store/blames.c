@@ -1,7 +1,7 @@
 #include "store/blames.h"
 
-#include "culprit/identity.h"
 #include "store/life.h"
+#include "store/splits.h"
 
 void suspect_clear(struct suspect *s)
 {
@@ -41,7 +41,10 @@ int blames_due(struct store *store, const struct strings *drivers, struct ids *o
 {
     json_auto_t *names = json_texts(drivers);
     return sql_ids(store,
-                   SQL("SELECT b.id" WITH_REPRODUCERS " JOIN cases c ON c.id = r.original_id"
+                   SQL("SELECT b.id" WITH_REPRODUCERS
+                       " JOIN cases c ON c.id = coalesce(r.reduced_id, r.original_id)"
+                       " JOIN drivers d ON d.name = b.driver"
+                       " JOIN bad_builds x ON x.bug_id = b.id AND x.build_id = d.build_id"
                        " WHERE b.status IN ('open', 'regressed') AND r.culprit IS NULL"
                        " AND NOT c.suspect AND b.driver IN (SELECT value FROM json_each(?))"
                        " ORDER BY b.outcome = 'hang', b.id",
@@ -49,41 +52,33 @@ int blames_due(struct store *store, const struct strings *drivers, struct ids *o
                    out, error);
 }
 
-/* Gives the reproducer's own bug the keys that follow, in place of those from an earlier blame. */
-static void renew_keys(struct store *store, const struct suspect *s, const json_t *row,
-                       const struct blame *blame)
+static void retitle(struct store *store, const struct suspect *s, const struct blame *blame)
 {
-    const int64_t bug = json_get_integer(row, "bug");
-    AUTO_KEYS keys = { 0 };
-    sql_do(store, SQL("DELETE FROM keys WHERE bug_id = ? AND kind = 'fix'", SQL_INT(bug)), NULL);
-    sql_each(store, SQL("SELECT kind, key FROM keys WHERE bug_id = ? ORDER BY rowid", SQL_INT(bug)),
-             bug_take_key, &keys, NULL);
-    identity_blamed_keys(json_get_text(row, "stack") ?: s->driver, json_object_get(row, "summary"),
-                         blame->culprit, blame->versions, &keys);
-    life_join(store, bug, s->driver, &keys);
+    json_auto_t *old = NULL;
+    if (sql_row(store,
+                SQL("SELECT title, culprit AS \"culprit:json\" FROM reproducers WHERE id = ?",
+                    SQL_INT(s->reproducer)),
+                &old, NULL) <= 0)
+        return;
+    AUTO_FREE char *title =
+        culprit_title(json_get_text(old, "title"), json_object_get(old, "culprit"), blame->culprit);
+    sql_do(store,
+           SQL("UPDATE reproducers SET title = ? WHERE id = ?", SQL_TEXT(title),
+               SQL_INT(s->reproducer)),
+           NULL);
 }
 
 int blames_save(struct store *store, const struct suspect *s, const struct blame *blame,
                 struct error *error)
 {
     AUTO_TRANSACTION t = sql_begin(store);
-    json_auto_t *row = NULL;
-    if (sql_row(store,
-                SQL("SELECT bug_id AS bug, title, summary AS \"summary:json\","
-                    " culprit AS \"culprit:json\", description ->> 'stack' AS stack"
-                    " FROM reproducers r JOIN builds b ON b.id = build_id WHERE r.id = ?",
-                    SQL_INT(s->reproducer)),
-                &row, NULL) <= 0)
-        return sql_commit(&t, error);
-    AUTO_FREE char *title =
-        culprit_title(json_get_text(row, "title"), json_object_get(row, "culprit"), blame->culprit);
-    sql_do(store,
-           SQL("UPDATE reproducers SET title = ?, culprit = ?, versions = ? WHERE id = ?",
-               SQL_TEXT(title), SQL_JSON(blame->culprit), SQL_JSON(blame->versions),
-               SQL_INT(s->reproducer)),
-           NULL);
-    renew_keys(store, s, row, blame);
-    life_refresh(store, s->bug);
-    life_refresh(store, life_head(store, s->bug));
+    retitle(store, s, blame);
+    const int64_t owner = sql_number(
+        store, SQL("UPDATE reproducers SET culprit = ?, versions = ? WHERE id = ?"
+                   " RETURNING bug_id",
+                   SQL_JSON(blame->culprit), SQL_JSON(blame->versions), SQL_INT(s->reproducer)));
+    life_refresh(store, owner);
+    life_refresh(store, life_head(store, owner));
+    splits_reconsider(store, owner);
     return sql_commit(&t, error);
 }

@@ -46,7 +46,7 @@ static int duplicate(struct store *store, int64_t bug, int64_t of, struct error 
                     " are in different drivers, and a bug is one cause in one driver",
                     bug, of);
     life_set_parted(store, bug, head, false);
-    life_duplicate(store, bug, head, "by bugctl dup");
+    life_duplicate(store, bug, head, BY_DUP);
     return 1;
 }
 

@@ -3,6 +3,7 @@
 #include "culprit/identity.h"
 #include "store/life.h"
 #include "store/private.h"
+#include "store/splits.h"
 
 /* The search for the bug that a case has shown before, and shows again. */
 struct recurrence {
@@ -82,7 +83,7 @@ static void add_reproducer(struct store *store, int64_t bug, const struct observ
         NULL);
 }
 
-/* `member` is the bug that the case shows again, or 0. */
+/* `member` is the bug that the case shows again, or 0. The result may be a duplicate too. */
 static struct filing file_hit(struct store *store, const struct observation *seen, int64_t member)
 {
     const char *driver = seen->result->driver->name;
@@ -100,10 +101,16 @@ static struct filing file_hit(struct store *store, const struct observation *see
            SQL("INSERT OR IGNORE INTO hits (bug_id, case_id, at) VALUES (?, ?, unixepoch())",
                SQL_INT(member), SQL_INT(seen->case_id)),
            NULL);
-    if (improves(store, bug, seen->case_id))
+    /* The reproducer of a bug that two drivers share is that of the first. */
+    const int64_t shown =
+        sql_number(store, SQL("SELECT iif(driver = ?2, id, ?3) FROM bugs WHERE id = ?1",
+                              SQL_INT(bug), SQL_TEXT(driver), SQL_INT(member)));
+    if (improves(store, shown, seen->case_id))
         add_reproducer(store, member, seen);
+    if (shown != bug)
+        life_refresh(store, shown);
     life_refresh(store, bug);
-    return (struct filing){ .bug = bug, .found = found };
+    return (struct filing){ .bug = member, .found = found };
 }
 
 struct filing failure_file(struct store *store, const struct observation *seen)
@@ -114,8 +121,10 @@ struct filing failure_file(struct store *store, const struct observation *seen)
                  SQL_INT(seen->reproducer_id), SQL_TEXT(seen->result->driver->name)),
              take_earlier, &again, NULL);
     /* A reduced case is no hit of its own bug. */
-    struct filing filing = again.reduced ? (struct filing){ .bug = life_head(store, again.bug) }
-                                         : file_hit(store, seen, again.bug);
+    struct filing filing =
+        again.reduced ? (struct filing){ .bug = again.bug } : file_hit(store, seen, again.bug);
+    splits_outlive_fix(store, filing.bug, seen->build_id);
+    filing.bug = life_head(store, filing.bug);
     filing.regressed = life_failed(store, filing.bug, seen->build_id);
     return filing;
 }

@@ -127,7 +127,14 @@ void filter_number(struct buf *query, const char *comparison, int64_t number)
 
 void filter_bugs(struct buf *query, const struct filter *filter)
 {
-    filter_words(query, "b.driver", filter->drivers);
+    /* A bug that two drivers share has a duplicate in the second. */
+    if (filter_has(filter->drivers)) {
+        buf_adds(query, " AND (true");
+        filter_words(query, "b.driver", filter->drivers);
+        buf_adds(query, " OR b.id IN (SELECT duplicate_of FROM bugs WHERE duplicate_of NOT NULL");
+        filter_words(query, "driver", filter->drivers);
+        buf_adds(query, "))");
+    }
     filter_words(query, "b.outcome", filter->outcomes);
     filter_number(query, "b.first_seen >=", filter->since);
     filter_number(query, "b.first_seen <", filter->until);

@@ -107,7 +107,8 @@ static void settle_sightings(struct store *store, int64_t bug)
     sql_do(store,
            SQL("UPDATE bugs AS b SET first_seen = f.first_seen, first_bad = f.first_bad,"
                " last_good = f.last_good FROM (SELECT min(first_seen) AS first_seen, first_bad,"
-               " last_good FROM bugs WHERE id IN " MEMBERS ") f"
+               " last_good FROM bugs WHERE id IN " MEMBERS
+               " AND driver = (SELECT driver FROM bugs WHERE id = ?1)) f"
                " WHERE b.id = ?1 AND f.first_seen < b.first_seen",
                SQL_INT(bug)),
            NULL);

@@ -31,6 +31,18 @@ bool life_was_opened(struct store *store, int64_t bug)
                    SQL_INT(bug)));
 }
 
+bool life_was_filed(struct store *store, int64_t bug)
+{
+    return sql_number(store, SQL("SELECT 1 FROM outbox WHERE state = 'sent' AND bug_id IN " MEMBERS,
+                                 SQL_INT(bug)));
+}
+
+static bool are_of_one_driver(struct store *store, int64_t a, int64_t b)
+{
+    return sql_number(store, SQL("SELECT count(DISTINCT driver) = 1 FROM bugs WHERE id IN (?, ?)",
+                                 SQL_INT(a), SQL_INT(b)));
+}
+
 void life_event(struct store *store, int64_t bug, const char *kind, int64_t build,
                 const char *detail)
 {
@@ -38,7 +50,7 @@ void life_event(struct store *store, int64_t bug, const char *kind, int64_t buil
         sql_number(store, SQL("INSERT INTO events (bug_id, kind, at, build_id, detail)"
                               " VALUES (?, ?, unixepoch(), ?, ?) RETURNING id",
                               SQL_INT(bug), SQL_TEXT(kind), SQL_ID(build), SQL_TEXT(detail)));
-    if (str_has_word("opened fixed regressed", kind) && life_was_opened(store, bug))
+    if (str_has_word("opened fixed regressed joined split", kind) && life_was_opened(store, bug))
         outbox_enqueue(store, event);
 }
 
@@ -68,6 +80,7 @@ void life_refresh(struct store *store, int64_t bug)
                "  FROM reproducers r JOIN cases o ON o.id = r.original_id"
                "  JOIN cases c ON c.id = coalesce(r.reduced_id, r.original_id)"
                "  WHERE r.bug_id IN " MEMBERS
+               "  AND (SELECT driver FROM bugs m WHERE m.id = r.bug_id) = bugs.driver"
                "  ORDER BY held, c.size, r.reduced_id IS NULL, r.partial IS NULL, c.digest,"
                "   o.digest, r.id LIMIT 1),"
                " hits = (SELECT count(DISTINCT case_id) FROM hits WHERE bug_id IN " MEMBERS ")"
@@ -78,6 +91,7 @@ void life_refresh(struct store *store, int64_t bug)
 
 void life_duplicate(struct store *store, int64_t bug, int64_t head, const char *why)
 {
+    const bool both_filed = life_was_filed(store, bug) && life_was_filed(store, head);
     sql_do(store,
            SQL("UPDATE bugs SET duplicate_of = ?2 WHERE id = ?1 OR duplicate_of = ?1", SQL_INT(bug),
                SQL_INT(head)),
@@ -90,6 +104,12 @@ void life_duplicate(struct store *store, int64_t bug, int64_t head, const char *
     AUTO_FREE char *detail = xasprintf("of bug %" PRId64 ": %s", head, why);
     life_move(store, bug, BUG_DUPLICATE, "duplicate", 0, detail);
     life_refresh(store, head);
+    /* A tracker may take only the duplicate's driver. */
+    if (!are_of_one_driver(store, bug, head))
+        outbox_catch_up(store, head);
+    AUTO_FREE char *news = xasprintf("bug %" PRId64 " has the same cause: %s", bug, why);
+    if (both_filed)
+        life_event(store, head, "joined", 0, news);
 }
 
 void life_detach(struct store *store, int64_t bug)
@@ -175,7 +195,26 @@ static bool stay_apart(struct store *store, int64_t a, const struct keys *more, 
     bug_keys(store, b, &of_b);
     for (size_t i = 0; i < more->count; i++)
         keys_take(&of_a, more->items[i].kind, xstrdup(more->items[i].text));
-    return life_are_parted(store, a, b) || keys_part(&of_a, &of_b, shared);
+    if (life_are_parted(store, a, b))
+        return true;
+    if (are_of_one_driver(store, a, b))
+        return keys_part(&of_a, &of_b, shared);
+    /* Each driver's signatures are its own, and so is its fix. */
+    return keys_part(&of_a, &of_b, KEY_SIGNATURE) || life_status(store, a) == BUG_FIXED ||
+           life_status(store, b) == BUG_FIXED;
+}
+
+/* A shared key has an owner in each driver. */
+static void list_owners(struct store *store, const char *driver, const struct key *key,
+                        struct ids *out)
+{
+    sql_ids(store,
+            key->kind == KEY_SHARED
+                ? SQL("SELECT bug_id FROM keys WHERE kind = 'shared' AND key = ? ORDER BY rowid",
+                      SQL_TEXT(key->text))
+                : SQL("SELECT bug_id FROM keys WHERE driver = ? AND key = ? LIMIT 1",
+                      SQL_TEXT(driver), SQL_TEXT(key->text)),
+            out, NULL);
 }
 
 int64_t life_join(struct store *store, int64_t bug, const char *driver, const struct keys *keys)
@@ -183,17 +222,17 @@ int64_t life_join(struct store *store, int64_t bug, const char *driver, const st
     int64_t head = life_head(store, bug);
     for (size_t i = 0; i < keys->count; i++) {
         const struct key *key = &keys->items[i];
-        if (!key_joins(key))
-            continue;
-        const int64_t owner =
-            sql_number(store, SQL("SELECT bug_id FROM keys WHERE driver = ? AND key = ?",
-                                  SQL_TEXT(driver), SQL_TEXT(key->text)));
-        const int64_t other = life_head(store, owner);
-        if (!bug) {
-            bug = owner;
-            head = other;
-        } else if (other && other != head && !stay_apart(store, head, keys, other, key->kind))
-            head = life_unite(store, head, other, "they share a key");
+        AUTO_IDS owners = { 0 };
+        if (key_joins(key))
+            list_owners(store, driver, key, &owners);
+        for (size_t k = 0; k < owners.count; k++) {
+            const int64_t other = life_head(store, owners.items[k]);
+            if (!bug) {
+                bug = owners.items[k];
+                head = other;
+            } else if (other != head && !stay_apart(store, head, keys, other, key->kind))
+                head = life_unite(store, head, other, "they share a key");
+        }
     }
     if (bug)
         life_give_keys(store, bug, driver, keys);
@@ -217,11 +256,14 @@ bool life_failed(struct store *store, int64_t bug, int64_t build)
 {
     const struct sql_value id = SQL_INT(bug), on = SQL_INT(build);
     sql_do(store, SQL("INSERT OR IGNORE INTO bad_builds VALUES (?, ?)", id, on), NULL);
-    sql_do(store,
-           SQL("UPDATE bugs SET last_seen = unixepoch(), tested_on = ?2, stalled = 0 WHERE id = ?1",
-               id, on),
-           NULL);
-    if (life_status(store, bug) != BUG_FIXED)
+    /* Another driver that shares the fault says nothing of this one's build. */
+    const int is_own =
+        sql_run(store,
+                SQL("UPDATE bugs SET last_seen = unixepoch(), tested_on = ?2, stalled = 0"
+                    " WHERE id = ?1 AND driver = (SELECT driver FROM builds WHERE id = ?2)",
+                    id, on),
+                NULL);
+    if (is_own <= 0 || life_status(store, bug) != BUG_FIXED)
         return false;
 
     life_forget_fix(store, bug, build);

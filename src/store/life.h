@@ -13,6 +13,8 @@ int64_t life_head(struct store *store, int64_t bug);
 enum bug_status life_status(struct store *store, int64_t bug);
 /* Whether trackers have been told of it, or will be. */
 bool life_was_opened(struct store *store, int64_t bug);
+/* Whether one has been told of it, or of a duplicate of it. */
+bool life_was_filed(struct store *store, int64_t bug);
 /* `build` may be 0, and `detail` NULL. */
 void life_event(struct store *store, int64_t bug, const char *kind, int64_t build,
                 const char *detail);
@@ -23,6 +25,8 @@ void life_move(struct store *store, int64_t bug, enum bug_status status, const c
 
 /* Counts the hits again, and chooses the reproducer: one that may be sent, then the smallest. */
 void life_refresh(struct store *store, int64_t bug);
+/* The reason for a join that a person made. */
+#define BY_DUP "by bugctl dup"
 /* Makes `bug` a duplicate of `head`. */
 void life_duplicate(struct store *store, int64_t bug, int64_t head, const char *why);
 /* Undoes that, but leaves the status to the caller. */
@@ -35,7 +39,7 @@ int64_t life_unite(struct store *store, int64_t a, int64_t b, const char *why);
 /* A key that joins stays with the first bug that had it. */
 void life_give_keys(struct store *store, int64_t bug, const char *driver, const struct keys *keys);
 /*
- * Gives the keys to `bug`, which may be 0, and joins the driver's bugs that they show to be the
+ * Gives the keys to `bug`, which may be 0, and joins the bugs that they show to be the
  * same. Returns the one that the keys went to, which may be a duplicate; 0 if there is none.
  */
 int64_t life_join(struct store *store, int64_t bug, const char *driver, const struct keys *keys);

@@ -52,7 +52,8 @@ CREATE TEMP VIEW IF NOT EXISTS their_events AS
     SELECT bug_id AS their_bug, id AS theirs, coalesce(home_id, id) AS home_id,
         (SELECT ours FROM host_map WHERE theirs = host_id) AS host_id,
         (SELECT ours FROM build_map WHERE theirs = build_id) AS build_id,
-        kind, at, iif(kind = 'duplicate', 'before a merge', detail) AS detail
+        kind, at, iif(kind IN ('duplicate', 'joined', 'parted', 'split'), 'before a merge', detail)
+        AS detail
     FROM source.events WHERE NOT derived;
 
 CREATE TEMP VIEW IF NOT EXISTS their_partings AS

@@ -32,6 +32,10 @@ static const char *const statements[] = {
     " AND (r.reduced_id IS NULL OR (SELECT size, digest FROM cases WHERE id = s.reduced_id)"
     "  < (SELECT size, digest FROM cases WHERE id = r.reduced_id))",
 
+    "UPDATE reproducers AS r SET title = s.title, culprit = s.culprit, versions = s.versions"
+    " FROM their_reproducers s WHERE" SAME_REPRODUCER " AND r.reduced_id IS s.reduced_id"
+    " AND r.culprit ->> 'stage' IS NULL AND s.culprit ->> 'stage' NOT NULL",
+
     "UPDATE reproducers AS r SET partial = s.partial, tokens = s.tokens FROM their_reproducers s"
     " WHERE" SAME_REPRODUCER " AND r.reduced_id IS NULL AND s.partial NOT NULL"
     " AND (r.partial IS NULL OR length(s.partial) < length(r.partial))"

@@ -9,13 +9,14 @@
 #define EVENT_COLUMNS                                                                             \
     "e.bug_id, e.kind, strftime('%Y-%m-%dT%H:%M:%SZ', e.at, 'unixepoch'), ifnull(d.version, '')," \
     " ifnull(d.digest, ''), (SELECT count(*) FROM events p WHERE p.bug_id = e.bug_id"             \
-    " AND p.id < e.id AND p.kind = e.kind AND p.build_id IS e.build_id AND NOT p.hearsay)"
+    " AND p.id < e.id AND p.kind = e.kind AND p.build_id IS e.build_id AND NOT p.hearsay), "      \
+    "e.detail"
 
 #define FILTER \
     "(?1 IS NULL OR id = ?1) AND (?2 IS NULL OR bug_id = ?2) AND (?3 IS NULL OR tracker = ?3)"
 #define FILTER_VALUES(f) SQL_ID((f)->id), SQL_ID((f)->bug_id), SQL_TEXT((f)->tracker)
 
-static const char *const kind_names[] = { "opened", "fixed", "regressed" };
+static const char *const kind_names[] = { "opened", "fixed", "regressed", "joined", "split" };
 static const char *const state_names[] = { "pending", "sent", "refused", "dropped" };
 
 const char *event_kind_name(enum event_kind kind)
@@ -30,6 +31,7 @@ void message_clear(struct message *m)
     free(m->time);
     free(m->version);
     free(m->build);
+    free(m->detail);
     *m = (struct message){ 0 };
 }
 
@@ -42,12 +44,12 @@ void receipt_clear(struct receipt *r)
 
 void outbox_enqueue(struct store *store, int64_t event_id)
 {
-    /* A tracker that never heard of the bug has no use for its fix. */
+    /* A tracker that never heard of the bug has no use for its fix, or a remark on it. */
     sql_do(store,
            SQL("INSERT OR IGNORE INTO outbox (event_id, bug_id, tracker)"
                " SELECT e.id, e.bug_id, a.tracker FROM events e"
                " JOIN audience a ON a.bug_id = e.bug_id"
-               " WHERE e.id = ? AND (e.kind <> 'fixed' OR EXISTS ("
+               " WHERE e.id = ? AND (e.kind IN ('opened', 'regressed') OR EXISTS ("
                "  SELECT 1 FROM members m JOIN outbox o ON o.bug_id = m.member_id"
                "  WHERE m.bug_id = e.bug_id AND o.tracker = a.tracker))",
                SQL_INT(event_id)),
@@ -109,6 +111,7 @@ static void read_message(void *context, const struct sql_cursor *row)
         .version = xstrdup(sql_column_text(row, 8)),
         .build = xstrdup(sql_column_text(row, 9)),
         .repeats = (uint32_t)sql_column_int(row, 10),
+        .detail = xstrdup(sql_column_text(row, 11)),
     };
     for (size_t i = 0; i < ARRAY_SIZE(kind_names); i++)
         if (str_eq(sql_column_text(row, 6), kind_names[i]))
@@ -203,14 +206,15 @@ int outbox_list(struct store *store, const struct outbox_filter *filter, json_t 
 int outbox_retry(struct store *store, const struct outbox_filter *filter, struct error *error)
 {
     AUTO_TRANSACTION t = sql_begin(store);
-    const int count =
-        sql_run(store,
-                SQL("UPDATE outbox AS o SET state = 'pending', due_at = 0, settled_at = NULL"
-                    " WHERE state IN ('pending', 'refused') AND " FILTER " AND NOT EXISTS ("
-                    "  SELECT 1 FROM outbox l WHERE l.bug_id = o.bug_id AND l.tracker = o.tracker"
-                    "  AND l.event_id > o.event_id AND l.state IN ('sent', 'dropped'))",
-                    FILTER_VALUES(filter)),
-                NULL);
+    const int count = sql_run(
+        store,
+        SQL("UPDATE outbox AS o SET state = 'pending', due_at = 0, settled_at = NULL"
+            " WHERE state IN ('pending', 'refused') AND " FILTER " AND NOT EXISTS ("
+            "  SELECT 1 FROM outbox l JOIN events e ON e.id = l.event_id AND e.kind IN " TOLD
+            "  WHERE l.bug_id = o.bug_id AND l.tracker = o.tracker"
+            "  AND l.event_id > o.event_id AND l.state IN ('sent', 'dropped'))",
+            FILTER_VALUES(filter)),
+        NULL);
     sql_do(store,
            SQL("UPDATE trackers SET paused_until = 0"
                " WHERE name IN (SELECT tracker FROM outbox WHERE " FILTER ")",

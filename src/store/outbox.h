@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "store/store.h"
 
-/* Queues an opened, fixed or regressed event. Call it in the transaction that wrote the event. */
+/* Queues an event of a kind below. Call it in the transaction that wrote the event. */
 void outbox_enqueue(struct store *store, int64_t event_id);
 /*
  * In a transaction, queues what each tracker has missed of this bug, or with 0 of any: the later
@@ -26,7 +26,13 @@ struct recipient {
 int outbox_register(struct store *store, const struct recipient *recipients, size_t count,
                     struct error *error);
 
-enum event_kind { EVENT_OPENED, EVENT_FIXED, EVENT_REGRESSED };
+/* The last two only remark on a bug that was filed. */
+enum event_kind { EVENT_OPENED, EVENT_FIXED, EVENT_REGRESSED, EVENT_JOINED, EVENT_SPLIT };
+
+static inline bool event_is_remark(enum event_kind kind)
+{
+    return kind >= EVENT_JOINED;
+}
 
 const char *event_kind_name(enum event_kind kind);
 
@@ -39,6 +45,7 @@ struct message {
     enum event_kind kind;
     char *time;            /* of the event, as in 2026-01-31T12:00:00Z */
     char *version, *build; /* of the driver at the event; never NULL */
+    char *detail;          /* of the event; may be NULL */
     uint32_t repeats;      /* earlier events of the bug with the same kind and build */
 };
 

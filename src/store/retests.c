@@ -145,7 +145,9 @@ int retests_reduced_cases(struct store *store, const char *driver, struct retest
         store,
         SQL("SELECT r.reduced_id, r.id, false, 1, 1"
             " FROM bugs b JOIN reproducers r ON r.id = b.reproducer_id"
-            " WHERE b.status IN ('open', 'regressed', 'fixed') AND b.driver = ?"
+            " JOIN bugs h ON h.id = coalesce(b.duplicate_of, b.id)"
+            " WHERE h.status IN ('open', 'regressed', 'fixed') AND b.driver = ?1"
+            " AND (h.id = b.id OR h.driver <> ?1)"
             " AND r.reduced_id IS NOT NULL AND NOT (r.outcome = 'hang' AND EXISTS"
             " (SELECT 1 FROM bad_builds JOIN drivers USING (build_id) WHERE bug_id = b.id))"
             " ORDER BY b.id",

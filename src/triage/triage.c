@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/stop.h"
 #include "capture/folder.h"
+#include "reduce/blamed.h"
 
 /* Shares of the time that is left, in percent. */
 #define CAPTURE_SHARE 50
@@ -117,6 +118,8 @@ static void reduce_launch(struct helpers *helpers, const struct triage_options *
                                                     : r < 0            ? error.message
                                                             : "no smaller case could be confirmed");
     }
+    if (report->reduction)
+        reduction_blame(helpers, &options, report->reduction);
     stop_at(0);
 }
 

@@ -1,5 +1,7 @@
 #include "work/work.h"
 
+#include <inttypes.h>
+
 #include "base/log.h"
 
 bool work_runs(const struct work *work, const struct task_kind *kind)
@@ -32,4 +34,10 @@ void work_tell(const struct work *work, const char *state, json_t *fields, const
     log_progress("%s", buf_text(&line));
     if (work->plan.on_activity)
         work->plan.on_activity(work->plan.context, activity);
+}
+
+void work_tell_blaming(const struct work *work, int64_t bug)
+{
+    work_tell(work, "blaming", json_pack("{s:I}", "bug", (json_int_t)bug), "blaming bug %" PRId64,
+              bug);
 }

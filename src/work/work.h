@@ -13,6 +13,7 @@ enum purpose { FOR_SERVICE = 1, FOR_ONCE = 2, FOR_FUZZ = 4, FOR_RETEST = 8 };
     ROW(retest, FOR_DAEMON | FOR_RETEST) \
     ROW(sweep, FOR_DAEMON)               \
     ROW(reduce, FOR_DAEMON | FOR_FUZZ)   \
+    ROW(blame, FOR_DAEMON)               \
     ROW(fuzz, FOR_SERVICE | FOR_FUZZ)    \
     ROW(deliver, FOR_DAEMON)
 
@@ -83,3 +84,4 @@ bool work_has(const struct work *work, int64_t bug, int64_t case_id);
 /* Says what is being done. Takes `fields`, a JSON object or NULL. */
 void work_tell(const struct work *work, const char *state, json_t *fields, const char *format, ...)
     PRINTF(4, 5);
+void work_tell_blaming(const struct work *work, int64_t bug);

@@ -104,7 +104,8 @@ KERNEL
     stage_case hostile.cl "$text as \$t | {title: \$t, version: \$t, outcome: \"crash\",
         evidence: {detail: \$t, options: \"\", log: \$t, build_log: \$t, backtrace: [\$t], votes: [\$t],
             checks: [\$t], others: [{driver: \$t, version: \$t, outcome: \"crash\", detail: \$t}]},
-        summary: {notes: [\$t], hidden_by: [\$t], twin: {edit: \$t, diff: \$t}}}"
+        summary: {notes: [\$t], hidden_by: [\$t], twin: {edit: \$t, diff: \$t},
+            culprit: {stage: \"optimiser\", pass: \$t, evidence: \$t, ir_diff: \$t, dumps: [\$t]}}}"
 }
 
 # expect_inert HTML: outside its code, the rendered page has no trace of the above taking effect.

@@ -6,12 +6,13 @@
  *
  * The JSON may have "driver", "version", "platform", "library", "title", "signature", "outcome",
  * "runs", "failures", "added", "evidence" and "summary". With "fixes": ID, it fixes that bug
- * instead.
+ * instead; and with "blames": ID, it gives that one a "culprit" and "versions".
  */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "report/machine.h"
+#include "store/blames.h"
 #include "store/builds.h"
 #include "store/cases.h"
 #include "store/outcomes.h"
@@ -79,6 +80,16 @@ static int64_t open_bug(struct store *store, const struct driver *d, int64_t bui
     return filing.bug;
 }
 
+static int64_t blame_bug(struct store *store, int64_t bug)
+{
+    AUTO_SUSPECT s = { 0 };
+    const struct blame blame = { .culprit = json_object_get(given, "culprit"),
+                                 .versions = json_object_get(given, "versions") };
+    check(blames_load(store, bug, &s, &error));
+    check(blames_save(store, &s, &blame, &error));
+    return bug;
+}
+
 int main(int argc, char **argv)
 {
     given = argc == 3 ? json_loads(argv[2], 0, NULL) : NULL;
@@ -108,6 +119,8 @@ int main(int argc, char **argv)
     int64_t bug = number("fixes", 0);
     if (bug)
         check(retests_finish(store, bug, build.id, RETEST_PASSES, NULL, &error));
+    else if (number("blames", 0))
+        bug = blame_bug(store, number("blames", 0));
     else
         bug = open_bug(store, &d, build.id, c);
     printf("%" PRId64 "\n", bug);

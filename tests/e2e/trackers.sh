@@ -110,6 +110,34 @@ test_slack_gets_plain_notes_and_its_url_stays_secret() {
     expect_received '.[1] | .status == 200 and (.body.text | test("Bug 1 opened") and (test("<|@victim") | not))'
 }
 
+# blame_as ID RELEASE: that release fixes the bug, which is in one pass with all the others.
+blame_as() {
+    stage "$1" "{blames: $1, culprit: {stage: \"optimiser\", pass: \"gvn\"}, versions: {first_fixed: \"$2\"}}"
+}
+
+test_a_join_and_a_split_are_one_comment_each() {
+    set_up
+    add_tracker team github
+    add_tracker hook webhook
+    stage 1
+    stage 2
+    deliver
+    blame_as 1 5.0
+    blame_as 2 5.0
+    tracker_fault POST drop
+    tracker_fault POST drop
+    deliver
+    deliver
+    expect_issues 'map(.comments | length) == [0, 1] and (.[1].comments[0] | test("same cause as #1"))'
+    blame_as 2 6.0
+    deliver
+    expect_issues 'map(.comments | length) == [0, 2] and (.[1].comments[1] | test("^Split"))'
+    expect_outbox 'all(.state == "sent") and length == 8'
+    expect_received 'map(select(.body.event_detail?).body.event) | unique == ["joined", "split"]'
+    jq 'map(select(.body.event_detail?))[0].body' received.json >body.json
+    expect_valid_reports body.json
+}
+
 test_two_machines_share_an_issue_among_many() {
     set_up
     add_tracker team gitea

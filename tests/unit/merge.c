@@ -135,7 +135,8 @@ static void a_bug_that_a_tracker_has_heard_of_stays_listed_as_a_duplicate(void *
     OK(sql_do(store, SQL("UPDATE outbox SET attempts = 1, state = 'sent'"), &error));
     merge("b");
     assert_query(LISTED, "duplicate 1; open 3");
-    assert_int_equal(messages(), 2);
+    assert_int_equal(messages(), 3);
+    assert_query("SELECT kind FROM messages WHERE state = 'pending'", "joined");
 }
 
 static void a_bug_with_many_duplicates_arrives_whole(void **state)

@@ -12,12 +12,13 @@
 #define STAGE_BACK_END "back end"
 #define STAGE_ASSEMBLER "assembler"
 #define STAGE_SIMULATOR "simulator"
-#define STAGE_RUNTIME "runtime"
 
 /* A build option, or a NAME=VALUE for a CPU device. */
 struct stage_switch {
     const char *setting;
-    const char *stage;                     /* the only one that it changes */
+    const char *stage;      /* the only one that it changes; or NULL */
+    const char *pass;       /* the one of the stack's own that it turns off or replaces; or NULL */
+    const char *printed_as; /* that pass for -print-after, if LLVM can print around it */
     unsigned long from_major, until_major; /* the versions that have it; an `until` of 0 is none */
     bool keeps_code; /* it acts after the stack's `code` is made, which must then stay the same */
 };
@@ -35,7 +36,7 @@ struct instruction_set {
 
 /* Whatever a stack has none of is zero. */
 struct compiler {
-    struct stage_switch switches[5]; /* the narrowest first */
+    struct stage_switch switches[6]; /* the narrowest first */
     struct landmark landmarks[8];    /* beyond those of clang and LLVM; the first match counts */
 
     bool shares_llvm;          /* it links LLVM as a shared library, which takes options */

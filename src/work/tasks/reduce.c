@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/stop.h"
 #include "fuzz/sources/variants.h"
+#include "reduce/blamed.h"
 #include "store/outcomes.h"
 #include "store/pending.h"
 #include "work/work.h"
@@ -34,6 +35,8 @@ struct shrink {
     uint32_t tokens;           /* of the original; 0 until known */
     struct kernel_case *best;  /* not saved yet */
     uint64_t saved_ms;
+    bool by_deadline; /* that is what limits its time */
+    bool resumes;     /* and has cut it short, so that a later run goes on */
 };
 
 static void shrink_clear(struct shrink *s)
@@ -98,6 +101,24 @@ static bool is_known(void *context, const char *key)
     return pending_key_is_known(s->tester->store, s->p->driver, key);
 }
 
+/* One whose kernel is known joins that bug, whatever a blame would say. */
+static int reduce_and_blame(struct shrink *s, const struct kernel_case *c,
+                            const struct reduce_options *options, struct reduction **ret,
+                            struct error *error)
+{
+    const uint64_t end_ms = clock_ms() + options->budget_ms;
+    const int r = reduce_case(s->tester->helpers, c, options, ret, error);
+    s->resumes = r == 0 && s->by_deadline && !(*ret)->complete && clock_ms() >= end_ms;
+    if (r < 0 || s->resumes)
+        return r;
+    for (size_t i = 0; i < (*ret)->keys.count; i++)
+        if ((*ret)->keys.items[i].kind == KEY_KERNEL && is_known(s, (*ret)->keys.items[i].text))
+            return 0;
+    work_tell_blaming(s->work, s->p->bug);
+    reduction_blame(s->tester->helpers, options, *ret);
+    return 0;
+}
+
 static int run_reducer(struct shrink *s, uint32_t budget_ms, struct reduction **ret,
                        struct error *error)
 {
@@ -121,13 +142,13 @@ static int run_reducer(struct shrink *s, uint32_t budget_ms, struct reduction **
     AUTO_CASE *partial = NULL;
     if (s->p->partial && case_parse(s->p->partial, s->original->name, &partial, error) >= 0) {
         s->tokens = s->p->tokens;
-        const int r = reduce_case(s->tester->helpers, partial, &options, ret, error);
+        const int r = reduce_and_blame(s, partial, &options, ret, error);
         if (r != -EDOM)
             return r;
     }
     s->tokens = 0;
     options.provenance = origin_provenance(s->record.origin);
-    return reduce_case(s->tester->helpers, s->original, &options, ret, error);
+    return reduce_and_blame(s, s->original, &options, ret, error);
 }
 
 static int open_unreduced(const struct shrink *s, const char *why, struct error *error)
@@ -195,10 +216,9 @@ static int reduce_and_store(struct shrink *s, uint64_t left_ms, struct error *er
 {
     struct tester *tester = s->tester;
     const uint64_t allowed_ms = (uint64_t)tester->config->daemon.reduce_time_s * 1000;
-    const bool by_deadline = left_ms && (!allowed_ms || left_ms < allowed_ms);
-    const uint64_t budget_ms = MIN(by_deadline ? left_ms : allowed_ms, UINT32_MAX);
+    s->by_deadline = left_ms && (!allowed_ms || left_ms < allowed_ms);
+    const uint64_t budget_ms = MIN(s->by_deadline ? left_ms : allowed_ms, UINT32_MAX);
 
-    const uint64_t end_ms = clock_ms() + budget_ms;
     AUTO_REDUCTION *reduction = NULL;
     int r = cases_set_running(tester->store, s->p->original, tester->boot_id, error);
     if (r < 0)
@@ -214,7 +234,7 @@ static int reduce_and_store(struct shrink *s, uint64_t left_ms, struct error *er
         return r;
     if (reduced < 0)
         return handle_refusal(s, reduced, error);
-    if (by_deadline && !reduction->complete && clock_ms() >= end_ms)
+    if (s->resumes)
         return 0;
     if (!reduction->evidence)
         return handle_refusal(s, FAIL(error, EDOM, "no smaller case could be confirmed"), error);
