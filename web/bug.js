@@ -14,7 +14,7 @@ import {
   reductionSection,
   trackersSection,
 } from './history.js';
-import { beside, empty, section, title } from './widgets.js';
+import { beside, empty, facts, section, title } from './widgets.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {import('./types.js').Context} Context */
@@ -150,16 +150,29 @@ function howItRuns({ options, launches }) {
 
 /**
  * @param {Report} report
+ * @returns {Child} of the launch that goes wrong, or else of the last
+ */
+function inputs({ case: { launches }, mismatch }) {
+  const index = mismatch?.launch ?? launches.length - 1;
+  const launch = launches.length > 1 ? `Launch ${index + 1}, argument` : 'Argument';
+  return facts(
+    (launches[index]?.arguments ?? []).map((text, i) => [`${launch} ${i}`, h('code', {}, text)]),
+  );
+}
+
+/**
+ * @param {Report} report
  * @returns {HTMLElement}
  */
-function kernels({ case: c, twin }) {
+function kernels(report) {
+  const { case: c, twin } = report;
   const heading = c.reduced ? 'Reduced kernel' : 'Kernel, not reduced';
   if (!twin?.diff) {
     const source = c.source === null ? empty('Too long to show; case.cl has it.') : code(c.source);
-    return section(heading, source, howItRuns(c));
+    return section(heading, source, howItRuns(c), inputs(report));
   }
   return beside(
-    section(heading, codeOfDiff(twin.diff, '-'), howItRuns(c)),
+    section(heading, codeOfDiff(twin.diff, '-'), howItRuns(c), inputs(report)),
     section(
       'Passing twin',
       codeOfDiff(twin.diff, '+'),

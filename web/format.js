@@ -18,7 +18,7 @@ const LOOKS = /** @type {[tone: string, sign: string, words: string][]} */ ([
   ['warn', '?', 'inconclusive unsettled'],
   ['warn', '△', 'invalid-kernel changed differ absent stopped'],
   ['busy', '▸', 'sweeping fuzzing reducing retesting delivering starting'],
-  ['plain', '=', 'duplicate'],
+  ['plain', '=', 'duplicate joined'],
 ]);
 
 /**

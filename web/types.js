@@ -95,6 +95,7 @@
 /**
  * @typedef {object} Mismatch
  * @property {string} kind
+ * @property {number} launch
  * @property {?number} argument
  * @property {?string} type
  * @property {number} differing
@@ -106,7 +107,10 @@
  * @property {?{start: number, expected: string[], actual: string[], differs: boolean[]}} window
  */
 
-/** @typedef {{kernel: string, global: number[], local: ?number[], offset: ?number[]}} Launch */
+/**
+ * @typedef {{kernel: string, global: number[], local: ?number[], offset: ?number[],
+ *   arguments: string[]}} Launch
+ */
 
 /**
  * @typedef {{tokens_before: number, tokens: number, queries: number, seconds: number,

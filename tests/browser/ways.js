@@ -1,5 +1,5 @@
 // Two cases have reduced to one bug, of which the other is now a duplicate. Bug 3 has been retested
-// and waits for its reduction. The driver `twin` is Oclgrind once more.
+// and waits for its reduction. The driver `twin` is Oclgrind once more, and release 2.0 is fixed.
 import assert from 'node:assert/strict';
 import {
   bugctl,
@@ -40,6 +40,37 @@ check('a duplicate is reached by its tab, by its number and from its original', 
   await expectText(region('Trackers'), new RegExp(`not filed: #${original} stands for it`));
 });
 
+check('a bug has its culprit and its versions, and is listed under that culprit', async () => {
+  await open(`/bugs/${original}`);
+  await expectText(region('Culprit'), /Stage optimiser Pass unknown .* switch -cl-opt-disable/);
+  await expectText(region('Versions'), /First bad 1\.0 or earlier Last bad 1\.0 First fixed 2\.0/);
+  assert.deepEqual(await rows('Releases'), [
+    ['1.0', '✕ fails', 'this report’s build'],
+    ['2.0', '✓ passes', ''],
+  ]);
+  await page.getByRole('link', { name: 'Culprits' }).click();
+  await settled(/culprits/);
+  const [known, unknown] = (await rows('Culprits')).map((row) => row.join(' '));
+  assert.match(known, new RegExp(`^faulty optimiser ● open #${original} [^#]* 2$`));
+  assert.match(unknown, /^faulty unknown ○ new #3 /);
+  await expectLooks('culprits');
+  await page.getByRole('link', { name: 'optimiser', exact: true }).click();
+  await settled(/stage=optimiser/);
+  assert.deepEqual(await shownIds(), [original]);
+});
+
+check('the IR is a diff, and stays text', async () => {
+  // The test driver has no IR.
+  sql(`UPDATE reproducers SET culprit = json_set(culprit, '$.pass', '<b>fold</b>', '$.ir_diff',
+       replace('--- before|+++ after|@@ -1,2 +1,2 @@| entry:|-  mul <b>|+  shl <b>|', '|', char(10)))`);
+  await open(`/bugs/${original}`);
+  const ir = region('IR on both sides of the culprit');
+  assert.deepEqual(await ir.locator('del').allTextContents(), ['  mul <b>\n']);
+  assert.deepEqual(await ir.locator('ins').allTextContents(), ['  shl <b>\n']);
+  await expectText(region('Culprit'), /Pass <b>fold<\/b>/);
+  await expectLooks('culprit');
+});
+
 check('a search finds a bug by each of its cases and their files', async () => {
   await open('/bugs?status=open');
   for (const text of ['triple', 'another', 'first-file.cl', 'second-file.cl']) {
@@ -66,7 +97,7 @@ check('Back skips no list after a second search', async () => {
   }
 });
 
-check('a retested bug still waits for the daemon, and has one number base', async () => {
+check('a retested bug still waits, and has its inputs and one number base', async () => {
   assert.ok(bugctl('show', '3').note);
   await open('/bugs/3/');
   await expectText(region('Reduction'), /Not reduced yet/);
@@ -77,6 +108,7 @@ check('a retested bug still waits for the daemon, and has one number base', asyn
       ['0x3c1', '0x3c1'],
     ],
   );
+  await expectText(region('Kernel, not reduced'), /Argument 0 uint\[2\] = 0, 961 Argument 1 int = 7/);
   const drivers = page.getByRole('table', { name: 'Every driver’s result' });
   await expectText(drivers, /no vote of its own: it shares its compiler with (twin|oclgrind)/);
 });

@@ -68,8 +68,10 @@ test_markup_a_tracker_and_a_driver_update() {
 
 test_every_way_to_a_bug_or_a_case() {
     need_browser
-    use_faulty 'wrong if=\*3' 'wrong if=<<2'
+    use_faulty 'wrong unless=-cl-opt-disable if=\*3' 'wrong if=<<2'
     printf '[driver twin]\nicd = /usr/lib/oclgrind/liboclgrind-rt-icd.so\n' >>"$CLBUGD_CONFIG"
+    printf '[release faulty 2.0]\nicd = %s\nenv = FAULTY_VERSION=2.0\n' \
+        "$BUILD_DIR/tests/faulty/fixed.so" >>"$CLBUGD_CONFIG"
     write_case k/first-file.cl 'x * 3' 21
     write_case k/second-file.cl 'x * 3' 21 'out[0] = 1;'
     sed -i 's/^name: first-file/name: triple/; s/^name: second-file/name: another/' k/*.cl
