@@ -52,12 +52,15 @@ static int blame_bug(const struct cli *cli, int64_t id, struct blame_options opt
     AUTO_STORE *store = NULL;
     AUTO_SUSPECT suspect = { 0 };
     AUTO_CASE *c = NULL;
+    AUTO_CASE *original = NULL;
     AUTO_HELPERS *helpers = NULL;
     AUTO_BLAME blame = { 0 };
     struct case_record record;
     int r = store_open(cli->state_dir, STORE_WRITE, &store, error);
     if (r >= 0)
         r = blames_load(store, id, &suspect, error);
+    if (r >= 0 && suspect.original_id)
+        r = cases_get(store, suspect.original_id, &original, &record, error);
     if (r >= 0)
         r = cases_get(store, suspect.case_id, &c, &record, error);
     if (r >= 0)
@@ -71,6 +74,7 @@ static int blame_bug(const struct cli *cli, int64_t id, struct blame_options opt
         return r;
     options.provenance = origin_provenance(record.origin);
     options.rate = suspect.rate;
+    options.original = original;
     r = blame_case(helpers, c, &options, &blame, error);
     if (r >= 0 && str_eq(options.driver->name, suspect.driver))
         r = blames_save(store, &suspect, &blame, error);

@@ -18,6 +18,8 @@ void reduction_blame(struct helpers *helpers, const struct reduce_options *optio
         .provenance = CASE_DERIVED,
         .rate = own.failures < own.runs ? own : (struct rate){ options->runs, options->failures },
         .jobs = options->jobs,
+        .deadline_ms =
+            start + (uint64_t)(1000 * json_number_value(json_object_get(r->summary, "seconds"))),
     };
     AUTO_BLAME blame = { 0 };
     struct error why;

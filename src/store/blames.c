@@ -15,6 +15,7 @@ static void take_suspect(void *context, const struct sql_cursor *row)
     int column = 0;
     s->reproducer = sql_column_int(row, column++);
     s->case_id = sql_column_int(row, column++);
+    s->original_id = sql_column_int(row, column++);
     s->driver = xstrdup(sql_column_text(row, column++));
     s->rate.runs = (uint32_t)sql_column_int(row, column++);
     s->rate.failures = (uint32_t)sql_column_int(row, column++);
@@ -28,7 +29,9 @@ int blames_load(struct store *store, int64_t bug, struct suspect *ret, struct er
     ret->bug = bug;
     const int r =
         sql_each(store,
-                 SQL("SELECT r.id, coalesce(r.reduced_id, r.original_id), b.driver, r.runs,"
+                 SQL("SELECT r.id, coalesce(r.reduced_id, r.original_id), (SELECT id FROM cases"
+                     "  WHERE id = r.original_id AND id <> r.reduced_id AND text NOT NULL"
+                     "  AND NOT suspect), b.driver, r.runs,"
                      " r.failures, r.outcome = 'hang' AND r.phase = 'run'" WITH_REPRODUCERS
                      " WHERE b.id = ?",
                      SQL_INT(bug)),
@@ -36,19 +39,20 @@ int blames_load(struct store *store, int64_t bug, struct suspect *ret, struct er
     return r == 0 ? bug_missing(bug, error) : MIN(r, 0);
 }
 
-int blames_due(struct store *store, const struct strings *drivers, struct ids *out,
-               struct error *error)
+int blames_due(struct store *store, const json_t *drivers, struct ids *out, struct error *error)
 {
-    json_auto_t *names = json_texts(drivers);
     return sql_ids(store,
                    SQL("SELECT b.id" WITH_REPRODUCERS
                        " JOIN cases c ON c.id = coalesce(r.reduced_id, r.original_id)"
                        " JOIN drivers d ON d.name = b.driver"
                        " JOIN bad_builds x ON x.bug_id = b.id AND x.build_id = d.build_id"
-                       " WHERE b.status IN ('open', 'regressed') AND r.culprit IS NULL"
-                       " AND NOT c.suspect AND b.driver IN (SELECT value FROM json_each(?))"
+                       " JOIN json_each(?) t ON t.key = b.driver"
+                       " WHERE b.status IN ('open', 'regressed') AND NOT c.suspect"
+                       " AND (r.culprit IS NULL OR EXISTS (SELECT 1 FROM json_each(t.value) n"
+                       "  WHERE r.versions NOT NULL AND n.value NOT IN"
+                       "  (SELECT value ->> 'name' FROM json_each(r.versions, '$.releases'))))"
                        " ORDER BY b.outcome = 'hang', b.id",
-                       SQL_JSON(names)),
+                       SQL_JSON(drivers)),
                    out, error);
 }
 

@@ -46,6 +46,16 @@ static void list_releases(const struct releases *all, const struct driver *d, st
             PUSH(line->entries, line->count)->section = &all->items[i].section;
 }
 
+json_t *releases_names(const struct releases *all, const struct driver *d)
+{
+    AUTO(line_clear) struct line line = { 0 };
+    list_releases(all, d, &line);
+    json_t *names = json_array();
+    for (size_t i = 0; i < line.count; i++)
+        json_array_append_new(names, json_text(line.entries[i].section->name));
+    return names;
+}
+
 static enum trial_result result_at(const struct line *line, size_t i)
 {
     return i < line->count ? line->entries[i].trial.result : TRIAL_UNTRIED;

@@ -13,6 +13,8 @@ struct release_search {
 /* Whether a release is one of this driver's: by its name, or else by that of its family. */
 bool release_is_of(const struct releases *all, const struct release_config *release,
                    const struct driver *d);
+/* Of those that a search would list. */
+json_t *releases_names(const struct releases *all, const struct driver *d);
 
 /*
  * Tries the helpers' releases, and gives "versions" as docs/versions.md describes it. The pool is

@@ -58,6 +58,20 @@ test_a_bug_that_comes_back_is_not_fixed() {
     expect_text out 'fualty 1.0\] is of no driver'
 }
 
+test_the_daemon_tries_a_new_release_on_the_original_too() {
+    use_faulty 'wrong if=\*3'
+    write_case k/triple.cl 'x * 3 + (x ^ 5)' 23
+    once
+    release 2.0 faulty 'wrong if=\^5'
+    release 3.0 fixed
+    once
+    expect_status 0 bugctl show 1 --json
+    expect_json out '.versions | .first_fixed == "3.0" and
+        (.releases[1].detail | contains("the original still fails"))'
+    once
+    expect_no_text err culprit
+}
+
 # commit SUBJECT: of everything in `repo`, with a tag of that name.
 commit() {
     git -C repo add --all

@@ -1,12 +1,14 @@
 /*
  * A reduction ends with a blame. This is for the open bugs that had none: those that could not be
- * reduced, that have a new reproducer, or that are from an older database.
+ * reduced, that have a new reproducer, or that are from an older database. A new release in the
+ * configuration has them all blamed again.
  */
 #include <inttypes.h>
 
 #include "base/clock.h"
 #include "base/log.h"
 #include "store/blames.h"
+#include "versions/releases.h"
 #include "work/work.h"
 
 struct blames {
@@ -20,8 +22,11 @@ static int find_culprit(struct tester *tester, const struct suspect *s, uint32_t
 {
     struct blame_options options = { .rate = s->rate, .jobs = jobs };
     AUTO_CASE *c = NULL;
+    AUTO_CASE *original = NULL;
     struct case_record record;
     int r = pool_find(tester->helpers->pool, s->driver, &options.driver, error);
+    if (r >= 0 && s->original_id)
+        r = cases_get(tester->store, s->original_id, &original, &record, error);
     if (r >= 0)
         r = cases_get(tester->store, s->case_id, &c, &record, error);
     if (r >= 0 && s->run_phase_hang && options.driver->hardware &&
@@ -31,6 +36,7 @@ static int find_culprit(struct tester *tester, const struct suspect *s, uint32_t
         r = cases_set_running(tester->store, s->case_id, tester->boot_id, error);
     if (r < 0)
         return r;
+    options.original = original;
     options.provenance = origin_provenance(record.origin);
     const int blamed = blame_case(tester->helpers, c, &options, ret, error);
     r = cases_set_running(tester->store, s->case_id, NULL, error);
@@ -78,6 +84,18 @@ static int start(struct work *work, void *state, struct error *error)
     return 0;
 }
 
+static json_t *releases_under_test(const struct tester *tester)
+{
+    const struct helpers *helpers = tester->helpers;
+    json_t *drivers = json_object();
+    for (size_t i = 0; i < pool_count(helpers->pool); i++) {
+        const struct driver *d = pool_driver(helpers->pool, i);
+        if (strings_has(&tester->under_test, d->name))
+            json_object_set_new(drivers, d->name, releases_names(&helpers->releases, d));
+    }
+    return drivers;
+}
+
 static int next(struct work *work, void *state, struct task *task, struct error *error)
 {
     struct blames *all = state;
@@ -86,7 +104,8 @@ static int next(struct work *work, void *state, struct task *task, struct error 
     if (all->deadline_ms && clock_ms() >= all->deadline_ms)
         return 0;
     AUTO_IDS bugs = { 0 };
-    int r = blames_due(work->store, &work->tester->under_test, &bugs, error);
+    json_auto_t *drivers = releases_under_test(work->tester);
+    int r = blames_due(work->store, drivers, &bugs, error);
     for (size_t i = 0; r >= 0 && i < bugs.count; i++) {
         AUTO_SUSPECT s = { 0 };
         r = blames_load(work->store, bugs.items[i], &s, error);
