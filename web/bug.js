@@ -167,15 +167,15 @@ function inputs({ case: { launches }, mismatch }) {
 function kernels(report) {
   const { case: c, twin } = report;
   const heading = c.reduced ? 'Reduced kernel' : 'Kernel, not reduced';
-  if (!twin?.diff) {
+  if (!twin?.diff || !twin.source || c.source === null) {
     const source = c.source === null ? empty('Too long to show; case.cl has it.') : code(c.source);
     return section(heading, source, howItRuns(c), inputs(report));
   }
   return beside(
-    section(heading, codeOfDiff(twin.diff, '-'), howItRuns(c), inputs(report)),
+    section(heading, codeOfDiff(c.source, twin.diff, '-'), howItRuns(c), inputs(report)),
     section(
       'Passing twin',
-      codeOfDiff(twin.diff, '+'),
+      codeOfDiff(twin.source.replace(/^\n+/, ''), twin.diff, '+'),
       h('p', {}, quiet([twin.edit, twin.workaround && ' · same results: a workaround'])),
     ),
   );

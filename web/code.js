@@ -89,19 +89,28 @@ export function diff(text) {
 }
 
 /**
- * One side of a unified diff that has all lines of both.
- * @param {string} diff
+ * All of one side of a unified diff, with its changed lines marked.
+ * @param {string} source
+ * @param {string} changes
  * @param {'-' | '+'} side
  * @returns {HTMLElement}
  */
-export function codeOfDiff(diff, side) {
-  const lines = diff
-    .split('\n')
-    .slice(3)
-    .filter((line) => line[0] === ' ' || line[0] === side);
-  while (lines.length > 1 && lines[0].length === 1) lines.shift();
+export function codeOfDiff(source, changes, side) {
+  const lines = source.split('\n');
+  const marked = new Set();
+  for (const hunk of changes.split(/^@@ /m).slice(1)) {
+    const own = hunk
+      .split('\n')
+      .slice(1)
+      .filter((line) => line[0] === ' ' || line[0] === side);
+    while (own[0]?.length === 1 && lines[0]) own.shift();
+    // The diff may count blank lines that the source has since lost from its start.
+    const named = Number(new RegExp(`\\${side}(\\d+)`).exec(hunk)?.[1]) - 1;
+    const start = [named, ...lines.keys()].find((at) =>
+      own.every((line, i) => line.slice(1) === lines[at + i]),
+    );
+    own.forEach((line, i) => start !== undefined && line[0] === side && marked.add(start + i));
+  }
   const changed = side === '-' ? 'del' : 'ins';
-  return code(lines.map((line) => line.slice(1)).join('\n'), (i) =>
-    lines[i]?.[0] === side ? changed : 'span',
-  );
+  return code(source, (i) => (marked.has(i) ? changed : 'span'));
 }

@@ -174,7 +174,7 @@
  * @property {Versions} versions
  * @property {string[]} hidden_by
  * @property {string[]} not_hidden_by
- * @property {?{edit: ?string, workaround: ?boolean, diff: ?string}} twin
+ * @property {?{edit: ?string, workaround: ?boolean, diff: ?string, source: ?string}} twin
  * @property {{tested: ?BuildDescription, fixed_in: ?BuildDescription}} builds
  * @property {?{os: ?string, kernel: ?string, cpu: ?string,
  *   package: ?{name: string, version: string}}} machine

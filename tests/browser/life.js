@@ -67,7 +67,7 @@ check('a comparison starts with the last update', async () => {
   await open('/compare');
   assert.match(page.url(), /from=\d+&to=\d+$/);
   assert.match((await rows('Bugs'))[0].join(' '), /^✓ fixed #1 /);
-  assert.deepEqual((await rows('Cases'))[0].slice(0, 3), ['crash', '✕ crash', '✓ pass']);
+  assert.deepEqual((await rows('Cases'))[0].slice(0, 3), ['crash', '✕ crash #1', '✓ pass']);
   assert.deepEqual((await rows('Builds'))[0], ['Version', '<b>1</b>', '<b>2</b>']);
   await expectLooks('compare');
 });

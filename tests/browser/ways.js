@@ -59,6 +59,16 @@ check('a bug has its culprit and its versions, and is listed under that culprit'
   assert.deepEqual(await shownIds(), [original]);
 });
 
+check('a kernel is whole, although the diff to its twin is not', async () => {
+  const { source } = bugctl('show', String(original)).case;
+  const last = source.trimEnd().split('\n').length;
+  sql(`UPDATE reproducers SET summary = json_set(summary, '$.twin', json_object(
+         'source', '${source}// more', 'diff', '@@ -${last},1 +${last},2 @@\n }\n+// more\n'))`);
+  await open(`/bugs/${original}`);
+  assert.equal(await region('Reduced kernel').locator('pre').textContent(), source);
+  assert.deepEqual(await region('Passing twin').locator('ins').allTextContents(), ['// more\n']);
+});
+
 check('the IR is a diff, and stays text', async () => {
   // The test driver has no IR.
   sql(`UPDATE reproducers SET culprit = json_set(culprit, '$.pass', '<b>fold</b>', '$.ir_diff',
