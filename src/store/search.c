@@ -67,12 +67,17 @@ void search_cases(struct store *store, struct buf *query, const char *id, const 
     buf_adds(query, "))");
 }
 
+/* There are too many generated cases to read all their names, so one must be named in full. */
 static void add_bug_words(struct store *store, struct buf *query, const char *text)
 {
     buf_adds(query, " AND (");
     add_words(store, query, SEARCHED, text);
     buf_adds(query, " OR +b.id IN (SELECT bug_id FROM members WHERE member_id IN"
-                    " (SELECT bug_id FROM hits WHERE case_id IN (SELECT id FROM cases WHERE true");
+                    " (SELECT bug_id FROM hits WHERE case_id IN"
+                    " (SELECT id FROM cases WHERE origin = 'generated' AND name = trim(");
+    filter_quote(query, text);
+    buf_adds(query, ") UNION ALL SELECT id FROM cases"
+                    " WHERE origin IN ('shipped', 'given', 'added', 'variant')");
     search_cases(store, query, "id", text);
     buf_adds(query, "))))");
 }

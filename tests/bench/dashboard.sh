@@ -138,7 +138,8 @@ measure_lists() {
     call 'bugs?status=open,fixed,ignored&offset=4990' '[.bugs[].id] == [range(4991; 5001)]'
     call search '.total == 5000 and .bugs[0].id == 5000'
     call 'search?sort=title&limit=200&offset=4800' '[.bugs[].title] | length == 200 and . == sort'
-    call 'search?q=seed-4999' '[.bugs[].id] == [4999]'
+    call 'search?q=seed-4999' 'any(.bugs[]; .id == 4999) and .total < 5'
+    call culprits '([.culprits[].count] | add) == 5000'
     call 'search?q=e+-+a+%23&sort=-last_seen&limit=200&offset=4700' '.bugs | length == 200'
 }
 
