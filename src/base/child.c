@@ -26,6 +26,7 @@ struct child {
     struct keeper keeper;
     struct keeper_note note;
     bool keeper_lost, hung_up;
+    pid_t deputy;
     struct buf input; /* received, and not yet a whole frame */
     struct buf log;
     size_t log_head;    /* bytes kept of its start */
@@ -157,7 +158,7 @@ static int check_patience(const struct child *c, struct wait *w)
     const uint64_t gap = time_is_up(w, now) ? LAST_SAMPLE_MS : SAMPLE_MS;
     if (now - MAX(w->started, w->sampled) < gap)
         return 0;
-    if (usage_resident_bytes(c->note.pid) > memory_limit())
+    if (usage_resident_bytes(child_pid(c)) > memory_limit())
         return -ENOMEM;
     sample_usage(c->note.pid, w, now);
     return time_is_up(w, now) && !w->in_queue ? -ETIMEDOUT : 0;
@@ -276,7 +277,18 @@ char *child_end_text(struct child_end end)
 
 pid_t child_pid(const struct child *c)
 {
-    return c->note.pid;
+    return c->deputy ? c->deputy : c->note.pid;
+}
+
+bool child_set_deputy(struct child *c, pid_t pid)
+{
+    c->deputy = pid > 0 && getpgid(pid) == c->note.pid ? pid : 0;
+    return c->deputy != 0;
+}
+
+bool child_signal(struct child *c, int number)
+{
+    return !child_ended(c, NULL) && c->note.pid > 0 && kill(c->note.pid, number) == 0;
 }
 
 const char *child_scratch(const struct child *c)

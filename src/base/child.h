@@ -48,3 +48,7 @@ void child_keep_log(struct child *c, size_t bytes);
 /* These are known once a frame has been received. */
 pid_t child_pid(const struct child *c);
 const char *child_scratch(const struct child *c);
+/* From now on child_pid is this process, which does its work. False if that is not its own. */
+bool child_set_deputy(struct child *c, pid_t pid);
+/* To the child itself, and not its deputy. */
+bool child_signal(struct child *c, int number);

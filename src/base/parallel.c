@@ -5,12 +5,14 @@
 #include <stdatomic.h>
 
 #include "base/mem.h"
+#include "base/stop.h"
 
 struct loop {
     atomic_size_t next;
     size_t count;
     void (*work)(void *context, size_t i);
     void *context;
+    const struct stop_scope *scope;
 };
 
 uint32_t parallel_cores(void)
@@ -22,6 +24,7 @@ uint32_t parallel_cores(void)
 static void *drain(void *argument)
 {
     struct loop *loop = argument;
+    stop_inherit(loop->scope);
     for (size_t i; (i = atomic_fetch_add(&loop->next, 1)) < loop->count;)
         loop->work(loop->context, i);
     return NULL;
@@ -29,7 +32,9 @@ static void *drain(void *argument)
 
 void parallel_for(size_t count, uint32_t jobs, void (*work)(void *context, size_t i), void *context)
 {
-    struct loop loop = { .count = count, .work = work, .context = context };
+    struct loop loop = {
+        .count = count, .work = work, .context = context, .scope = stop_current()
+    };
     const size_t wanted = MIN(count, jobs);
     AUTO_FREE pthread_t *threads = xcalloc(wanted, sizeof *threads);
     size_t started = 0;

@@ -8,6 +8,7 @@
 #include "base/log.h"
 #include "base/stop.h"
 #include "cli/input.h"
+#include "cli/table.h"
 #include "reduce/blamed.h"
 #include "report/files.h"
 #include "report/layout.h"
@@ -110,6 +111,42 @@ static void print_text(const struct reduction *r, const struct output_files *out
                   out->others.count == 1 ? "" : "s", out->stem);
 }
 
+static void print_seconds(const char *headings, json_t *seconds)
+{
+    const char *name;
+    json_t *value;
+    double total = 0;
+    json_object_foreach (seconds, name, value)
+        total += json_number_value(value);
+    AUTO_TABLE table;
+    table_start(&table, headings);
+    json_object_foreach (seconds, name, value) {
+        table_add_text(&table, name);
+        table_add(&table, "%.2f", json_number_value(value));
+        table_add(&table, "%.0f%%", 100 * json_number_value(value) / MAX(total, 0.001));
+    }
+    cli_print("\n");
+    table_print(&table);
+}
+
+static void print_stats(const json_t *stats)
+{
+    static const char *const columns[] = { "candidates", "survived", "tokens", "seconds" };
+    print_seconds("PHASE SECONDS SHARE", json_object_get(stats, "phases"));
+    print_seconds("WORK JOB-SECONDS SHARE", json_object_get(stats, "work"));
+    const json_t *passes = json_object_get(stats, "passes");
+    AUTO_TABLE table;
+    table_start(&table, "PASS CANDIDATES SURVIVED TOKENS JOB-SECONDS");
+    for (size_t i = 0; i < json_array_size(passes); i++) {
+        const json_t *pass = json_array_get(passes, i);
+        table_add_text(&table, json_get_text(pass, "name"));
+        for (size_t k = 0; k < ARRAY_SIZE(columns); k++)
+            table_add(&table, "%.1f", json_number_value(json_object_get(pass, columns[k])));
+    }
+    cli_print("\n");
+    table_print(&table);
+}
+
 static void print_json(const struct cli *cli, const struct input *input, const struct reduction *r,
                        const struct output_files *out)
 {
@@ -122,6 +159,8 @@ static void print_json(const struct cli *cli, const struct input *input, const s
     json_object_set_new(json, "report", json_texts(&out->report));
     json_object_set_new(json, "assumed", json_texts(&input->guess.assumed));
     json_object_set(json, "evidence", r->evidence ? r->evidence : json_null());
+    if (cli_has(cli, "stats"))
+        json_object_set(json, "stats", r->stats);
     cli_print_json(json);
 }
 
@@ -221,6 +260,8 @@ static int reduce_file(const struct cli *cli, struct error *error)
         print_json(cli, &input, reduction, &out);
     else
         print_text(reduction, &out);
+    if (!cli->json && cli_has(cli, "stats"))
+        print_stats(reduction->stats);
     return stop_requested() ? EXIT_INTERRUPTED : EXIT_WELL;
 }
 
@@ -229,7 +270,8 @@ static const struct flag flags[] = {
     { "output", 'o', "OUT",
       "write the best case so far to this file or folder, and at the end a report" },
     { "jobs", 'j', "N", "try this many candidates at once (default: one for each core)" },
-    { "time", 0, "SECONDS", "stop searching after this long, and confirm what there is" },
+    { "time", 0, "SECONDS", "end after this long, with the best case confirmed" },
+    { "stats", 0, NULL, "show where the time went, by phase and by pass" },
     { "explain", 0, NULL,
       "also name the culprit, ask every driver, and try the options that may hide it" },
     INPUT_FLAGS,

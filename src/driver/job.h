@@ -35,6 +35,8 @@ struct job {
     const char *llvm_options; /* with env: for the shared LLVM of its driver, and there they stay */
     bool long_log;            /* with env: megabytes of what the driver prints are kept */
     bool fresh;               /* in a worker that has run nothing yet */
+    /* In a clone of a warm worker, so that a failure costs no start. It may be set up otherwise. */
+    bool in_clone;
     bool build_only;
     enum code_kind code;
     bool big_stack;       /* in a worker of its own whose threads have 64 times the usual stack */

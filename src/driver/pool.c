@@ -132,9 +132,14 @@ int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
     return r;
 }
 
-void pool_warm(struct pool *pool, const struct driver *d, uint32_t count)
+void pool_spare(struct pool *pool, const struct driver *d, uint32_t count)
 {
-    workers_warm(workers_of(pool, d), count);
+    workers_spare(workers_of(pool, d), count);
+}
+
+void pool_expect(struct pool *pool, const struct driver *d, uint32_t jobs)
+{
+    workers_expect(workers_of(pool, d), jobs);
 }
 
 int pool_probe(struct pool *pool, const struct driver *d, struct error *error)

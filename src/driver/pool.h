@@ -44,8 +44,10 @@ bool pool_outdated(const struct pool *pool);
 int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
              struct execution **ret, struct error *error);
 
-/* Starts workers in the background until `count` are idle or starting, so no job waits for one. */
-void pool_warm(struct pool *pool, const struct driver *d, uint32_t count);
+/* Starts workers in the background until `count` are unused, for fresh jobs and after failures. */
+void pool_spare(struct pool *pool, const struct driver *d, uint32_t count);
+/* Idle workers are kept for so many jobs at once. */
+void pool_expect(struct pool *pool, const struct driver *d, uint32_t jobs);
 /*
  * Runs a trivial kernel in a fresh worker. If that fails, suspends the driver and says why. The
  * suspension ends when a probe passes; pool_run makes one now and then, at growing intervals.

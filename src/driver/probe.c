@@ -1,36 +1,22 @@
 #include "driver/probe.h"
 
 #include "base/confine.h"
+#include "driver/trivial.h"
 
-#define ANSWER 42
 /* So many, that a driver which fails at random is not taken for one that confinement breaks. */
 #define CONFINEMENT_ROUNDS 5
-
-static struct arg probe_arg = { .kind = ARG_BUFFER,
-                                .size = sizeof(int32_t),
-                                .output = OUTPUT_COMPARED };
-static struct launch probe_launch = {
-    .kernel = "probe", .dimensions = 1, .global = { 1, 1, 1 }, .args = &probe_arg, .n_args = 1
-};
-static const struct kernel_case probe_case = {
-    .name = "probe",
-    .source = "kernel void probe(global int *answer) { *answer = get_global_size(0) + 41; }\n",
-    .options = "",
-    .launches = &probe_launch,
-    .n_launches = 1,
-};
 
 /* -EIO if the driver ran it and failed. */
 static int run_probe(struct workers *workers, bool fresh, bool unconfined, struct error *error)
 {
-    const struct job job = { .c = &probe_case, .fresh = fresh };
+    const struct job job = { .c = &trivial_case, .fresh = fresh };
     AUTO_EXECUTION *e = NULL;
     const int r = workers_run(workers, &job, unconfined, &e, error);
     if (r < 0)
         return r;
     if (e->outcome != OUTCOME_PASS)
         return FAIL(error, EIO, "%s: %s", outcome_name(e->outcome), e->detail);
-    const int32_t answer = ANSWER;
+    const int32_t answer = TRIVIAL_ANSWER;
     if (memcmp(e->launches[0].outputs[0].bytes, &answer, sizeof answer) != 0)
         return FAIL(error, EIO, "wrong result");
     return 0;

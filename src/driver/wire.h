@@ -6,6 +6,9 @@
  * The worker opens the device, and says HELLO or REFUSAL. To each JOB it answers BUILT, a LAUNCH
  * for each launch, and DONE; FAILED ends that series early. At any moment it may send a STACK, and
  * when the driver is about to end the process, ENDING.
+ *
+ * Asked to CLONE, it forks, leaves the jobs to the clone, and says CLONED. At WIRE_RENEW_SIGNAL it
+ * kills that clone, drops what has not been read of a job, and does so again.
  */
 #pragma once
 
@@ -18,6 +21,7 @@
 #define WIRE_VERSION 2
 /* Makes the thread that gets it send a STACK, and carry on. */
 #define WIRE_SAMPLE_SIGNAL SIGVTALRM
+#define WIRE_RENEW_SIGNAL SIGWINCH
 /* In the log, before a STACK or FAILED: the worker is near the limit on its memory. */
 #define WIRE_NO_HEADROOM WORKER_PROGRAM ": little memory is left"
 
@@ -43,6 +47,8 @@ enum wire_type {
     WIRE_FAILED, /* the error code; the call; the build log */
     WIRE_STACK,  /* wire_stack, without its unused frames */
     WIRE_ENDING, /* struct child_end */
+    WIRE_CLONE,
+    WIRE_CLONED, /* the clone's process id; 0 if the driver has threads, which a fork would lack */
 };
 
 enum wire_refusal { REFUSAL_BROKEN, REFUSAL_NO_LIBRARY, REFUSAL_NO_DEVICE };

@@ -24,6 +24,7 @@ struct worker {
     struct child *child;
     char *env; /* of its variant */
     bool greeted;
+    bool has_clone, awaits_clone; /* see cloning.h */
     uint32_t jobs;
     uint64_t settled_bytes; /* resident after its first job */
 };

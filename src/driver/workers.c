@@ -6,7 +6,9 @@
 #include "driver/workers.h"
 
 #include "base/clock.h"
+#include "driver/cloning.h"
 #include "driver/exchange.h"
+#include "driver/stacks/list.h"
 
 #define START_TRIES 3
 #define FIRST_REST_MS 5000
@@ -102,16 +104,31 @@ static void drop_dead(struct workers *workers)
             worker_free(remove_idle(workers, i));
 }
 
-void workers_warm(struct workers *workers, uint32_t count)
+static size_t count_unused(const struct workers *workers)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < workers->n_idle; i++)
+        count += workers->idle[i]->jobs == 0;
+    return count;
+}
+
+void workers_spare(struct workers *workers, uint32_t count)
 {
     pthread_mutex_lock(&workers->lock);
-    workers->wanted = MAX(workers->wanted, workers->busy + count);
     drop_dead(workers);
     /* A start that fails here fails again for the next job, which reports it. */
     struct worker *w;
-    while (workers->setbacks == 0 && workers->n_idle < count &&
+    while (workers->setbacks == 0 && count_unused(workers) < count &&
            worker_start(&workers->route, (struct variant){ 0 }, &w, NULL) == 0)
         *PUSH(workers->idle, workers->n_idle) = w;
+    workers->wanted = MAX(workers->wanted, workers->busy + workers->n_idle);
+    pthread_mutex_unlock(&workers->lock);
+}
+
+void workers_expect(struct workers *workers, uint32_t jobs)
+{
+    pthread_mutex_lock(&workers->lock);
+    workers->wanted = MAX(workers->wanted, jobs);
     pthread_mutex_unlock(&workers->lock);
 }
 
@@ -142,12 +159,13 @@ static void put_idle(struct workers *workers, struct worker *w)
     pthread_mutex_unlock(&workers->lock);
 }
 
-static struct worker *take_kept(struct workers *workers, const char *env)
+static struct worker *take_kept(struct workers *workers, const char *env, bool with_clone)
 {
     struct worker *w = NULL;
     pthread_mutex_lock(&workers->lock);
     for (size_t i = workers->n_kept; !w && i-- > 0;)
-        if (str_eq(workers->kept[i]->env, env) && !child_ended(workers->kept[i]->child, NULL))
+        if (str_eq(workers->kept[i]->env, env) && workers->kept[i]->has_clone == with_clone &&
+            !child_ended(workers->kept[i]->child, NULL))
             w = remove_from(workers->kept, &workers->n_kept, i);
     pthread_mutex_unlock(&workers->lock);
     return w;
@@ -184,14 +202,20 @@ static int greet(struct workers *workers, struct worker *w, struct variant varia
 static int try_to_get(struct workers *workers, const struct job *job, struct variant variant,
                       struct worker **ret, struct error *error)
 {
-    AUTO_WORKER *w = is_usual(variant)                  ? take_idle(workers, job->fresh)
-                     : job->keeps_worker && !job->fresh ? take_kept(workers, job->env)
-                                                        : NULL;
+    AUTO_WORKER *w = is_usual(variant) ? take_idle(workers, job->fresh)
+                     : (job->keeps_worker || job->in_clone) && !job->fresh
+                         ? take_kept(workers, variant.env, job->in_clone)
+                         : NULL;
     int r = w ? 0 : worker_start(&workers->route, variant, &w, error);
     if (r == 0 && !w->greeted)
         r = greet(workers, w, variant, error);
-    if (r == -ECANCELED && is_usual(variant))
-        put_idle(workers, MOVE(w));
+    if (r == 0 && job->in_clone) {
+        r = w->has_clone ? cloning_await(w) : cloning_begin(w, workers->driver);
+        if (r < 0)
+            error_set(error, "its worker cannot be cloned");
+    }
+    if (r == -ECANCELED && (is_usual(variant) || w->has_clone))
+        (is_usual(variant) ? put_idle : put_kept)(workers, MOVE(w));
     if (r == 0)
         *ret = MOVE(w);
     return r;
@@ -222,7 +246,8 @@ static int get_worker(struct workers *workers, const struct job *job, struct var
             note_start(workers, r < 0 ? why.message : NULL);
         if (r == 0)
             return 0;
-        if (tries == START_TRIES || r == -ETIMEDOUT || r == -ESTALE)
+        if (tries == START_TRIES || r == -ESTALE || r == -ENOTSUP ||
+            (r == -ETIMEDOUT && !job->in_clone))
             return FAIL(error, ENODEV, "%s", why.message);
     }
 }
@@ -238,14 +263,18 @@ static void count_job(struct workers *workers, bool begins)
 int workers_run(struct workers *workers, const struct job *job, bool unconfined,
                 struct execution **ret, struct error *error)
 {
-    const struct variant variant = { job->env, job->big_stack, unconfined };
+    const struct variant variant = { job->in_clone ? threadless_setting(workers->driver->stack)
+                                                   : job->env,
+                                     job->big_stack, unconfined };
     AUTO_WORKER *w = NULL;
     count_job(workers, true);
     int r = get_worker(workers, job, variant, &w, error);
     if (r == 0)
         r = exchange_run(w, workers->driver, job, ret, error);
-    if (r == 0 && (is_usual(variant) || job->keeps_worker) && exchange_left_worker_sound(*ret) &&
-        worker_still_fit(w))
+    const bool is_sound = r == 0 && exchange_left_worker_sound(*ret);
+    if (w && job->in_clone && ((is_sound && worker_still_fit(w)) || cloning_renew(w)))
+        put_kept(workers, MOVE(w));
+    else if (is_sound && (is_usual(variant) || job->keeps_worker) && worker_still_fit(w))
         (is_usual(variant) ? put_idle : put_kept)(workers, MOVE(w));
     count_job(workers, false);
     return r;

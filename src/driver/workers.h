@@ -36,7 +36,8 @@ void workers_free(struct workers *workers);
 /* Runs the job, suspended or not. Fails as pool_run does. */
 int workers_run(struct workers *workers, const struct job *job, bool unconfined,
                 struct execution **ret, struct error *error);
-void workers_warm(struct workers *workers, uint32_t count);
+void workers_spare(struct workers *workers, uint32_t count);
+void workers_expect(struct workers *workers, uint32_t jobs);
 void workers_rest(struct workers *workers);
 
 enum readiness { WORKERS_READY, WORKERS_RESTING, WORKERS_NEEDS_PROBE };

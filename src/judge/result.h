@@ -27,8 +27,9 @@ struct judge_options {
     uint32_t min_runs;                /* a pass counts only after this many runs; 0 is 1 */
     bool confirming; /* it was seen to fail just now, so the first run is the one in a fresh worker
                       */
-    bool skips_rate; /* once it has repeated, it is not run again to measure its rate */
-    uint32_t jobs;   /* drivers run at once; 0 is 1 */
+    uint32_t hang_seen_ms; /* if it hung, the deadline of that run; the retry has the full one */
+    bool skips_rate;       /* once it has repeated, it is not run again to measure its rate */
+    uint32_t jobs;         /* drivers run at once; 0 is 1 */
 
     struct check *check; /* of this case, with its launches, if the caller has one */
     /* One that passes spares its driver the run, and one that fails is made again. */

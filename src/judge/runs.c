@@ -93,7 +93,7 @@ static void retry_hang(struct runs *h, struct witness *w)
         w->again = w->execution;
         w->execution = e;
         w->rate.runs = w->rate.failures = 2;
-    } else if (e->total_ms > w->deadline_ms / 4) {
+    } else if (e->total_ms > w->deadline_ms / 4 || h->options->hang_seen_ms) {
         execution_free(w->execution);
         w->execution = e;
         w->deadline_ms = longer;
@@ -132,7 +132,10 @@ static void run_first(struct runs *h, struct witness *w)
         w->execution = exchange_skipped(excess);
     if (w->absent || excess)
         return;
-    struct job job = { .fresh = h->options->confirming && w->under_test };
+    const struct job job = { .fresh = h->options->confirming && w->under_test,
+                             .deadline_ms = w->under_test
+                                                ? MIN(h->options->hang_seen_ms, w->deadline_ms)
+                                                : 0 };
     struct error error;
     if (runs_run(h, w, job, &w->execution, &error) < 0) {
         w->absent = xstrdup(error.message);

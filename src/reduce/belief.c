@@ -6,7 +6,8 @@
 #define HAZARD_HOPELESS 3.9
 #define HAZARD_PRIOR_MAX 3.0
 /* It survived, but on a case that has changed since. */
-#define HAZARD_PROVEN 0.03
+#define HAZARD_PROVEN 0.06
+#define STRIKES_MAX 3
 #define HAZARD_FORGIVEN 1.5
 /* A failure needs no more of a large kernel than of a small one, so beyond this each part is safer.
  */
@@ -15,25 +16,36 @@
 #define BOLDNESS_MAX 2.0
 /* An edit that the driver turned down gets another try once the case is this much smaller. */
 #define SHRINK_TO_RETRY 1.25
+/* With so many candidates at once, one can be spared for the proven edits alone. */
+#define WIDE 6
+/* That of a set whose hazard is 1, as the best set's about is. */
+#define USUAL_CHANCE 0.37
+#define THRIFT_MIN 0.3
 
 struct belief {
     double hazard;      /* 0: only the pass's guess is known */
     uint32_t failed_at; /* the size of the source when it was given up; or 0 */
-    bool proven, busy;
+    bool proven, rides, busy;
     bool cheap; /* it failed before it reached the driver */
     bool swept, bare;
+};
+
+struct doubtful {
+    uint64_t key;
+    struct belief before;
 };
 
 struct ranked {
     const struct edit *edit;
     double promise; /* its gain over the odds against it */
-    bool bare;
+    struct belief belief;
 };
 
 void beliefs_free(struct beliefs *b)
 {
     table64_free(&b->index);
     free(b->items);
+    free(b->doubtful);
     *b = (struct beliefs){ 0 };
 }
 
@@ -43,12 +55,12 @@ static struct belief *known(const struct beliefs *b, const struct edit *e)
     return at ? &b->items[at - 1] : NULL;
 }
 
-static struct belief *belief_of(struct beliefs *b, const struct edit *e)
+static struct belief *belief_of(struct beliefs *b, uint64_t key)
 {
-    struct belief *belief = known(b, e);
-    if (belief)
-        return belief;
-    table64_set(&b->index, e->key, (uint32_t)b->count + 1);
+    const uint32_t at = table64_get(&b->index, key);
+    if (at)
+        return &b->items[at - 1];
+    table64_set(&b->index, key, (uint32_t)b->count + 1);
     return PUSH(b->items, b->count);
 }
 
@@ -74,35 +86,119 @@ static int by_promise(const void *a, const void *b)
     return x->edit > y->edit ? -1 : 1;
 }
 
-bool beliefs_choose(struct beliefs *b, const struct edits *edits, struct choice *ret)
-{
-    AUTO_FREE struct ranked *ranks = xcalloc(edits->count, sizeof *ranks);
-    size_t count = 0;
-    for (size_t i = 0; i < edits->count; i++) {
-        const struct edit *e = &edits->items[i];
-        const struct belief *belief = known(b, e);
-        if (belief && (belief->busy || belief->failed_at))
-            continue;
-        const double odds = expm1(hazard_of(b, edits, e));
-        ranks[count++] = (struct ranked){ e, e->gain / odds, belief && belief->bare };
-    }
-    qsort(ranks, count, sizeof *ranks, by_promise);
-    if (count == 0 || ranks[0].promise < b->least_share * edits->analysis->tokens->count)
-        return false;
+/* The edits that are worth a thought, best first. Proven ones that may ride go to `riders`. */
+struct ranking {
+    struct ranked *others, *riders;
+    size_t n_others, n_riders;
+    bool *ridden; /* by token */
+};
 
-    /* One more edit pays if it raises the gain by a larger factor than it lowers the chance. */
-    AUTO_FREE bool *taken = xcalloc(edits->analysis->tokens->count, sizeof *taken);
-    struct claim claim = { taken, 0 };
-    *ret = (struct choice){ .bare = ranks[0].bare };
-    double gain = 0;
-    for (size_t i = 0; i < count && ranks[i].promise > gain; i++) {
-        if (!claim_take(&claim, ranks[i].edit))
-            continue;
-        *PUSH(ret->edits, ret->count) = ranks[i].edit;
-        belief_of(b, ranks[i].edit)->busy = true;
-        gain += ranks[i].edit->gain;
+static void ranking_clear(struct ranking *r)
+{
+    free(r->others);
+    free(r->riders);
+    free(r->ridden);
+}
+
+static void rank(const struct beliefs *b, const struct edits *edits, struct ranking *ret)
+{
+    struct ranked *all = ret->others = xcalloc(edits->count, sizeof *all);
+    size_t count = 0;
+    for (const struct edit *e = edits->items; e && e < edits->items + edits->count; e++) {
+        const struct belief *belief = known(b, e);
+        if (!belief || (!belief->failed_at && (!belief->busy || belief->rides)))
+            all[count++] = (struct ranked){ e, e->gain / expm1(hazard_of(b, edits, e)),
+                                            belief ? *belief : (struct belief){ 0 } };
     }
+    qsort(all, count, sizeof *all, by_promise);
+
+    struct claim claim = { ret->ridden = xcalloc(edits->analysis->tokens->count, sizeof(bool)), 0 };
+    for (const struct ranked *r = all; r < all + count; r++) {
+        if (r->belief.rides && claim_take(&claim, r->edit))
+            *PUSH(ret->riders, ret->n_riders) = *r;
+        else if (!r->belief.busy && !r->belief.rides)
+            all[ret->n_others++] = *r;
+    }
+}
+
+/* It changes only what the riders are about to remove. */
+static bool is_overtaken(const struct ranking *r, const struct edit *e)
+{
+    for (size_t i = 0; i < e->n_splices; i++)
+        if (!r->ridden[e->splices[i].first] || !r->ridden[e->splices[i].last])
+            return false;
+    return !e->change;
+}
+
+static void take(struct beliefs *b, const struct ranked *r, struct choice *choice)
+{
+    choice->bare = choice->count == 0 ? r->belief.bare : choice->bare;
+    *PUSH(choice->edits, choice->count) = r->edit;
+    choice->own++;
+    belief_of(b, r->edit->key)->busy = true;
+}
+
+static bool take_riders_alone(struct beliefs *b, const struct ranking *r, struct choice *choice)
+{
+    bool any_new = false;
+    for (size_t i = 0; i < r->n_riders; i++)
+        any_new |= !r->riders[i].belief.busy;
+    for (size_t i = 0; any_new && i < r->n_riders; i++)
+        take(b, &r->riders[i], choice);
+    return any_new;
+}
+
+/*
+ * One more edit pays if it raises the gain by a larger factor than it lowers the chance. But where
+ * successes are dear, few and large ones are better; and where many are merged, small and sure
+ * ones.
+ */
+static double thrift_of(struct economy economy)
+{
+    return MAX(pow(economy.width / 2.0, 0.4), 1) *
+           MAX(1 / (1 + USUAL_CHANCE * economy.dearness), THRIFT_MIN);
+}
+
+bool beliefs_choose(struct beliefs *b, const struct edits *edits, struct economy economy,
+                    struct choice *ret)
+{
+    AUTO(ranking_clear) struct ranking r = { 0 };
+    rank(b, edits, &r);
+    *ret = (struct choice){ 0 };
+    if ((economy.width >= WIDE || b->strikes >= STRIKES_MAX) && take_riders_alone(b, &r, ret))
+        return true;
+
+    const uint32_t size = edits->analysis->tokens->count;
+    AUTO_FREE bool *taken = xcalloc(size, sizeof *taken);
+    struct claim claim = { taken, 0 };
+    const double thrift = thrift_of(economy);
+    double gain = 0;
+    for (const struct ranked *next = r.others; next < r.others + r.n_others; next++) {
+        if (next->promise <= (gain > 0 ? thrift * gain : b->least_share * size))
+            break;
+        if (!is_overtaken(&r, next->edit) && claim_take(&claim, next->edit)) {
+            take(b, next, ret);
+            gain += next->edit->gain;
+        }
+    }
+    if (ret->count == 0)
+        return take_riders_alone(b, &r, ret);
+    for (size_t i = 0; i < r.n_riders; i++)
+        if (claim_take(&claim, r.riders[i].edit))
+            *PUSH(ret->edits, ret->count) = r.riders[i].edit;
     return true;
+}
+
+void beliefs_prove(struct beliefs *b, const uint64_t *keys, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct belief *belief = belief_of(b, keys[i]);
+        *belief = (struct belief){ .hazard = HAZARD_PROVEN / (double)count,
+                                   .proven = true,
+                                   .rides = true,
+                                   .busy = belief->busy,
+                                   .bare = belief->bare };
+    }
 }
 
 /* A step up the likelihood of what happened, shared out by each pass's part in the risk. */
@@ -110,7 +206,7 @@ static void calibrate(struct beliefs *b, const struct choice *choice, const doub
                       double total, bool survived)
 {
     const double surprise = survived ? total : -total / expm1(total);
-    for (size_t i = 0; i < choice->count; i++) {
+    for (size_t i = 0; i < choice->own; i++) {
         if (known(b, choice->edits[i])->hazard > 0)
             continue;
         const double step = LEARNING_RATE * MIN(surprise, 2) * hazards[i] / total;
@@ -133,27 +229,80 @@ static void blame(struct belief *belief, double hazard, double total, const stru
     belief->swept = choice->swept;
 }
 
+/* The riders have survived, or are to blame. */
+static void settle_doubts(struct beliefs *b, bool blamed)
+{
+    while (blamed && b->n_doubtful > 0) {
+        const struct doubtful *d = &b->doubtful[--b->n_doubtful];
+        struct belief *belief = belief_of(b, d->key);
+        if (!belief->busy && !belief->proven)
+            *belief = d->before;
+    }
+    free(MOVE(b->doubtful));
+    b->n_doubtful = b->strikes = 0;
+}
+
+static void learn_success(struct beliefs *b, const struct choice *choice, bool adopted)
+{
+    bool had_riders = false;
+    for (size_t i = 0; i < choice->count; i++) {
+        struct belief *belief = known(b, choice->edits[i]);
+        had_riders |= belief->rides;
+        if (adopted)
+            *belief = (struct belief){ 0 };
+        else if (i < choice->own)
+            *belief = (struct belief){ .hazard = HAZARD_PROVEN / (double)choice->own,
+                                       .proven = true,
+                                       .rides = true,
+                                       .bare = choice->bare };
+    }
+    if (had_riders)
+        settle_doubts(b, false);
+}
+
+static void learn_failure(struct beliefs *b, const struct edits *edits, const struct choice *choice,
+                          const double *hazards, double total, enum trial trial)
+{
+    bool had_riders = false, were_alone = false;
+    for (size_t i = choice->own; i < choice->count; i++)
+        had_riders |= known(b, choice->edits[i])->rides;
+    for (size_t i = 0; i < choice->own; i++) {
+        struct belief *belief = known(b, choice->edits[i]);
+        if (had_riders)
+            *PUSH(b->doubtful, b->n_doubtful) = (struct doubtful){ choice->edits[i]->key, *belief };
+        were_alone |= belief->rides;
+        belief->rides = false;
+        blame(belief, hazards[i], total, choice, edits->analysis->tokens->count, trial);
+    }
+    b->strikes += had_riders;
+    if (were_alone)
+        settle_doubts(b, true);
+}
+
+/* One that has been adopted meanwhile has no hazard. */
+static bool has_failed_rider(const struct beliefs *b, const struct choice *choice)
+{
+    for (size_t i = choice->own; i < choice->count; i++)
+        if (!known(b, choice->edits[i])->rides && known(b, choice->edits[i])->hazard > 0)
+            return true;
+    return false;
+}
+
 void beliefs_learn(struct beliefs *b, const struct edits *edits, struct choice *choice,
                    enum trial trial, bool adopted)
 {
-    AUTO_FREE double *hazards = xcalloc(choice->count, sizeof *hazards);
+    AUTO_FREE double *hazards = xcalloc(choice->own, sizeof *hazards);
     double total = 0;
-    for (size_t i = 0; i < choice->count; i++)
+    for (size_t i = 0; i < choice->own; i++) {
         total += hazards[i] = hazard_of(b, edits, choice->edits[i]);
-    if (trial != TRIAL_UNKNOWN)
+        known(b, choice->edits[i])->busy = false;
+    }
+    if (trial == TRIAL_SAME || (trial != TRIAL_UNKNOWN && !has_failed_rider(b, choice))) {
         calibrate(b, choice, hazards, total, trial == TRIAL_SAME);
-
-    for (size_t i = 0; i < choice->count; i++) {
-        struct belief *belief = known(b, choice->edits[i]);
-        belief->busy = false;
-        if (adopted)
-            *belief = (struct belief){ 0 };
-        else if (trial == TRIAL_SAME)
-            *belief = (struct belief){ .hazard = HAZARD_PROVEN / (double)choice->count,
-                                       .proven = true,
-                                       .bare = choice->bare };
-        else if (trial != TRIAL_UNKNOWN)
-            blame(belief, hazards[i], total, choice, edits->analysis->tokens->count, trial);
+        if (trial == TRIAL_SAME)
+            learn_success(b, choice, adopted);
+        else
+            learn_failure(b, edits, choice, hazards, total, trial);
     }
     free(choice->edits);
     *choice = (struct choice){ 0 };
@@ -170,7 +319,8 @@ bool beliefs_forgive(struct beliefs *b, const struct edits *edits)
             continue;
         /* Dead code computes no wrong value, but it can bring a compiler down. */
         const bool bare = belief->swept && !s->spot.in_argument;
-        if (bare || belief->failed_at > size * (belief->cheap ? 1 : SHRINK_TO_RETRY)) {
+        const bool soon = belief->cheap || edits->items[i].pass->insists;
+        if (bare || belief->failed_at > size * (soon ? 1 : SHRINK_TO_RETRY)) {
             *belief = (struct belief){ .hazard = HAZARD_FORGIVEN, .bare = bare };
             any = true;
         }

@@ -38,16 +38,23 @@ const struct tree *candidate_tree(const struct candidate *k);
 void candidate_analysis(const struct candidate *k, const struct tokens *tokens,
                         struct analysis *ret);
 
+/* How a predicate is best used just now. */
+struct terms {
+    uint32_t jobs;   /* that are worth running */
+    uint32_t batch;  /* candidates that are worth testing together */
+    double dearness; /* as in struct economy */
+    bool cancels;    /* a test that is no longer wanted is cheaper to stop than to finish */
+};
+
 /* The gates, cheapest first. Any number of threads call them at once. */
 struct predicate {
     void *context;
     /* Parses it. These two return false to reject it. */
     bool (*read)(void *context, struct candidate *k);
     bool (*admit)(void *context, struct candidate *k);
-    /* Sets each one's trial, and its spot if it fails. A negative result ends the search. */
+    /* Sets each one's trial, and its spot if it fails. An error ends the search. */
     int (*test)(void *context, struct candidate *const *batch, size_t count);
-    /* How many are worth testing together. */
-    uint32_t (*batch_size)(void *context);
+    struct terms (*terms)(void *context);
     /* Where queries are dear: the part of the source that an edit must promise to remove. */
     double least_share;
 };

@@ -1,6 +1,6 @@
 #include "reduce/confirm.h"
 
-#include "base/parallel.h"
+#include "base/clock.h"
 #include "reduce/origin.h"
 
 #define RATE_BUDGET_MS 5000
@@ -31,7 +31,9 @@ static void ask_judge(struct oracle *o, const struct kernel_case *c, const struc
 {
     AUTO_STRINGS name = { 0 };
     strings_add(&name, o->options->driver->name);
+    const bool hang = o->failure.outcome == OUTCOME_HANG;
     const struct judge_options options = { .provenance = CASE_DERIVED,
+                                           .hang_seen_ms = hang ? HANG_PATIENCE_MS : 0,
                                            .under_test = &name,
                                            .left_out = left_out,
                                            .min_runs = o->tries > 1 ? 3 * o->tries : 1,
@@ -40,8 +42,10 @@ static void ask_judge(struct oracle *o, const struct kernel_case *c, const struc
                                            .skips_rate = o->tries == 1 };
     confirmation_clear(ret);
     o->builds++;
+    const uint64_t began = clock_ms();
     if (judge_case(o->helpers, c, &options, &ret->judgement, NULL) < 0)
         return;
+    stats_add(o->stats, COST_JUDGING, clock_ms() - began);
     const struct result *r = &ret->judgement->results[0];
     ret->fails = (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) &&
                  failure_likeness(&r->failure, &o->failure) == LIKENESS_SAME;
@@ -63,29 +67,16 @@ void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
         ask_judge(o, c, NULL, ret);
 }
 
-/* NULL if it does not get through the gates before the driver. */
-static struct candidate *admitted(struct oracle *o, const struct kernel_case *c)
+struct candidate *confirm_admit(struct oracle *o, const struct kernel_case *c)
 {
     AUTO_CANDIDATE *k = candidate_new(case_copy(c));
     const struct predicate p = oracle_predicate(o);
     return p.read(o, k) && p.admit(o, k) ? MOVE(k) : NULL;
 }
 
-bool confirm_has_slid(struct oracle *o, const struct kernel_case *early,
-                      const struct candidate *best)
-{
-    const bool nameless = o->failure.outcome == OUTCOME_WRONG && !o->failure.signature;
-    if (!nameless || o->unoptimised_too || o->tries > 1 ||
-        oracle_try_unoptimised(o, best) != TRIAL_RIGHT)
-        return false;
-    AUTO_CANDIDATE *k = admitted(o, early);
-    o->unoptimised_too = k && oracle_try_unoptimised(o, k) == TRIAL_SAME;
-    return o->unoptimised_too;
-}
-
 static bool add_reference(struct oracle *o, const struct kernel_case *original)
 {
-    AUTO_CANDIDATE *k = o->reference ? NULL : admitted(o, original);
+    AUTO_CANDIDATE *k = o->reference ? NULL : confirm_admit(o, original);
     if (!k)
         return false;
     /* The driver's own stack comes last: it is likely to share the bug. */
@@ -126,7 +117,7 @@ bool confirm_tighten(struct oracle *o, const struct confirmation *failed,
     }
     /* A wrong result also "passes" when two drivers outvote the reference. */
     bool stricter = proves_intermittent(o, best) || add_reference(o, original);
-    stricter |= o->may_batch;
-    o->may_batch = false;
+    stricter |= o->may_batch || o->in_clones;
+    o->may_batch = o->in_clones = false;
     return stricter;
 }

@@ -1,5 +1,5 @@
 /*
- * The search takes short cuts: warm workers, shared programs, short deadlines, one reference. This
+ * The search takes short cuts: warm workers or their clones, shared programs, short deadlines. This
  * has the judge look at a case without them, and takes them away from the oracle if they misled it.
  */
 #pragma once
@@ -25,9 +25,5 @@ void confirmation_clear(struct confirmation *c);
 bool confirm_tighten(struct oracle *o, const struct confirmation *failed,
                      const struct kernel_case *original, const struct kernel_case *best);
 
-/*
- * Whether an early case is wrong without optimisation and the best is not, so that it shows another
- * bug. If so, the oracle demands that of every candidate from now on.
- */
-bool confirm_has_slid(struct oracle *o, const struct kernel_case *early,
-                      const struct candidate *best);
+/* NULL if it does not get through the gates before the driver. */
+struct candidate *confirm_admit(struct oracle *o, const struct kernel_case *c);

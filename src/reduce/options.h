@@ -16,9 +16,10 @@ struct reduce_options {
     const struct driver *driver;
     enum provenance provenance;
     uint32_t jobs;           /* 0: one for each core */
-    uint32_t budget_ms;      /* for the search; 0: none. Confirming the result comes on top */
+    uint32_t budget_ms;      /* 0: none. The first run and the confirmation are not cut short */
     bool hardware_hangs;     /* may reduce a run-phase hang on a hardware device */
     uint32_t runs, failures; /* the failure's rate, if it was measured */
+    bool hangs;              /* the judge has found that, with the full deadline */
     bool explain; /* also ask every other driver, and try the options and switches that may hide it
                    */
     void *context;

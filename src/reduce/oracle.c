@@ -1,5 +1,6 @@
 #include "reduce/oracle.h"
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "check/bounds.h"
 #include "check/narrow.h"
@@ -8,14 +9,18 @@
 #include "reduce/batch.h"
 
 #define PATIENCE_MIN_MS 3000
-#define HANG_PATIENCE_MS 1500
 #define HANG_LEAST_SHARE 0.01
 #define OTHER_FAILURES_MAX 16
+/* More candidates at once than this find little that the others do not. */
+#define WIDTH_MAX 24
 
-void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_options *options)
+void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_options *options,
+                 struct stats *stats)
 {
     *o = (struct oracle){ .helpers = helpers,
                           .options = options,
+                          .stats = stats,
+                          .ready = 1,
                           .blemishes = SIZE_MAX,
                           .steps = STEPS_USUAL,
                           .target = target_of_driver(options->driver, NULL),
@@ -86,8 +91,10 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
 static bool read_candidate(void *context, struct candidate *k)
 {
     struct oracle *o = context;
+    const uint64_t began = clock_ms();
     if (check_source(&o->helpers->checker, k->c, &o->target, &k->check, NULL) < 0)
         return false;
+    stats_add(o->stats, COST_PARSING, clock_ms() - began);
     const struct check *v = k->check;
     if (v->compiles && !str_eq(v->tree->tokens.text, k->c->source)) {
         const struct dialect dialect = dialect_of_case(k->c);
@@ -121,8 +128,10 @@ static bool admit_candidate(void *context, struct candidate *k)
         .steps = o->steps, .target = &o->target, .trace = true, .traced_item = k->spot.item
     };
     const bool may_harm = o->options->driver->hardware;
-    return check_launches(&o->helpers->checker, k->c, &check, k->check, NULL) == 0 &&
-           k->check->answer == CHECK_VALID && count_blemishes(o, k) <= o->blemishes &&
+    const uint64_t began = clock_ms();
+    const int r = check_launches(&o->helpers->checker, k->c, &check, k->check, NULL);
+    stats_add(o->stats, COST_CHECKING, clock_ms() - began);
+    return r == 0 && k->check->answer == CHECK_VALID && count_blemishes(o, k) <= o->blemishes &&
            !(may_harm && k->check->waits);
 }
 
@@ -209,10 +218,23 @@ static void note_other_failure(struct oracle *o, const struct candidate *k,
     pthread_mutex_unlock(&o->lock);
 }
 
+bool oracle_spends_workers(const struct oracle *o)
+{
+    return o->failure.guard ||
+           (outcome_is_failure(o->failure.outcome) && o->failure.outcome != OUTCOME_WRONG &&
+            o->failure.outcome != OUTCOME_BUILD_ERROR);
+}
+
 int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error)
 {
     o->builds++;
-    return pool_run(o->helpers->pool, o->options->driver, &job, ret, error);
+    job.in_clone |= o->in_clones && !job.env && !job.fresh;
+    const uint64_t began = clock_ms();
+    const int r = pool_run(o->helpers->pool, o->options->driver, &job, ret, error);
+    const uint64_t ms = clock_ms() - began, driver_ms = r == 0 ? MIN((*ret)->total_ms, ms) : ms;
+    stats_add(o->stats, COST_DRIVER, driver_ms);
+    stats_add(o->stats, COST_STARTING, ms - driver_ms);
+    return r;
 }
 
 static uint32_t deadline_of(struct oracle *o)
@@ -244,6 +266,8 @@ static int run_patiently(struct oracle *o, const struct kernel_case *c, struct e
                        .build_only = o->failure.phase == PHASE_BUILD,
                        .deadline_ms = deadline_of(o) };
     const int r = oracle_run(o, job, ret, NULL);
+    if (r == 0 && !o->in_clones && oracle_spends_workers(o) && (*ret)->outcome != OUTCOME_PASS)
+        pool_spare(o->helpers->pool, o->options->driver, o->ready);
     /* A worker's first build is slow, and the deadline was meant for the launch. */
     if (r < 0 || (*ret)->outcome != OUTCOME_HANG || (*ret)->phase == o->failure.phase ||
         o->failure.outcome != OUTCOME_HANG || job.deadline_ms >= PATIENCE_MIN_MS)
@@ -253,13 +277,33 @@ static int run_patiently(struct oracle *o, const struct kernel_case *c, struct e
     return oracle_run(o, job, ret, NULL);
 }
 
-enum trial oracle_try_unoptimised(struct oracle *o, const struct candidate *k)
+struct switched {
+    struct oracle *oracle;
+    const struct candidate *candidate;
+};
+
+static enum response try_switch(void *context, struct job job)
 {
-    const struct job job = { .c = k->c,
-                             .options = "-cl-opt-disable",
-                             .deadline_ms = deadline_of(o) };
+    const struct switched *s = context;
+    job.c = s->candidate->c;
+    job.deadline_ms = MAX(deadline_of(s->oracle), DEADLINE_DEFAULT_MS);
     AUTO_EXECUTION *e = NULL;
-    return oracle_run(o, job, &e, NULL) < 0 ? TRIAL_UNKNOWN : oracle_peek(o, k, e);
+    if (oracle_run(s->oracle, job, &e, NULL) < 0)
+        return RESPONSE_OTHER;
+    const enum trial trial = oracle_peek(s->oracle, s->candidate, e);
+    return trial == TRIAL_SAME    ? RESPONSE_FAILS
+           : trial == TRIAL_RIGHT ? RESPONSE_CURED
+                                  : RESPONSE_OTHER;
+}
+
+struct cure oracle_find_cure(struct oracle *o, const struct candidate *k, uint32_t jobs)
+{
+    return cure_find(o->options->driver, k->c, jobs, try_switch, &(struct switched){ o, k });
+}
+
+bool oracle_cure_holds(struct oracle *o, const struct cure *cure, const struct candidate *k)
+{
+    return cure_holds(cure, try_switch, &(struct switched){ o, k });
 }
 
 static void settle(struct oracle *o, struct candidate *k, const struct execution *e)
@@ -269,7 +313,7 @@ static void settle(struct oracle *o, struct candidate *k, const struct execution
         note_other_failure(o, k, e);
     if (k->trial == TRIAL_SAME && o->reference && !oracle_reference_agrees(o, k, o->reference))
         k->trial = TRIAL_OTHER;
-    if (k->trial == TRIAL_SAME && o->unoptimised_too && oracle_try_unoptimised(o, k) != TRIAL_SAME)
+    if (k->trial == TRIAL_SAME && !oracle_cure_holds(o, &o->cure, k))
         k->trial = TRIAL_OTHER;
 }
 
@@ -328,14 +372,21 @@ static int test_candidates(void *context, struct candidate *const *batch, size_t
     return r;
 }
 
-static uint32_t batch_size(void *context)
+static struct terms terms_of(void *context)
 {
     struct oracle *o = context;
+    const bool hang = o->failure.outcome == OUTCOME_HANG;
+    const uint32_t jobs = o->ready, deadline_ms = hang ? deadline_of(o) : 0;
     pthread_mutex_lock(&o->lock);
     const bool pays = o->may_batch && o->tries == 1 && o->fixed_ms >= SHARED_BUILD_MIN_MS;
-    const double size = pays ? 1 + 1.5 * o->fixed_ms / MAX(o->each_ms, 1) : 1;
+    const double batch = pays ? 1 + 1.5 * o->fixed_ms / MAX(o->each_ms, 1) : 1;
+    const double trial_ms = MAX(o->fixed_ms + (hang ? o->usual_ms : o->each_ms), 1);
     pthread_mutex_unlock(&o->lock);
-    return (uint32_t)MIN(size, 64);
+    const uint32_t restart_ms = oracle_spends_workers(o) && !o->in_clones ? o->start_ms : 0;
+    return (struct terms){ .jobs = jobs,
+                           .batch = MAX((uint32_t)MIN(batch, (double)WIDTH_MAX / jobs), 1),
+                           .dearness = (deadline_ms + restart_ms) / trial_ms,
+                           .cancels = o->in_clones || hang };
 }
 
 struct predicate oracle_predicate(struct oracle *o)
@@ -344,7 +395,7 @@ struct predicate oracle_predicate(struct oracle *o)
                                read_candidate,
                                admit_candidate,
                                test_candidates,
-                               batch_size,
+                               terms_of,
                                o->failure.outcome == OUTCOME_HANG ? HANG_LEAST_SHARE : 0 };
 }
 

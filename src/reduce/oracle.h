@@ -3,9 +3,15 @@
 
 #include <pthread.h>
 
+#include "blame/cure.h"
 #include "culprit/failure.h"
 #include "reduce/candidate.h"
 #include "reduce/options.h"
+#include "reduce/stats.h"
+
+/* The short deadline of a hang, in a worker that may be cold and in a clone. */
+#define HANG_PATIENCE_MS 1500
+#define HANG_PATIENCE_WARM_MS 500
 
 struct oracle {
     struct helpers *helpers;
@@ -23,7 +29,12 @@ struct oracle {
     uint32_t tries;       /* for a failure that comes and goes */
     uint32_t patience_ms; /* the deadline; for a hang, the shortest that it may adapt to */
     bool may_batch;
-    bool unoptimised_too; /* a candidate must fail under -cl-opt-disable as well */
+    bool is_hasty;    /* the original has hung only until its first deadline */
+    bool in_clones;   /* the failure ends its worker, and shows in a clone too */
+    struct cure cure; /* a candidate must answer these switches as the original did */
+    struct stats *stats;
+    atomic_uint ready;    /* jobs that have a warm worker */
+    atomic_uint start_ms; /* what it takes to get one */
     atomic_uint queries, builds;
 
     pthread_mutex_t lock;  /* guards the rest */
@@ -33,7 +44,8 @@ struct oracle {
     struct strings others; /* the other failures met */
 };
 
-void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_options *options);
+void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_options *options,
+                 struct stats *stats);
 void oracle_clear(struct oracle *o);
 struct predicate oracle_predicate(struct oracle *o);
 
@@ -41,7 +53,7 @@ struct predicate oracle_predicate(struct oracle *o);
 void oracle_aim(struct oracle *o, const struct candidate *original, const struct execution *e);
 /* No later candidate may take the checker much longer than this one. */
 void oracle_fit_steps(struct oracle *o, const struct candidate *k);
-/* Runs a case on the driver under test. */
+/* Runs a case on the driver under test, in a clone if the job leaves that open. */
 int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error);
 /* The trial of an admitted candidate, from an execution of it. Sets its spot. */
 enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct execution *e);
@@ -51,7 +63,10 @@ enum trial oracle_peek(struct oracle *o, const struct candidate *k, const struct
 enum trial oracle_try(struct oracle *o, struct candidate *k);
 /* Whether that driver runs an admitted candidate to the end, with allowed results. */
 bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d);
-/* The trial of an admitted candidate on the driver under test, with -cl-opt-disable. */
-enum trial oracle_try_unoptimised(struct oracle *o, const struct candidate *k);
+/* Of an admitted candidate that fails. */
+struct cure oracle_find_cure(struct oracle *o, const struct candidate *k, uint32_t jobs);
+bool oracle_cure_holds(struct oracle *o, const struct cure *cure, const struct candidate *k);
+/* Whether the failure leaves its worker unfit for another job. */
+bool oracle_spends_workers(const struct oracle *o);
 /* The candidate's case, with the checker's results as its expectations. */
 struct kernel_case *oracle_expect(const struct candidate *k);

@@ -139,15 +139,18 @@ static bool is_blamed(struct oracle *o, struct candidate *k, struct execution **
     return *e;
 }
 
-/* Slow is not hung, so it gets the full deadline, unless that is to hang a device for longer. */
+/*
+ * Slow is not hung, so it gets the full deadline; unless that is to hang a device for longer, or
+ * can wait until it costs no time.
+ */
 static int run_original(struct oracle *o, const struct kernel_case *c, bool build_only,
                         struct execution **ret, struct error *error)
 {
     const uint32_t usual = deadline_of_case(c);
     struct job job = { .c = c, .build_only = build_only, .deadline_ms = usual };
-    if (o->options->driver->hardware && !o->options->hardware_hangs) {
+    if (o->is_hasty || (o->options->driver->hardware && !o->options->hardware_hangs)) {
         const int r = oracle_run(o, job, ret, error);
-        if (r < 0 || (*ret)->outcome != OUTCOME_HANG || (*ret)->phase != PHASE_BUILD)
+        if (r < 0 || o->is_hasty || (*ret)->outcome != OUTCOME_HANG || (*ret)->phase != PHASE_BUILD)
             return r;
         execution_free(MOVE(*ret));
     }
@@ -290,6 +293,7 @@ int origin_establish(struct oracle *o, const struct kernel_case *c, struct candi
     AUTO_CASE *given = case_copy(c);
     set_tries(o, (struct rate){ o->options->runs, o->options->failures });
     int r = establish(o, &plain, 0, ret, error);
+    o->is_hasty &= r == 0 && o->failure.outcome == OUTCOME_HANG;
     if (r == -EDOM)
         r = establish(o, &plain, MAX(FIRST_FAILURE_RUNS, 3 * o->tries), ret, error);
     /* The failure may need the macros or the layout, and a message needs the user's lines. */
@@ -306,4 +310,13 @@ int origin_establish(struct oracle *o, const struct kernel_case *c, struct candi
     if (r == 0)
         narrow_launch(o, ret);
     return r;
+}
+
+bool origin_ends_in_time(struct oracle *o, const struct kernel_case *original)
+{
+    const struct job job = { .c = original,
+                             .fresh = true,
+                             .deadline_ms = deadline_of_retry(deadline_of_case(original)) };
+    AUTO_EXECUTION *e = NULL;
+    return oracle_run(o, job, &e, NULL) == 0 && e->outcome != OUTCOME_HANG;
 }

@@ -8,3 +8,5 @@ int origin_establish(struct oracle *o, const struct kernel_case *c, struct candi
                      struct error *error);
 /* Runs an admitted candidate until its rate is known, and sets the oracle's tries by it. */
 void origin_measure_rate(struct oracle *o, struct candidate *k, uint32_t budget_ms);
+/* Gives an original that was taken for a hang in haste its full deadline. */
+bool origin_ends_in_time(struct oracle *o, const struct kernel_case *original);

@@ -62,7 +62,10 @@ struct pass {
     double hazard, density;
     uint32_t max_tokens; /* it waits until the source is this small; 0: it does not wait */
     bool sweeps;         /* it also cleans up after other edits, in the same candidate */
+    bool insists;        /* an edit of its that failed is tried again after any change */
 };
+
+enum { PASSES_MAX = 64 };
 
 /* In passes/list.c; NULL ends it. */
 extern const struct pass *const reduce_passes[];

@@ -19,6 +19,7 @@ struct reduction {
      *  "twin": null or {"source", "diff", "workaround": bool, "edit": text}}
      */
     json_t *summary;
+    json_t *stats; /* as in stats.h */
 };
 
 void reduction_free(struct reduction *r);

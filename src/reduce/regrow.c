@@ -195,10 +195,12 @@ static int test_grown(void *context, struct candidate *const *batch, size_t coun
     return r;
 }
 
-static uint32_t one_at_a_time(void *context)
+static struct terms one_at_a_time(void *context)
 {
-    (void)context;
-    return 1;
+    const struct predicate p = oracle_predicate(((struct regrowth *)context)->oracle);
+    struct terms terms = p.terms(p.context);
+    terms.batch = 1;
+    return terms;
 }
 
 /* An edit of the repeated statement gains more than the search can see, so it settles for less. */

@@ -1,91 +1,65 @@
 #include "reduce/search.h"
 
-#include <pthread.h>
+#include <time.h>
 
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/parallel.h"
 #include "base/stop.h"
 #include "culprit/canonical.h"
-#include "reduce/belief.h"
+#include "reduce/losses.h"
 
 #define BATCH_MAX 8
 #define SWEEPS_MAX 3
-
-/* A best case, with all that can be done to it. It lives while any attempt starts from it. */
-struct base {
-    uint32_t holders;
-    struct candidate *candidate;
-    struct tokens tokens;
-    struct analysis analysis;
-    struct edits edits;
-    struct table64 pinned; /* by pin_key: the tokens that each sweeping pass would remove */
-};
+/* How soon a job that waits sees that the predicate has room for it. */
+#define IDLE_NS 20000000
 
 struct attempt {
     struct base *base;
     struct choice choice;
     struct candidate *candidate;
-    uint64_t hash;
+    uint32_t tokens;
+    struct loss loss;
+    uint64_t hash, ms;
+};
+
+/* What one job has with the predicate. */
+struct flight {
+    struct attempt batch[BATCH_MAX];
+    size_t count;
+    struct stop_scope *scope; /* NULL unless it is being tested, and may be stopped */
+};
+
+/* The edits that made one best case from another. */
+struct step {
+    uint64_t *keys;
+    size_t count;
 };
 
 struct search {
     const struct predicate *predicate;
+    struct stats *stats;
     search_adopt_fn adopt;
     void *context;
     atomic_uint next_id;
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t changed;
     struct base *base;
+    struct candidate *successor; /* adopted, and waiting to be made the base */
+    uint32_t tokens;             /* of the last that was adopted */
+    bool rebasing, telling;      /* one job at a time does each, without the lock */
+    size_t told;                 /* the serial of the last base that `adopt` has seen */
+    struct step *steps;
+    size_t n_steps;
     struct beliefs beliefs;
+    struct losses losses;
     struct table64 cache; /* hash of a candidate -> its trial */
-    size_t attempts;      /* under way */
-    uint64_t until;
+    struct flight *flights;
+    size_t n_flights;
+    size_t attempts; /* under way */
     int result;
     bool finishing;
 };
-
-static uint64_t pin_key(const struct pass *pass, uint32_t id)
-{
-    return ((uint64_t)pass_index(pass) << 32 | id) * UINT64_C(0x9e3779b97f4a7c15) >> 1;
-}
-
-static void base_propose(struct base *base, bool finishing)
-{
-    edits_free(&base->edits);
-    base->analysis.finishing = finishing;
-    base->edits.analysis = &base->analysis;
-    for (const struct pass *const *pass = reduce_passes; *pass; pass++)
-        edits_propose(&base->edits, *pass);
-    for (const struct edit *e = base->edits.items; e && e < base->edits.items + base->edits.count;
-         e++)
-        for (size_t i = 0; e->pass->sweeps && i < e->n_splices; i++)
-            for (uint32_t t = e->splices[i].first; t <= e->splices[i].last; t++)
-                table64_set(&base->pinned, pin_key(e->pass, base->candidate->ids[t]), 1);
-}
-
-static struct base *base_new(struct candidate *k, bool finishing)
-{
-    struct base *base = xcalloc(1, sizeof *base);
-    base->holders = 1;
-    base->candidate = k;
-    tokens_lex(k->c->source, &base->tokens);
-    candidate_analysis(k, &base->tokens, &base->analysis);
-    base_propose(base, finishing);
-    return base;
-}
-
-static void base_release(struct base *base)
-{
-    if (--base->holders > 0)
-        return;
-    table64_free(&base->pinned);
-    edits_free(&base->edits);
-    analysis_clear(&base->analysis);
-    tokens_free(&base->tokens);
-    candidate_free(base->candidate);
-    free(base);
-}
 
 /* The same for candidates that differ only in names. */
 static uint64_t hash_of(const struct candidate *k)
@@ -99,17 +73,19 @@ static uint64_t hash_of(const struct candidate *k)
 }
 
 struct search *search_new(const struct predicate *predicate, struct candidate *start,
-                          search_adopt_fn adopt, void *context)
+                          struct stats *stats, search_adopt_fn adopt, void *context)
 {
     struct search *s = xcalloc(1, sizeof *s);
-    s->predicate = predicate;
-    s->adopt = adopt;
-    s->context = context;
-    pthread_mutex_init(&s->lock, NULL);
-    pthread_cond_init(&s->changed, NULL);
-    s->next_id = candidate_number(start);
+    *s = (struct search){ .predicate = predicate,
+                          .stats = stats,
+                          .adopt = adopt,
+                          .context = context,
+                          .next_id = candidate_number(start),
+                          .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .changed = PTHREAD_COND_INITIALIZER };
     table64_set(&s->cache, hash_of(start), TRIAL_REJECTED);
-    s->base = base_new(start, false);
+    s->base = base_new(start, 0, false);
+    s->tokens = s->base->tokens.count;
     /* A crash hangs on less of a kernel than a wrong value does. */
     s->beliefs.overall = start->spot.in_argument ? 0 : 0.4;
     s->beliefs.least_share = predicate->least_share;
@@ -121,10 +97,12 @@ void search_free(struct search *s)
     if (!s)
         return;
     base_release(s->base);
+    for (size_t i = 0; i < s->n_steps; i++)
+        free(s->steps[i].keys);
+    free(s->steps);
     beliefs_free(&s->beliefs);
+    losses_free(&s->losses);
     table64_free(&s->cache);
-    pthread_cond_destroy(&s->changed);
-    pthread_mutex_destroy(&s->lock);
     free(s);
 }
 
@@ -140,203 +118,290 @@ const struct candidate *search_best(const struct search *s)
     return s->base->candidate;
 }
 
-static struct candidate *derive(struct search *s, const struct analysis *analysis,
-                                const struct edit *const *edits, size_t count)
+static bool read_timed(struct search *s, struct candidate *k, uint64_t *ms)
 {
-    uint32_t *ids;
-    struct candidate *k = candidate_new(edits_apply(analysis, edits, count, &s->next_id, &ids));
-    k->ids = ids;
-    k->spot = analysis->spot;
-    return k;
-}
-
-static int by_gain(const void *a, const void *b)
-{
-    const struct edit *x = a, *y = b;
-    return x->gain > y->gain ? -1 : x->gain < y->gain;
-}
-
-/* The candidate without what its edits left dead or spare; NULL if there is nothing. */
-static struct candidate *swept(struct search *s, const struct base *base, const struct candidate *k)
-{
-    if (!candidate_tree(k))
-        return NULL;
-    const struct tokens *tokens = &candidate_tree(k)->tokens;
-    AUTO_FREE bool *pinned = xcalloc(tokens->count, sizeof *pinned);
-    AUTO(analysis_clear) struct analysis analysis;
-    candidate_analysis(k, tokens, &analysis);
-    analysis.pinned = pinned;
-    AUTO_EDITS edits = { .analysis = &analysis };
-    for (const struct pass *const *pass = reduce_passes; *pass; pass++) {
-        if (!(*pass)->sweeps)
-            continue;
-        for (uint32_t i = 0; i < tokens->count; i++)
-            pinned[i] = table64_get(&base->pinned, pin_key(*pass, k->ids[i]));
-        edits_propose(&edits, *pass);
-    }
-    if (edits.count == 0)
-        return NULL;
-
-    qsort(edits.items, edits.count, sizeof *edits.items, by_gain);
-    AUTO_FREE bool *taken = xcalloc(tokens->count, sizeof *taken);
-    struct claim claim = { taken, 0 };
-    AUTO_FREE const struct edit **chosen = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < edits.count; i++)
-        if (claim_take(&claim, &edits.items[i]))
-            *PUSH(chosen, count) = &edits.items[i];
-    return derive(s, &analysis, chosen, count);
+    const uint64_t began = clock_ms();
+    const bool readable = s->predicate->read(s->predicate->context, k);
+    *ms += clock_ms() - began;
+    return readable;
 }
 
 /* Makes the candidate and parses it. Runs without the lock. */
 static bool prepare(struct search *s, struct attempt *a)
 {
-    const struct predicate *p = s->predicate;
-    a->candidate = derive(s, &a->base->analysis, a->choice.edits, a->choice.count);
-    if (!p->read(p->context, a->candidate))
-        return false;
-    for (uint32_t i = 0; i < SWEEPS_MAX && !a->choice.bare; i++) {
-        AUTO_CANDIDATE *cleaner = swept(s, a->base, a->candidate);
-        if (!cleaner || !p->read(p->context, cleaner))
+    const uint64_t began = clock_ms();
+    uint64_t reading_ms = 0;
+    a->candidate = base_derive(a->base, &a->choice, &s->next_id);
+    const bool readable = read_timed(s, a->candidate, &reading_ms);
+    for (uint32_t i = 0; readable && i < SWEEPS_MAX && !a->choice.bare; i++) {
+        AUTO_CANDIDATE *cleaner = base_sweep(a->base, a->candidate, &s->next_id);
+        if (!cleaner || !read_timed(s, cleaner, &reading_ms))
             break;
         candidate_free(a->candidate);
         a->candidate = MOVE(cleaner);
         a->choice.swept = true;
     }
-    a->hash = hash_of(a->candidate);
-    return source_count_tokens(a->candidate->c->source) <= a->base->tokens.count;
+    a->hash = readable ? hash_of(a->candidate) : 0;
+    a->loss = loss_of(a->base, a->candidate);
+    a->tokens = source_count_tokens(a->candidate->c->source);
+    stats_add(s->stats, COST_EDITING, clock_ms() - began - reading_ms);
+    return readable && a->tokens <= a->base->tokens.count;
 }
 
+/* The steps since its base are undone by that, and have to be merged in again. */
 static void adopt(struct search *s, struct attempt *a)
 {
-    base_release(s->base);
-    s->base = base_new(MOVE(a->candidate), s->finishing);
-    if (!s->adopt(s->context, s->base->candidate))
-        s->result = 1;
+    for (size_t i = a->base->serial; i < s->n_steps; i++)
+        beliefs_prove(&s->beliefs, s->steps[i].keys, s->steps[i].count);
+    struct step *step = PUSH(s->steps, s->n_steps);
+    for (size_t i = 0; i < a->choice.count; i++)
+        *PUSH(step->keys, step->count) = a->choice.edits[i]->key;
+    candidate_free(s->successor);
+    s->successor = MOVE(a->candidate);
+    s->tokens = a->tokens;
+}
+
+/* Whether the source alone can be why it fails. */
+static bool is_plain(const struct choice *choice)
+{
+    bool plain = true;
+    for (size_t i = 0; i < choice->count; i++)
+        plain &= !choice->edits[i]->change;
+    return plain;
 }
 
 static void conclude(struct search *s, struct attempt *a, enum trial trial)
 {
-    const uint32_t size = source_count_tokens(a->candidate->c->source);
     const bool adopted =
-        trial == TRIAL_SAME && (a->base == s->base || size * 4 < s->base->tokens.count * 3);
-    log_debug("%u -> %u tokens by %zu edits, first %s: trial %d%s", a->base->tokens.count, size,
-              a->choice.count, a->choice.edits[0]->pass->name, trial, adopted ? ", adopted" : "");
+        trial == TRIAL_SAME && (a->base->serial == s->n_steps || a->tokens < s->tokens);
+    log_debug("%u -> %u tokens by %zu edits and %zu riders, first %s: trial %d%s",
+              a->base->tokens.count, a->tokens, a->choice.own, a->choice.count - a->choice.own,
+              a->choice.edits[0]->pass->name, trial, adopted ? ", adopted" : "");
+    if ((trial == TRIAL_RIGHT || trial == TRIAL_OTHER) && a->hash && is_plain(&a->choice))
+        losses_add(&s->losses, a->loss);
+    else
+        free(a->loss.ids);
+    stats_add_candidate(s->stats, a->choice.edits, a->choice.count, trial == TRIAL_SAME,
+                        adopted ? s->tokens - a->tokens : 0, a->ms);
     /* A case that was adopted once must not come round again. */
     if (a->hash)
         table64_set(&s->cache, a->hash,
                     adopted               ? TRIAL_REJECTED
                     : trial == TRIAL_SAME ? TRIAL_UNKNOWN
                                           : trial);
-    beliefs_learn(&s->beliefs, &a->base->edits, &a->choice, trial, adopted);
     if (adopted)
         adopt(s, a);
+    beliefs_learn(&s->beliefs, &a->base->edits, &a->choice, trial, adopted);
     candidate_free(a->candidate);
     base_release(a->base);
     s->attempts--;
     pthread_cond_broadcast(&s->changed);
 }
 
+/* Whether its success could still gain anything. */
+static bool is_wanted(const struct search *s, const struct attempt *a)
+{
+    bool wanted = a->base == s->base || a->tokens < s->tokens;
+    for (size_t i = 0; !wanted && i < a->choice.own; i++)
+        wanted = table64_get(&s->base->offered, a->choice.edits[i]->key);
+    return wanted;
+}
+
+static void cancel_stale(struct search *s)
+{
+    for (struct flight *f = s->flights; f < s->flights + s->n_flights; f++) {
+        bool wanted = !f->scope;
+        for (size_t i = 0; !wanted && i < f->count; i++)
+            wanted = is_wanted(s, &f->batch[i]);
+        if (!wanted)
+            f->scope->stopped = true;
+    }
+}
+
+/* Runs every pass, which takes long on a large case. */
+static void rebase(struct search *s)
+{
+    if (s->rebasing)
+        return;
+    s->rebasing = true;
+    while (s->successor) {
+        struct candidate *k = MOVE(s->successor);
+        const size_t serial = s->n_steps;
+        const bool finishing = s->finishing;
+        pthread_mutex_unlock(&s->lock);
+        const uint64_t began = clock_ms();
+        struct base *base = base_new(k, serial, finishing);
+        stats_add(s->stats, COST_EDITING, clock_ms() - began);
+        pthread_mutex_lock(&s->lock);
+        base_release(s->base);
+        s->base = base;
+        cancel_stale(s);
+    }
+    s->rebasing = false;
+    pthread_cond_broadcast(&s->changed);
+}
+
+/* The caller may write a file, and only the newest case is worth that. */
+static void tell(struct search *s)
+{
+    if (s->telling)
+        return;
+    s->telling = true;
+    while (s->told != s->base->serial) {
+        struct base *base = s->base;
+        base->holders++;
+        s->told = base->serial;
+        pthread_mutex_unlock(&s->lock);
+        const bool goes_on = s->adopt(s->context, base->candidate);
+        pthread_mutex_lock(&s->lock);
+        base_release(base);
+        s->result = s->result == 0 && !goes_on ? 1 : s->result;
+    }
+    s->telling = false;
+}
+
+static enum trial foretell(const struct search *s, const struct attempt *a)
+{
+    const enum trial cached = table64_get(&s->cache, a->hash);
+    const bool is_hopeless = cached == TRIAL_UNKNOWN && !a->choice.edits[0]->pass->insists &&
+                             !a->choice.bare && losses_cover(&s->losses, a->base, &a->loss);
+    return is_hopeless ? TRIAL_RIGHT : cached;
+}
+
 /* Takes it through the gates before the driver, with the lock released. False if it fell at one. */
 static bool pass_gates(struct search *s, struct attempt *a)
 {
+    const uint64_t began = clock_ms();
     pthread_mutex_unlock(&s->lock);
     const bool readable = prepare(s, a);
     pthread_mutex_lock(&s->lock);
-    enum trial trial = readable ? table64_get(&s->cache, a->hash) : TRIAL_REJECTED;
-    if (trial != TRIAL_UNKNOWN) {
-        a->hash = 0;
-        conclude(s, a, trial);
-        return false;
+    const enum trial known = readable ? foretell(s, a) : TRIAL_REJECTED;
+    bool admitted = false;
+    if (known == TRIAL_UNKNOWN) {
+        /* Until its trial is known, a twin of it is not worth another. */
+        table64_set(&s->cache, a->hash, TRIAL_REJECTED);
+        pthread_mutex_unlock(&s->lock);
+        admitted = s->predicate->admit(s->predicate->context, a->candidate);
+        pthread_mutex_lock(&s->lock);
     }
-    /* Until its trial is known, a twin of it is not worth another. */
-    table64_set(&s->cache, a->hash, TRIAL_REJECTED);
-    pthread_mutex_unlock(&s->lock);
-    const bool admitted = s->predicate->admit(s->predicate->context, a->candidate);
-    pthread_mutex_lock(&s->lock);
-    if (!admitted)
-        conclude(s, a, TRIAL_REJECTED);
-    return admitted;
+    a->hash = known == TRIAL_UNKNOWN ? a->hash : 0;
+    a->ms = clock_ms() - began;
+    const bool moot = stop_requested() || (admitted && !is_wanted(s, a));
+    if (moot || !admitted)
+        conclude(s, a, moot ? TRIAL_UNKNOWN : known ? known : TRIAL_REJECTED);
+    return admitted && !moot;
 }
 
 static bool must_pause(const struct search *s)
 {
-    return s->result != 0 || stop_requested() || clock_ms() >= s->until;
+    return s->result != 0 || stop_requested();
 }
 
-static size_t fill_batch(struct search *s, struct attempt batch[static BATCH_MAX])
+static void fill_batch(struct search *s, struct terms terms, struct flight *f)
 {
-    const size_t wanted = MIN(s->predicate->batch_size(s->predicate->context), BATCH_MAX);
-    size_t count = 0;
-    while (count < wanted && !must_pause(s)) {
-        struct attempt *a = &batch[count];
+    const size_t wanted = MIN(terms.batch, BATCH_MAX);
+    const struct economy economy = { terms.jobs * (uint32_t)wanted, terms.dearness };
+    for (f->count = 0; f->count < wanted && !must_pause(s);) {
+        if (s->rebasing) {
+            pthread_cond_wait(&s->changed, &s->lock);
+            continue;
+        }
+        struct attempt *a = &f->batch[f->count];
         *a = (struct attempt){ .base = s->base };
-        if (!beliefs_choose(&s->beliefs, &s->base->edits, &a->choice))
-            break;
+        if (!beliefs_choose(&s->beliefs, &s->base->edits, economy, &a->choice)) {
+            if (f->count > 0 || !beliefs_forgive(&s->beliefs, &s->base->edits))
+                return;
+            continue;
+        }
         s->base->holders++;
         s->attempts++;
-        count += pass_gates(s, a);
+        f->count += pass_gates(s, a);
     }
-    return count;
 }
 
 static int by_size(const void *a, const void *b)
 {
-    const size_t x = strlen(((const struct attempt *)a)->candidate->c->source);
-    const size_t y = strlen(((const struct attempt *)b)->candidate->c->source);
-    return x < y ? -1 : x > y;
+    const struct attempt *x = a, *y = b;
+    return x->tokens < y->tokens ? -1 : x->tokens > y->tokens;
 }
 
-/* The smallest goes first: a crash ends the batch, and the first success is the one adopted. */
-static void test_batch(struct search *s, struct attempt *batch, size_t count)
+/* The smallest goes first, since a crash ends the batch. */
+static void test_batch(struct search *s, struct flight *f, bool may_cancel)
 {
-    qsort(batch, count, sizeof *batch, by_size);
+    qsort(f->batch, f->count, sizeof *f->batch, by_size);
     struct candidate *candidates[BATCH_MAX];
-    for (size_t i = 0; i < count; i++)
-        candidates[i] = batch[i].candidate;
+    for (size_t i = 0; i < f->count; i++)
+        candidates[i] = f->batch[i].candidate;
+    struct stop_scope scope = { 0 };
+    stop_enter(&scope);
+    f->scope = may_cancel ? &scope : NULL;
     pthread_mutex_unlock(&s->lock);
-    const int r = s->predicate->test(s->predicate->context, candidates, count);
+    const uint64_t began = clock_ms();
+    const int r = s->predicate->test(s->predicate->context, candidates, f->count);
+    const bool stopped = stop_requested();
     pthread_mutex_lock(&s->lock);
-    if (r < 0 && s->result == 0)
+    f->scope = NULL;
+    stop_leave(&scope);
+    if (r < 0 && !stopped && s->result == 0)
         s->result = r;
-    for (size_t i = 0; i < count; i++)
-        conclude(s, &batch[i], candidates[i]->trial);
+    for (size_t i = 0; i < f->count; i++) {
+        const enum trial trial = candidates[i]->trial;
+        f->batch[i].ms += (clock_ms() - began) / f->count;
+        conclude(s, &f->batch[i], stopped && trial != TRIAL_SAME ? TRIAL_UNKNOWN : trial);
+    }
+    rebase(s);
+    tell(s);
+}
+
+static void wait_a_while(struct search *s)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    until.tv_nsec += IDLE_NS;
+    until =
+        (struct timespec){ until.tv_sec + until.tv_nsec / 1000000000, until.tv_nsec % 1000000000 };
+    (void)pthread_cond_clockwait(&s->changed, &s->lock, CLOCK_MONOTONIC, &until);
 }
 
 /* Nothing is left to choose, and nothing is under way. */
 static void next_round(struct search *s)
 {
-    if (beliefs_forgive(&s->beliefs, &s->base->edits))
-        return;
     if (s->finishing)
         s->result = 1;
+    else
+        base_finish(s->base);
     s->finishing = true;
-    base_propose(s->base, true);
+    pthread_cond_broadcast(&s->changed);
 }
 
 static void work(void *context, size_t job)
 {
     struct search *s = context;
-    (void)job;
+    struct flight *f = &s->flights[job];
     pthread_mutex_lock(&s->lock);
     while (!must_pause(s)) {
-        struct attempt batch[BATCH_MAX];
-        const size_t count = fill_batch(s, batch);
-        if (count > 0)
-            test_batch(s, batch, count);
-        else if (s->attempts > 0)
-            pthread_cond_wait(&s->changed, &s->lock);
+        const struct terms terms = s->predicate->terms(s->predicate->context);
+        if (job >= terms.jobs) {
+            wait_a_while(s);
+            continue;
+        }
+        fill_batch(s, terms, f);
+        if (f->count > 0)
+            test_batch(s, f, terms.cancels);
+        else if (s->attempts > 0 || s->rebasing || s->telling)
+            wait_a_while(s);
         else if (!must_pause(s))
             next_round(s);
-        if (count == 0 && s->attempts == 0)
-            pthread_cond_broadcast(&s->changed);
     }
     pthread_mutex_unlock(&s->lock);
 }
 
-int search_run(struct search *s, uint32_t jobs, uint64_t until)
+int search_run(struct search *s, uint32_t jobs)
 {
-    s->until = until;
+    AUTO_FREE struct flight *flights = s->flights = xcalloc(jobs, sizeof *flights);
+    s->n_flights = jobs;
     parallel_for(jobs, jobs, work, s);
+    s->flights = NULL;
+    s->n_flights = 0;
     return s->result;
 }

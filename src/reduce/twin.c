@@ -20,6 +20,11 @@ static bool same_results(const struct candidate *a, const struct candidate *b)
     return str_eq(case_digest(x).hex, case_digest(y).hex);
 }
 
+static bool keeps_meaning(const json_t *twin)
+{
+    return json_is_true(json_object_get(twin, "workaround"));
+}
+
 static json_t *describe(const struct candidate *failing, const struct candidate *twin,
                         const struct edit *e)
 {
@@ -32,12 +37,12 @@ static json_t *describe(const struct candidate *failing, const struct candidate 
         json_text(e->pass == &rephrasing ? e->name : "a change that alters the meaning"));
 }
 
-/* Tries as many as go into one program, from *next on. */
-static json_t *try_some(struct oracle *o, const struct candidate *failing,
-                        const struct edits *edits, size_t *next)
+/* Tries as many as go into one program, from *next on. One that keeps the meaning is best. */
+static void try_some(struct oracle *o, const struct candidate *failing, const struct edits *edits,
+                     size_t *next, json_t **best)
 {
     const struct predicate p = oracle_predicate(o);
-    const size_t wanted = MIN(p.batch_size(o), TWINS_AT_ONCE);
+    const size_t wanted = MIN(p.terms(o).batch, TWINS_AT_ONCE);
     struct candidate *batch[TWINS_AT_ONCE];
     const struct edit *made_by[TWINS_AT_ONCE];
     size_t count = 0;
@@ -50,14 +55,17 @@ static json_t *try_some(struct oracle *o, const struct candidate *failing,
             batch[count++] = MOVE(k);
         }
     }
-    json_t *twin = NULL;
     const int r = p.test(o, batch, count);
     for (size_t i = 0; i < count; i++) {
-        if (r == 0 && !twin && batch[i]->trial == TRIAL_RIGHT)
-            twin = describe(failing, batch[i], made_by[i]);
+        json_auto_t *twin = r == 0 && batch[i]->trial == TRIAL_RIGHT
+                                ? describe(failing, batch[i], made_by[i])
+                                : NULL;
+        if (twin && (!*best || keeps_meaning(twin) > keeps_meaning(*best))) {
+            json_decref(*best);
+            *best = json_incref(twin);
+        }
         candidate_free(batch[i]);
     }
-    return twin;
 }
 
 static size_t tokens_touched(const struct edit *e)
@@ -75,28 +83,32 @@ static int by_extent(const void *a, const void *b)
     return x < y ? -1 : x > y;
 }
 
-json_t *twin_find(struct oracle *o, const struct candidate *failing, uint32_t budget_ms)
+json_t *twin_find(struct oracle *o, const struct candidate *failing, uint64_t until)
 {
-    const uint64_t until = clock_ms() + budget_ms;
     AUTO_TOKENS tokens = { 0 };
     tokens_lex(failing->c->source, &tokens);
     AUTO(analysis_clear) struct analysis analysis;
     candidate_analysis(failing, &tokens, &analysis);
 
-    json_t *twin = NULL;
+    json_auto_t *twin = NULL;
     AUTO_EDITS kind = { .analysis = &analysis, .pass = &rephrasing };
     if (analysis.tree)
         rephrase_propose(&analysis, &kind);
-    for (size_t next = 0; !twin && next < kind.count && clock_ms() < until && !stop_requested();)
-        twin = try_some(o, failing, &kind, &next);
+    for (size_t next = 0; !keeps_meaning(twin) && next < kind.count;) {
+        /* The rest may yet keep the meaning, so nothing that changes it is offered. */
+        if (clock_ms() >= until || stop_requested())
+            return json_null();
+        try_some(o, failing, &kind, &next, &twin);
+    }
 
     AUTO_EDITS any = { .analysis = &analysis };
     for (const struct pass *const *pass = reduce_passes; !twin && *pass; pass++)
         edits_propose(&any, *pass);
     if (any.count > 1)
         qsort(any.items, any.count, sizeof *any.items, by_extent);
-    for (size_t next = 0, tries = 0;
-         !twin && next < any.count && tries < LAST_RESORT_TRIES && !stop_requested(); tries++)
-        twin = try_some(o, failing, &any, &next);
-    return twin ? twin : json_null();
+    for (size_t next = 0, tries = 0; !twin && next < any.count && tries < LAST_RESORT_TRIES &&
+                                     (tries == 0 || clock_ms() < until) && !stop_requested();
+         tries++)
+        try_some(o, failing, &any, &next, &twin);
+    return twin ? json_incref(twin) : json_null();
 }

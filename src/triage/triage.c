@@ -104,6 +104,7 @@ static void reduce_launch(struct helpers *helpers, const struct triage_options *
         .hardware_hangs = o->hardware_hangs,
         .runs = launch.result.runs,
         .failures = launch.result.failures,
+        .hangs = launch.result.outcome == OUTCOME_HANG,
         .explain = true,
         .context = &launch,
         .on_progress = on_reduce,

@@ -286,7 +286,7 @@ static void run_in_crowd(void *context, size_t i)
     struct crowd *crowd = context;
     const bool bad = i % 4 == 3;
     AUTO_EXECUTION *e = NULL;
-    pool_warm(pool, driver, 1);
+    pool_spare(pool, driver, 1);
     if (pool_run(pool, driver, &(struct job){ .c = crowd->cases[bad] }, &e, NULL) == 0)
         crowd->right += e->outcome == (bad ? OUTCOME_CRASH : OUTCOME_PASS);
 }

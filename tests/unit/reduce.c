@@ -5,6 +5,7 @@
 
 #include <cmocka.h>
 
+#include "base/stop.h"
 #include "culprit/canonical.h"
 #include "culprit/constructs.h"
 #include "reduce/passes/list.h"
@@ -29,10 +30,16 @@ static struct candidate *candidate_of(const char *source)
     return k;
 }
 
+/* Where the failure shows, in `offers`. */
+static struct spot spot;
+
 /* Whether one of the pass's edits turns the first source into the second. */
 static bool offers(const struct pass *pass, const char *before, const char *after)
 {
     AUTO_CANDIDATE *k = candidate_of(before);
+    k->spot = spot;
+    if (spot.in_argument)
+        PUSH(k->c->launches, k->c->n_launches)->kernel = xstrdup("k");
     const struct tokens *tokens = &k->own_tree->tokens;
     k->ids = xcalloc(tokens->count + 1, sizeof *k->ids);
     AUTO(analysis_clear) struct analysis analysis;
@@ -146,14 +153,29 @@ static char *woven(const char *end)
     return buf_take(&source);
 }
 
-static void one_edit_cuts_all_that_depends_on_a_variable(void **state)
+static void one_edit_cuts_all_that_hangs_on_a_variable(void **state)
 {
     (void)state;
     AUTO_FREE char *before = woven("*out = kept ^ b;");
-    assert_true(offers(&pass_dependents, before,
+    assert_true(offers(&pass_slice, before,
                        KERNEL("int kept = *out, a = 1, b = 1;" KEPT "*out = kept ^ 1;")));
-    assert_false(offers(&pass_dependents, KERNEL("int a = 1; a += 2; *out = a;"),
-                        KERNEL("int a = 1; *out = 1;")));
+    assert_true(offers(&pass_slice,
+                       KERNEL("int a = out[1]; int b = a * a + 3; int c = a * b + 3; "
+                              "int d = b * c + a; *out += d;"),
+                       KERNEL("int a = 1; int b = 1; int c = 1; int d = 1; *out += 1;")));
+}
+
+static void the_slice_keeps_what_flows_into_the_wrong_output(void **state)
+{
+    (void)state;
+#define HEAD                                                                                     \
+    "kernel void k(global int *out, global int *other) { local int a[1], b[1]; global int *p = " \
+    "out;"
+    const char *before = HEAD "*a = clz(*out); *b = *out * *out * *out * *out * *out * *out * *out;"
+                              "barrier(1); *p = *a; other[0] = *b * *b * *b * *b + *a; }";
+    spot = (struct spot){ .in_argument = true };
+    assert_true(offers(&pass_slice, before, HEAD "*a = clz(*out); barrier(1); *p = *a; }"));
+    spot = (struct spot){ 0 };
 }
 
 #define LATER "c += 3; c ^= c >> 2; c |= out[1]; c &= out[2]; c ^= out[3]; *out = kept ^ c;"
@@ -162,7 +184,7 @@ static void one_edit_cuts_the_variables_that_feed_each_other(void **state)
 {
     (void)state;
     AUTO_FREE char *before = woven("int c = a + kept;" LATER);
-    assert_true(offers(&pass_dependents, before,
+    assert_true(offers(&pass_slice, before,
                        KERNEL("int kept = *out, a = 1, b = 1;" KEPT "int c = 1 + kept;" LATER)));
 }
 
@@ -188,10 +210,10 @@ static int test(void *context, struct candidate *const *batch, size_t count)
     return 0;
 }
 
-static uint32_t batch_size(void *context)
+static struct terms terms(void *context)
 {
     (void)context;
-    return 2;
+    return (struct terms){ .jobs = 3, .batch = 2 };
 }
 
 static bool adopt(void *context, const struct candidate *best)
@@ -215,11 +237,16 @@ static void the_search_finds_two_statements_among_hundreds(void **state)
                  i + 1);
     buf_adds(&source, "}");
     struct wanted wanted = { "clz", "popcount", 0 };
-    const struct predicate predicate = { &wanted, parse, admit, test, batch_size, 0 };
+    const struct predicate predicate = { &wanted, parse, admit, test, terms, 0 };
+    AUTO(stats_clear) struct stats stats;
+    stats_init(&stats);
     AUTO(search_freep)
-    struct search *s = search_new(&predicate, candidate_of(source.data), adopt, &wanted);
-    assert_int_equal(search_run(s, 3, 0), 0);
-    assert_int_equal(search_run(s, 3, UINT64_MAX), 1);
+    struct search *s = search_new(&predicate, candidate_of(source.data), &stats, adopt, &wanted);
+    struct stop_scope over = { .stopped = true };
+    stop_enter(&over);
+    assert_int_equal(search_run(s, 3), 0);
+    stop_leave(&over);
+    assert_int_equal(search_run(s, 3), 1);
     const char *best = search_best(s)->c->source;
     assert_true(strstr(best, "clz") && strstr(best, "popcount"));
     assert_in_range(source_count_tokens(best), 10, 24);
@@ -297,7 +324,8 @@ int main(void)
         cmocka_unit_test(tidying_keeps_an_else_with_its_if),
         cmocka_unit_test(tidying_chains_no_comparisons),
         cmocka_unit_test(one_edit_cuts_the_variables_that_feed_each_other),
-        cmocka_unit_test(one_edit_cuts_all_that_depends_on_a_variable),
+        cmocka_unit_test(one_edit_cuts_all_that_hangs_on_a_variable),
+        cmocka_unit_test(the_slice_keeps_what_flows_into_the_wrong_output),
         cmocka_unit_test(the_search_finds_two_statements_among_hundreds),
         cmocka_unit_test(kernels_of_one_cause_share_a_key_and_others_do_not),
         cmocka_unit_test(the_canonical_form_hides_names_and_constants),

@@ -6,13 +6,24 @@ const struct stack *const stacks[] = {
     &stack_nvidia, &stack_amd, &stack_pocl, &stack_mesa, &stack_oclgrind, &stack_intel, NULL,
 };
 
+static const struct stack *stack_named(const char *name)
+{
+    static const struct stack unknown;
+    for (const struct stack *const *s = stacks; *s; s++)
+        if (str_eq((*s)->name, name))
+            return *s;
+    return &unknown;
+}
+
 const struct compiler *compiler_of(const char *stack)
 {
-    static const struct compiler unknown;
-    for (const struct stack *const *s = stacks; *s; s++)
-        if (str_eq((*s)->name, stack))
-            return &(*s)->compiler;
-    return &unknown;
+    return &stack_named(stack)->compiler;
+}
+
+const char *threadless_setting(const char *stack)
+{
+    const char *setting = stack_named(stack)->threadless;
+    return setting ? setting : "";
 }
 
 const struct family *family_at(size_t index)

@@ -15,6 +15,9 @@ extern const struct stack *const stacks[];
 /* Of the stack with that name; for a stranger, one that has nothing. */
 const struct compiler *compiler_of(const char *stack);
 
+/* Likewise its `threadless`, or "". */
+const char *threadless_setting(const char *stack);
+
 /* The families of all stacks, in order; NULL after the last. */
 const struct family *family_at(size_t index);
 const struct stack *stack_of_family(const struct family *f);

@@ -15,6 +15,7 @@ const struct stack stack_mesa = {
     .cache_folders = "MESA_SHADER_CACHE_DIR",
     /* Rust's own backtrace would take a second. */
     .settings = "RUST_BACKTRACE=0",
+    .threadless = "LP_NUM_THREADS=0",
     .stack_size = "RUST_MIN_STACK",
     .reads = "/etc/drirc",
     .software_device = "llvmpipe",

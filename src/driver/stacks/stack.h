@@ -28,6 +28,7 @@ struct stack {
     const char *settings;      /* NAME=VALUE for its workers, unless the configuration differs */
     const char *ignored;     /* how the names start of variables that its workers do not inherit */
     const char *own_folders; /* a variable that says where parts of it are, which they do inherit */
+    const char *threadless;  /* NAME=VALUE under which its CPU device starts no threads */
     const char *stack_size;  /* a variable for threads that ignore the process's limit */
 
     /* Patterns for glob, of what a confined worker needs beyond the system's files. */

@@ -131,6 +131,11 @@ static void on_sample_signal(int number)
     errno = saved;
 }
 
+void crash_watch_clone(void)
+{
+    worker_pid = getpid();
+}
+
 void crash_watch(void)
 {
     trace_prepare();

@@ -3,3 +3,5 @@
 
 /* Call it before the driver is loaded. */
 void crash_watch(void);
+/* This fork is the worker from now on. */
+void crash_watch_clone(void);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/frame.h"
+#include "driver/worker/clone.h"
 #include "driver/worker/crash.h"
 #include "driver/worker/job.h"
 #include "driver/worker/libraries.h"
@@ -81,7 +82,7 @@ int main(int argc, char **argv)
         AUTO_FRAME request = { 0 };
         r = frame_read(&request);
         if (r == 0)
-            r = job_run(&device, &request);
+            r = request.type == WIRE_CLONE ? clone_from_here(&device) : job_run(&device, &request);
     }
     /* A driver's destructors have nothing to save, and some of them crash or hang. */
     _exit(r == -EPIPE ? EXIT_SUCCESS : EXIT_FAILURE);

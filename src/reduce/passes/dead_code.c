@@ -3,6 +3,8 @@
  * pointers and the calls with effects, and spreads to the variables, functions and control flow
  * that those need.
  */
+#include <jansson.h>
+
 #include "reduce/passes/list.h"
 
 struct marks {
@@ -127,29 +129,68 @@ static void delete_dead(const struct marks *m, struct edit *e, const struct node
     }
 }
 
-static bool is_deleted(const struct edit *e, uint32_t token)
+/* How often each word is left. The tree does not say where a type is used, but its name does. */
+static void count_words(const struct tokens *t, uint32_t first, uint32_t last, int step,
+                        json_t *counts)
 {
-    for (size_t i = 0; i < e->n_splices; i++)
-        if (token >= e->splices[i].first && token <= e->splices[i].last)
-            return true;
-    return false;
+    for (uint32_t i = first; i <= last && i < t->count; i++) {
+        const char *word = t->text + t->items[i].begin;
+        const size_t length = t->items[i].end - t->items[i].begin;
+        json_t *count = json_object_getn(counts, word, length);
+        if (count)
+            json_integer_set(count, json_integer_value(count) + step);
+    }
 }
 
-/* The tree does not say where a type is used, but its name does. */
-static bool declares_used_name(const struct analysis *s, const struct edit *e,
-                               const struct node *declaration)
+static bool declares_types_only(const struct analysis *s, const struct node *n)
 {
-    FOR_SUBTREE (n, declaration) {
-        if (n->kind == NODE_VARIABLE)
-            return true;
-        if (n->kind == NODE_FIELD || node_is_expression(n) || !*n->name)
+    if (n->kind != NODE_DECLARATION || n->in_macro || analysis_is_pinned(s, n->last))
+        return false;
+    FOR_SUBTREE (d, n)
+        if (d->kind == NODE_VARIABLE)
+            return false;
+    return true;
+}
+
+static bool names_a_type(const struct node *n)
+{
+    return n->kind != NODE_FIELD && !node_is_expression(n) && *n->name;
+}
+
+static void delete_unused_types(const struct analysis *s, struct edit *e)
+{
+    json_auto_t *counts = json_object();
+    AUTO_FREE const struct node **declarations = NULL;
+    size_t count = 0;
+    FOR_CHILDREN (top, s->tree->nodes) {
+        if (!declares_types_only(s, top))
             continue;
-        for (uint32_t i = 0; i < s->tokens->count; i++)
-            if ((i < declaration->first || i > declaration->last) &&
-                token_is(s->tokens, i, n->name) && !is_deleted(e, i))
-                return true;
+        *PUSH(declarations, count) = top;
+        FOR_SUBTREE (n, top)
+            if (names_a_type(n))
+                json_object_set_new_nocheck(counts, n->name, json_integer(0));
     }
-    return false;
+    if (count == 0)
+        return;
+    AUTO_FREE bool *gone = xcalloc(s->tokens->count, sizeof *gone);
+    for (const struct splice *d = e->splices; d && d < e->splices + e->n_splices; d++)
+        memset(gone + d->first, true, d->last - d->first + 1);
+    for (uint32_t i = 0; i < s->tokens->count; i++)
+        count_words(s->tokens, i, i, !gone[i], counts);
+
+    while (count-- > 0) {
+        const struct node *top = declarations[count];
+        if (gone[top->first])
+            continue;
+        count_words(s->tokens, top->first, top->last, -1, counts);
+        bool is_used = false;
+        FOR_SUBTREE (n, top)
+            is_used |= names_a_type(n) && json_integer_value(json_object_get(counts, n->name)) > 0;
+        if (is_used)
+            count_words(s->tokens, top->first, top->last, 1, counts);
+        else
+            edit_delete(e, top->first, top->last);
+    }
 }
 
 static void propose(const struct analysis *s, struct edits *out)
@@ -159,10 +200,7 @@ static void propose(const struct analysis *s, struct edits *out)
     mark_all(&m);
     struct edit *e = edit_new(out, NO_TOKEN, 0);
     delete_dead(&m, e, s->tree->nodes);
-    for (const struct node *n = s->tree->nodes->end; n-- > s->tree->nodes;)
-        if (n->kind == NODE_DECLARATION && n->parent->kind == NODE_FILE && !n->in_macro &&
-            !analysis_is_pinned(s, n->last) && !declares_used_name(s, e, n))
-            edit_delete(e, n->first, n->last);
+    delete_unused_types(s, e);
 }
 
 const struct pass pass_dead_code = { "dead-code",   propose,        NEEDS_TREE,

@@ -5,7 +5,7 @@ const struct pass *const reduce_passes[] = {
     &pass_launches,   &pass_outputs,    &pass_geometry,   &pass_footprints,
     &pass_buffers,    &pass_options,    &pass_dead_code,  &pass_tidy,
     &pass_unexecuted, &pass_statements, &pass_unwrap,     &pass_variables,
-    &pass_dependents, &pass_functions,  &pass_parameters, &pass_operands,
+    &pass_slice,      &pass_functions,  &pass_parameters, &pass_operands,
     &pass_constants,  &pass_inputs,     &pass_isolate,    &pass_observe,
     &pass_locals,     &pass_propagate,  &pass_inline,     &pass_fields,
     &pass_scalars,    &pass_pointers,   &pass_vectors,    &pass_types,

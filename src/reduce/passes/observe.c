@@ -61,4 +61,4 @@ static void propose(const struct analysis *s, struct edits *out)
 }
 
 const struct pass pass_observe = { "observe",     propose,        NEEDS_TREE,
-                                   .hazard = 1.6, .density = 0.5, .max_tokens = 250 };
+                                   .hazard = 1.6, .density = 0.5, .max_tokens = 170 };

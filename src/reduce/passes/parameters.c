@@ -107,6 +107,6 @@ static void propose_locals(const struct analysis *s, struct edits *out)
             make_local(s, out, p);
 }
 
-const struct pass pass_parameters = { "parameters", propose, NEEDS_TREE, .hazard = 0.05,
-                                      .sweeps = true };
+const struct pass pass_parameters = { "parameters",   propose,        NEEDS_TREE,
+                                      .hazard = 0.05, .sweeps = true, .insists = true };
 const struct pass pass_locals = { "locals", propose_locals, NEEDS_TREE, .hazard = 0.5 };

@@ -131,6 +131,7 @@ static int run_reducer(struct shrink *s, uint32_t budget_ms, struct reduction **
         .hardware_hangs = config->reduce_hardware_hangs,
         .runs = s->p->runs,
         .failures = s->p->failures,
+        .hangs = s->p->hang,
         .explain = true,
         .context = s,
         .on_progress = on_progress,

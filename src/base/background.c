@@ -1,0 +1,72 @@
+#include "base/background.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/log.h"
+
+#define NS_PER_MS 1000000
+#define NS_PER_S 1000000000
+
+static void *run(void *argument)
+{
+    struct background *b = argument;
+    stop_inherit(&b->scope);
+    b->work(b, b->context);
+    return NULL;
+}
+
+void background_start(struct background *b, void (*work)(struct background *self, void *context),
+                      void *context)
+{
+    *b = (struct background){ .work = work,
+                              .context = context,
+                              .scope.outer = stop_current(),
+                              .lock = PTHREAD_MUTEX_INITIALIZER,
+                              .roused = PTHREAD_COND_INITIALIZER,
+                              .started = true };
+    /* As with memory, no caller could do anything about it. */
+    if (pthread_create(&b->thread, NULL, run, b) != 0) {
+        log_error("cannot start a thread; raise the limit on processes (ulimit -u, TasksMax)");
+        abort();
+    }
+}
+
+bool background_sleep(struct background *self, uint32_t ms)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    const int64_t ns = until.tv_nsec + (int64_t)ms * NS_PER_MS;
+    until = (struct timespec){ until.tv_sec + ns / NS_PER_S, ns % NS_PER_S };
+    pthread_mutex_lock(&self->lock);
+    while (!self->awake &&
+           pthread_cond_clockwait(&self->roused, &self->lock, CLOCK_MONOTONIC, &until) != ETIMEDOUT)
+        continue;
+    pthread_mutex_unlock(&self->lock);
+    return !stop_requested();
+}
+
+void background_rouse(struct background *b)
+{
+    if (!b->started)
+        return;
+    pthread_mutex_lock(&b->lock);
+    b->awake = true;
+    pthread_cond_signal(&b->roused);
+    pthread_mutex_unlock(&b->lock);
+}
+
+void background_finish(struct background *b)
+{
+    background_rouse(b);
+    if (b->started)
+        pthread_join(b->thread, NULL);
+    b->started = false;
+}
+
+void background_cancel(struct background *b)
+{
+    b->scope.stopped = true;
+    background_finish(b);
+}
