@@ -243,7 +243,7 @@ static int reduce_file(const struct cli *cli, struct error *error)
     r = reduce_case(helpers, input.c, &options, &reduction, error);
     /* If that is interrupted, the reduced case is still written. */
     if (r == 0 && options.explain)
-        reduction_blame(helpers, &options, reduction);
+        reduction_blame(helpers, input.c, &options, reduction);
     log_progress_end();
     if (r == -EDOM)
         return FAIL(error, EDOM, "%s: nothing to reduce: %s%s%s", cli->operands.items[0],

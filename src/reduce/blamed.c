@@ -5,8 +5,8 @@
 #include "blame/blame.h"
 #include "culprit/identity.h"
 
-void reduction_blame(struct helpers *helpers, const struct reduce_options *options,
-                     struct reduction *r)
+void reduction_blame(struct helpers *helpers, const struct kernel_case *original,
+                     const struct reduce_options *options, struct reduction *r)
 {
     if (!r->evidence || stop_requested())
         return;
@@ -18,6 +18,7 @@ void reduction_blame(struct helpers *helpers, const struct reduce_options *optio
         .provenance = CASE_DERIVED,
         .rate = own.failures < own.runs ? own : (struct rate){ options->runs, options->failures },
         .jobs = options->jobs,
+        .original = original,
         .deadline_ms =
             start + (uint64_t)(1000 * json_number_value(json_object_get(r->summary, "seconds"))),
     };

@@ -120,7 +120,7 @@ static void reduce_launch(struct helpers *helpers, const struct triage_options *
                                                             : "no smaller case could be confirmed");
     }
     if (report->reduction)
-        reduction_blame(helpers, &options, report->reduction);
+        reduction_blame(helpers, c, &options, report->reduction);
     stop_at(0);
 }
 

@@ -61,10 +61,13 @@ test_a_bug_that_comes_back_is_not_fixed() {
 test_the_daemon_tries_a_new_release_on_the_original_too() {
     use_faulty 'wrong if=\*3'
     write_case k/triple.cl 'x * 3 + (x ^ 5)' 23
-    once
     release 2.0 faulty 'wrong if=\^5'
+    once
+    expect_status 0 bugctl show 1 --json
+    expect_json out '.versions | .first_fixed == null and .releases[1].result == "unsettled"'
     release 3.0 fixed
     once
+    expect_text err 'the culprit of bug 1'
     expect_status 0 bugctl show 1 --json
     expect_json out '.versions | .first_fixed == "3.0" and
         (.releases[1].detail | contains("the original still fails"))'

@@ -115,7 +115,7 @@ static int reduce_and_blame(struct shrink *s, const struct kernel_case *c,
         if ((*ret)->keys.items[i].kind == KEY_KERNEL && is_known(s, (*ret)->keys.items[i].text))
             return 0;
     work_tell_blaming(s->work, s->p->bug);
-    reduction_blame(s->tester->helpers, options, *ret);
+    reduction_blame(s->tester->helpers, s->original, options, *ret);
     return 0;
 }
 
