@@ -64,7 +64,7 @@ test_the_daemon_tries_a_new_release_on_the_original_too() {
     release 2.0 faulty 'wrong if=\^5'
     once
     expect_status 0 bugctl show 1 --json
-    expect_json out '.versions | .first_fixed == null and .releases[1].result == "unsettled"'
+    expect_json out '.versions | .first_fixed == null and .releases[-1].result == "unsettled"'
     release 3.0 fixed
     once
     expect_text err 'the culprit of bug 1'
