@@ -29,6 +29,16 @@ json_t *symptom_of(const json_t *evidence)
     return symptom_of_run(&e);
 }
 
+/* One build may say why it dies where another is silent. */
+static bool symptoms_agree(const json_t *a, const json_t *b)
+{
+    const char *one = json_get_text(a, "message"), *other = json_get_text(b, "message");
+    return str_eq(json_get_text(a, "outcome"), json_get_text(b, "outcome")) &&
+           str_eq(json_get_text(a, "phase"), json_get_text(b, "phase")) &&
+           json_get_integer(a, "signal") == json_get_integer(b, "signal") &&
+           (!one || !other || str_eq(one, other));
+}
+
 static bool is_on_hardware(const struct sighting *s)
 {
     return json_is_true(json_object_get(s->build, "hardware"));
@@ -79,7 +89,7 @@ static int weigh_failure(struct pool *pool, const struct sighting *s, const stru
     if (r < 0)
         return r;
     t->symptom = symptom_of(result->evidence);
-    t->result = json_equal(t->symptom, s->symptom) ? TRIAL_FAILS : TRIAL_UNSETTLED;
+    t->result = symptoms_agree(t->symptom, s->symptom) ? TRIAL_FAILS : TRIAL_UNSETTLED;
     t->detail = xasprintf("%s%s: %s", t->result == TRIAL_FAILS ? "" : "another failure, ",
                           outcome_name(result->outcome), result->detail);
     return 0;

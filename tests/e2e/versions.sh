@@ -44,6 +44,16 @@ test_blame_finds_the_range_among_the_releases() {
     expect_json out '[.drivers[].name] == ["oclgrind", "faulty"]'
 }
 
+test_a_silent_crash_is_the_bug_and_another_assertion_is_not() {
+    use_faulty 'assert=first if=\*3'
+    write_case triple.cl 'x * 3' 21
+    release 2.0 faulty 'crash=abort if=\*3'
+    release 3.0 faulty 'assert=second if=\*3'
+    expect_status 0 bugctl blame triple.cl --driver faulty --json
+    expect_json out '[.versions.releases[].result] == ["fails", "fails", "unsettled"] and
+        .versions.last_bad == null'
+}
+
 test_a_bug_that_comes_back_is_not_fixed() {
     use_faulty 'wrong if=\*3'
     write_case triple.cl 'x * 3' 21
