@@ -7,10 +7,7 @@
 #include "check/requests.h"
 #include "check/source.h"
 
-/* One core does a few hundred million in a second. */
-#define STEPS_USUAL UINT64_C(4000000000)
-
-/* Those, or fewer if the case has a short deadline. */
+/* STEPS_USUAL, or fewer if the case has a short deadline. */
 uint64_t check_usual_steps(const struct kernel_case *c);
 
 /* Finishes the check. Fails only on a stop request. */

@@ -152,13 +152,15 @@ int requests_run(struct checker *checker, const struct kernel_case *c, const str
             .sub_group_size = options->target ? target_sub_group_size(options->target, i) : 0,
             .threads = MAX(options->threads, 1),
             .trace = options->trace,
+            .writers = options->trace || options->writers,
+            .stretch = options->steps == STEPS_USUAL ? STEPS_STRETCH : 1,
             .has_only_group = options->has_only_group,
             .reversed = reversed,
         };
         struct engine_replies replies = { .c = c, .launch = &c->launches[i], .check = into };
         r = send_launch(engine, replies.launch, wire, source->tree);
         if (r == 0)
-            r = receive_launch(engine, &replies, options->steps);
+            r = receive_launch(engine, &replies, wire.steps * wire.stretch);
         all_valid &= r > 0;
     }
     if (!all_valid)

@@ -24,7 +24,7 @@ enum engine_frame {
     ENGINE_RESULT,
     /*
      * Some components of an output: their bytes; then why, lo and hi, empty if all are exact; then
-     * their writers, empty without a trace.
+     * their writers, if those are asked for.
      */
     ENGINE_PART,
     /* SPIR or SPIR-V, to take the place of the program's code. It is answered as a PROGRAM is. */
@@ -66,7 +66,8 @@ struct engine_launch {
     uint64_t global[3], local[3], offset[3];
     uint64_t steps, traced_item, only_group;
     uint32_t dimensions, has_local, n_args, sub_group_size, threads;
-    uint32_t trace, has_only_group;
+    uint32_t trace, writers, has_only_group;
+    uint32_t stretch;  /* so many times the steps are allowed, if that is seen to be enough */
     uint32_t reversed; /* work-items run, and objects lie, in the opposite order */
 };
 

@@ -8,6 +8,7 @@
 #include "judge/excuse.h"
 #include "judge/repeat.h"
 #include "judge/runs.h"
+#include "judge/smaller.h"
 
 struct deliberation {
     struct runs *h;
@@ -74,58 +75,6 @@ static char *why_unchecked(const struct runs *h, const struct witness *w)
     return doubts ? doubts
                   : xasprintf("could not check the kernel: %s",
                               w->check->why ? w->check->why : "clang refuses it");
-}
-
-/* One work-group, and then one of at most a few items. False if the launches are that small. */
-static bool shrink_launches(struct kernel_case *c, uint64_t most_items)
-{
-    bool changed = false;
-    for (struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++) {
-        for (size_t d = 0; d < 3; d++) {
-            const uint64_t size = MIN(l->has_local ? l->local[d] : l->global[d], most_items);
-            changed |= size != l->global[d];
-            l->global[d] = size;
-            l->local[d] = l->has_local ? size : l->local[d];
-        }
-    }
-    return changed;
-}
-
-/* The checker is too slow for the case, but a smaller launch that fails alike settles it too. */
-static bool judge_smaller(struct runs *h, const struct witness *w, struct result *r)
-{
-    static const uint64_t most_items[] = { 256, 8, 1 };
-    AUTO_STRINGS name = { 0 };
-    strings_add(&name, w->driver->name);
-    struct judge_options options = *h->options;
-    options.under_test = &name;
-    options.provenance = CASE_DERIVED;
-    options.check = NULL;
-    options.n_first_runs = 0;
-    options.keeps_launches = true;
-    AUTO_CASE *smaller = case_copy(h->c);
-    case_forget_expectations(smaller);
-
-    for (size_t i = 0; i < ARRAY_SIZE(most_items); i++) {
-        AUTO_JUDGEMENT *j = NULL;
-        if (!shrink_launches(smaller, most_items[i]))
-            continue;
-        if (judge_case(h->helpers, smaller, &options, &j, NULL) < 0)
-            return false;
-        struct result *found = &j->results[0];
-        if (found->verdict != VERDICT_DRIVER_BUG || found->outcome != r->outcome)
-            continue;
-        /* The counts and places that the user reads are those of the launch that they gave. */
-        free(found->detail);
-        found->detail = MOVE(r->detail);
-        result_clear(r);
-        *r = *found;
-        *found = (struct result){ 0 };
-        r->settled = r->settled ? r->settled : MOVE(smaller);
-        conclude(r, VERDICT_DRIVER_BUG, xstrdup("checked on a smaller launch"));
-        return true;
-    }
-    return false;
 }
 
 static void blame(struct runs *h, struct witness *w, const struct mismatch *m, struct result *r)
@@ -214,8 +163,7 @@ static void judge_failure(struct runs *h, struct witness *w, const struct mismat
         blame(h, w, m, r);
     else if (invalid)
         conclude_invalid(h, w, r);
-    else if (w->check->answer == CHECK_TOO_LARGE && !h->options->confirming &&
-             !h->options->keeps_launches && judge_smaller(h, w, r))
+    else if (smaller_is_wanted(h, w) && smaller_settles(h, w, r))
         return;
     else
         conclude(r, VERDICT_INCONCLUSIVE, why_unchecked(h, w));
@@ -293,7 +241,7 @@ static void judge_witness(struct runs *h, struct witness *w, struct result *r)
         conclude(r, VERDICT_INCONCLUSIVE, xstrdup(w->absent));
     } else if (r->outcome == OUTCOME_SKIP) {
         conclude(r, VERDICT_OK, xstrdup(skip_reason(w->execution)));
-    } else {
+    } else if (!smaller_is_wanted(h, w) || !smaller_settles(h, w, r)) {
         judge_pass(h, w, r);
     }
     if (w->check->bad_expectation && r->verdict != VERDICT_DRIVER_BUG)
@@ -343,7 +291,10 @@ static int gather(struct runs *h, struct error *error)
     const int r = needs_references(h) ? runs_call_references(h, error) : 0;
     /* Most test machines have one GPU, and that is all. */
     FOR_WITNESSES (w, h)
-        if (r == 0 && w->under_test && w->execution && w->check->execution && lacks_opinion(h, w))
+        if (r == 0 && w->under_test && w->execution &&
+            (w->check->execution
+                 ? lacks_opinion(h, w)
+                 : smaller_is_wanted(h, w) && w->execution->n_launches > 0 && !votes_are_enough(h)))
             runs_run(h, w, (struct job){ .options = "-cl-opt-disable" }, &w->unoptimised, NULL);
     return r;
 }

@@ -227,7 +227,8 @@ int runs_open(struct helpers *helpers, const struct kernel_case *c,
     h->c = prepare_padding(c, h->check->tree);
     h->places = places_list(h->c, &h->n_places);
     r = list_witnesses(h, error);
-    if (r == 0 && !options->check)
+    /* An application's launches are large, and each device gets a check with its own macros. */
+    if (r == 0 && !options->check && !(c->captured && h->check->macros.count > 0))
         r = targets_check(h, NULL, &h->check, error);
     if (r < 0)
         return r;

@@ -4,7 +4,7 @@
 #include "reduce/reducer.h"
 
 /* How long the search of a hang runs before it is asked whether it has stalled. */
-#define HANG_ROUND_MS 6000
+#define HANG_ROUND_MS 4000
 
 /* Whether a new search has been made, with a statement repeated. The round began at `tokens`. */
 bool hang_start_regrowing(struct reducer *s, bool done, uint32_t tokens);

@@ -165,9 +165,13 @@ static int look(struct oracle *o, const struct kernel_case *c, struct candidate 
     AUTO_CANDIDATE *k = candidate_new(case_copy(c));
     case_fill_unwritten(k->c);
     const struct predicate p = oracle_predicate(o);
+    /* A trace takes one core, and a large launch is about to be cut down. */
+    const bool is_large = c->n_launches == 1 && launch_items(c->launches) >= NARROW_FROM_ITEMS;
     const struct check_options check = { .steps = check_usual_steps(c),
+                                         .threads = o->options->jobs,
                                          .target = &o->target,
-                                         .trace = true };
+                                         .trace = !is_large,
+                                         .writers = true };
     p.read(o, k);
     int r = k->check ? check_launches(&o->helpers->checker, k->c, &check, k->check, error)
                      : FAIL(error, ECANCELED, "stopped");

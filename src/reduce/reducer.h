@@ -20,6 +20,7 @@ struct reducer {
 
     struct regrowth regrowth;
     struct candidate *seed; /* what the best case was grown from; may be NULL */
+    bool lengthened;        /* from there by an array, and not by copies */
     uint32_t probed_tokens; /* when it was last probed for growth */
 
     /* The first case that is quick to build, and what cures it. */

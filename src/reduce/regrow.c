@@ -1,10 +1,8 @@
 #include "reduce/regrow.h"
 
-#include <math.h>
-
 #include "base/log.h"
 #include "base/parallel.h"
-#include "reduce/pass.h"
+#include "reduce/growth.h"
 
 #define STATEMENTS_TRIED 16
 /*
@@ -17,8 +15,8 @@
 #define COLD_START_MS 1500
 /* While the rest is shrunk: enough to be slow with little else. */
 #define SEARCH_COPIES 16
-/* Aim well beyond the deadline, so that a faster machine sees the hang too. */
-#define MARGIN 3
+/* Whatever takes longer than this is still far from the short deadline. */
+#define SLOW_MS 3000
 
 struct probing {
     const struct regrowth *regrowth;
@@ -79,26 +77,13 @@ struct candidate *regrow_expand(const struct regrowth *g, const struct candidate
     return NULL;
 }
 
-/* How long the phase that hangs takes: the deadline if it does not end, and 0 if it fails. */
-static uint32_t time_of(struct oracle *o, const struct candidate *k, uint32_t deadline_ms)
-{
-    const bool in_build = o->failure.phase == PHASE_BUILD;
-    const struct job job = { .c = k->c, .build_only = in_build, .deadline_ms = deadline_ms };
-    AUTO_EXECUTION *e = NULL;
-    if (oracle_run(o, job, &e, NULL) < 0)
-        return 0;
-    if (e->outcome != OUTCOME_PASS)
-        return e->outcome == OUTCOME_HANG && e->phase == o->failure.phase ? deadline_ms : 0;
-    return MIN(MAX(in_build ? e->build_ms : e->total_ms - e->build_ms, 1), deadline_ms - 1);
-}
-
 static void probe(void *context, size_t i)
 {
     struct probing *p = context;
     if (p->steep < i)
         return;
     AUTO_CANDIDATE *k = with_copies(p->regrowth, p->slow, p->statements[i], PROBE_COPIES);
-    const uint32_t ms = p->ms[i] = k ? time_of(p->regrowth->oracle, k, p->deadline_ms) : 0;
+    const uint32_t ms = p->ms[i] = k ? growth_time(p->regrowth->oracle, k, p->deadline_ms) : 0;
     log_debug("copies of %u tokens take %u ms", node_size(p->statements[i]), ms);
     size_t steep = p->steep;
     while (ms == p->deadline_ms && i < steep && !atomic_compare_exchange_weak(&p->steep, &steep, i))
@@ -150,13 +135,15 @@ static struct candidate *start_with(struct regrowth *g, const struct candidate *
 struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow)
 {
     const struct tree *tree = candidate_tree(slow);
-    const uint32_t slow_ms = tree ? time_of(g->oracle, slow, deadline_of_case(slow->c)) : 0;
+    const uint32_t limit_ms = MIN(deadline_of_case(slow->c), SLOW_MS);
+    const uint32_t slow_ms = tree ? growth_time(g->oracle, slow, limit_ms) : 0;
+    const uint32_t start_ms = g->oracle->in_clones ? 0 : COLD_START_MS;
     log_debug("as it is, it takes %u ms", slow_ms);
-    if (slow_ms == 0 || slow_ms == deadline_of_case(slow->c))
+    if (slow_ms == 0 || slow_ms == limit_ms)
         return NULL;
     struct probing p = { .regrowth = g,
                          .slow = slow,
-                         .deadline_ms = STEEP_GROWTH * slow_ms + COLD_START_MS };
+                         .deadline_ms = STEEP_GROWTH * slow_ms + start_ms };
     list_statements(tree, &p);
     AUTO_FREE const struct node **statements = p.statements;
     if (!statements)
@@ -164,7 +151,7 @@ struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow)
     parallel_for(p.count, g->oracle->options->jobs, probe, &p);
     size_t found = p.steep;
     for (size_t i = 0; found == p.count && i < p.count; i++)
-        if (p.ms[i] >= PROBE_GROWTH * slow_ms + COLD_START_MS)
+        if (p.ms[i] >= PROBE_GROWTH * slow_ms + start_ms)
             found = i;
     return found < p.count ? start_with(g, slow, statements[found]) : NULL;
 }
@@ -210,28 +197,19 @@ struct predicate regrow_predicate(struct regrowth *g)
     return (struct predicate){ g, read_bare, admit_grown, test_grown, one_at_a_time, least_share };
 }
 
-/*
- * The time is taken to be a power of the copies. Where it is exponential, or the last run was cut
- * short, that errs towards too many, which still hang.
- */
+struct seed {
+    const struct regrowth *regrowth;
+    const struct candidate *candidate;
+};
+
+static struct candidate *grow_seed(const void *context, uint32_t copies)
+{
+    const struct seed *s = context;
+    return regrow_expand(s->regrowth, s->candidate, copies);
+}
+
 uint32_t regrow_estimate(const struct regrowth *g, const struct candidate *k)
 {
-    const uint32_t limit_ms = deadline_of_case(k->c), deadline_ms = 2 * limit_ms;
-    const double wanted_ms = (double)MARGIN * deadline_of_retry(limit_ms);
-    uint32_t before = 0, before_ms = 0;
-    for (uint32_t copies = 1;;) {
-        AUTO_CANDIDATE *grown = regrow_expand(g, k, copies);
-        const uint32_t ms = grown ? time_of(g->oracle, grown, deadline_ms) : 0;
-        log_debug("%u copies take %u ms", copies, ms);
-        if (ms == 0)
-            return MAX(before, g->copies);
-        if (ms >= limit_ms && before > 0) {
-            const double power = log((double)ms / before_ms) / log((double)copies / before);
-            return (uint32_t)ceil(copies * pow(wanted_ms / ms, 1 / MAX(power, 1)));
-        }
-        before = copies;
-        before_ms = ms;
-        /* Small steps near the end keep the last run from being cut short by much. */
-        copies += copies < 8 ? (copies + 1) / 2 : copies / 6;
-    }
+    const struct growth growth = growth_measure(g->oracle, grow_seed, &(struct seed){ g, k }, 1);
+    return growth.power > 0 ? growth.amount : MAX(growth.amount, g->copies);
 }

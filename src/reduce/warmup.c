@@ -64,20 +64,18 @@ static void add_clone(void *context, size_t i)
 {
     struct cloning *c = context;
     struct oracle *o = c->oracle;
-    if (i > 0) {
+    if (i > 0 || o->failure.outcome == OUTCOME_HANG || o->tries > 1) {
         if (warm_one(o, true) < 0)
             c->works = false;
         return;
     }
-    const bool hang = o->failure.outcome == OUTCOME_HANG;
     const struct job job = { .c = c->original->c,
                              .fresh = true,
                              .in_clone = true,
                              .build_only = o->failure.phase == PHASE_BUILD,
-                             .deadline_ms = hang ? HANG_PATIENCE_MS : o->patience_ms };
+                             .deadline_ms = o->patience_ms };
     AUTO_EXECUTION *e = NULL;
-    if (oracle_run(o, job, &e, NULL) < 0 ||
-        (o->tries == 1 && !hang && oracle_peek(o, c->original, e) != TRIAL_SAME))
+    if (oracle_run(o, job, &e, NULL) < 0 || oracle_peek(o, c->original, e) != TRIAL_SAME)
         c->works = false;
 }
 
@@ -96,5 +94,5 @@ void warmup_fit(struct oracle *o, const struct candidate *original, struct backg
     if (!o->in_clones)
         pool_spare(o->helpers->pool, o->options->driver, jobs);
     else if (o->failure.outcome == OUTCOME_HANG)
-        o->patience_ms = HANG_PATIENCE_WARM_MS;
+        o->usual_ms = (o->patience_ms = HANG_PATIENCE_WARM_MS) / 2.0;
 }

@@ -257,3 +257,6 @@ K { __builtin_trap(); } // unsupported: trap
 // # recursion
 int f(int n) { return n ? f(n - 1) : 0; } // problem recursion
 K { out[G] = f(G); }
+
+// # a race across a barrier names the fence that it lacks
+K { out[G] = G; barrier(CLK_LOCAL_MEM_FENCE); out[8 + G] = out[G ^ 1]; } // problem data-race: that has CLK_GLOBAL_MEM_FENCE

@@ -16,6 +16,7 @@
 #define THREADS_BYTES_USUAL (UINT64_C(200) << 20)
 /* After this many, an object with a loose place is loose all over. */
 #define PASSES_TO_SETTLE 3
+#define STRETCH_MARGIN 1.2
 #define TIME_BITS_MIN 18
 
 static uint32_t bits_for(uint64_t count)
@@ -64,6 +65,15 @@ static uint64_t common_divisor(uint64_t a, uint64_t b)
     return b ? common_divisor(b, a % b) : a;
 }
 
+/* The rest may be slower than the groups so far. */
+static void stretch_if_enough(struct run *run, double share_done)
+{
+    const uint64_t most = run->launch.steps * run->launch.stretch;
+    uint64_t usual = run->launch.steps;
+    if (run->steps > usual / 2 && (double)run->steps * STRETCH_MARGIN < share_done * (double)most)
+        atomic_compare_exchange_strong(&run->steps_max, &usual, MAX(most, usual));
+}
+
 static void run_chunks(void *context, size_t thread)
 {
     const struct chunks *c = context;
@@ -74,6 +84,7 @@ static void run_chunks(void *context, size_t thread)
         const uint64_t first = c->start + chunk * c->size;
         for (uint64_t i = first; !run->stop && i < MIN(first + c->size, run->n_groups); i++)
             run_group(g, i);
+        stretch_if_enough(run, (double)k / (double)c->count);
     }
     if (thread > 0)
         finish_thread(g);

@@ -49,14 +49,17 @@ static bool meet(struct item *item, const struct op *op, const struct object *o,
         return true;
     }
     const bool elsewhere = cell_conflict(item, o, cell) == SPREAD_LAUNCH;
-    run_find(run, FINDING_UNDEFINED, "data-race", op->site->line,
-             "%s %s byte %" PRIu64 " of %s at line %" PRIu32 ", and %s %s it at line %" PRIu32 "%s",
-             who(run, item->stamp).text, does, at - o->start, o->unset->text, op->site->line,
-             who(run, cell).text, cell & CELL_WRITES ? "writes" : "reads",
-             cell_site(run, cell)->line,
-             is_atomic   ? ", in another work-group, which the scope of an atomic leaves out"
-             : elsewhere ? ", in another work-group"
-                         : ", with no barrier between");
+    run_find(
+        run, FINDING_UNDEFINED, "data-race", op->site->line,
+        "%s %s byte %" PRIu64 " of %s at line %" PRIu32 ", and %s %s it at line %" PRIu32 "%s",
+        who(run, item->stamp).text, does, at - o->start, o->unset->text, op->site->line,
+        who(run, cell).text, cell & CELL_WRITES ? "writes" : "reads", cell_site(run, cell)->line,
+        is_atomic   ? ", in another work-group, which the scope of an atomic leaves out"
+        : elsewhere ? ", in another work-group"
+        : cell_time(run, cell) < item->group->fenced[!object_fence(o)]
+            ? (o->space == SPACE_LOCAL ? ", with no barrier between that has CLK_LOCAL_MEM_FENCE"
+                                       : ", with no barrier between that has CLK_GLOBAL_MEM_FENCE")
+            : ", with no barrier between");
     run->stop = true;
     return false;
 }

@@ -110,9 +110,9 @@ static int send_output(const struct run *run, struct numbering *n, uint32_t inde
         frame_put_bytes(&payload, why, any ? count * sizeof *why : 0);
         frame_put_bytes(&payload, lo, any ? count * size : 0);
         frame_put_bytes(&payload, hi, any ? count * size : 0);
-        for (uint64_t i = 0; run->launch.trace && i < count; i++)
+        for (uint64_t i = 0; run->launch.writers && i < count; i++)
             writers[i] = usage_writer(run, o, o->start + start + i * size);
-        frame_put_bytes(&payload, writers, run->launch.trace ? count * sizeof *writers : 0);
+        frame_put_bytes(&payload, writers, run->launch.writers ? count * sizeof *writers : 0);
         r = frame_write(ENGINE_PART, payload.data, payload.length);
     }
     return r;

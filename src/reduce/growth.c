@@ -1,0 +1,109 @@
+#include "reduce/growth.h"
+
+#include <math.h>
+
+#include "base/log.h"
+
+/* Aim well beyond the deadline, so that a faster machine sees the hang too. */
+#define MARGIN 2.5
+/* The part of a case's first deadline at which the time is no longer that of the compiler's start.
+ */
+#define TELLING_SHARE 0.25
+#define STEEP_POWER 1.6
+#define PROBE_FACTOR 4
+#define ARRAYS_TRIED 4
+#define LENGTHENING_MAX 64
+
+uint32_t growth_time(struct oracle *o, const struct candidate *k, uint32_t deadline_ms)
+{
+    const bool in_build = o->failure.phase == PHASE_BUILD;
+    const struct job job = { .c = k->c, .build_only = in_build, .deadline_ms = deadline_ms };
+    AUTO_EXECUTION *e = NULL;
+    if (oracle_run(o, job, &e, NULL) < 0)
+        return 0;
+    if (e->outcome != OUTCOME_PASS)
+        return e->outcome == OUTCOME_HANG && e->phase == o->failure.phase ? deadline_ms : 0;
+    return MIN(MAX(in_build ? e->build_ms : e->total_ms - e->build_ms, 1), deadline_ms - 1);
+}
+
+/*
+ * The time is taken to be a power of the amount. Where it is exponential, or the last run was cut
+ * short, that errs towards too much, which still hangs.
+ */
+struct growth growth_measure(struct oracle *o, growth_fn *grow, const void *context, uint32_t first)
+{
+    uint32_t before = 0, before_ms = 0;
+    for (uint32_t amount = first;;) {
+        AUTO_CANDIDATE *k = grow(context, amount);
+        const uint32_t limit_ms = k ? deadline_of_case(k->c) : 0;
+        const uint32_t ms = k ? growth_time(o, k, limit_ms) : 0;
+        log_debug("an amount of %u takes %u ms", amount, ms);
+        if (ms == 0)
+            return (struct growth){ before, 0 };
+        if (ms >= TELLING_SHARE * limit_ms && before > 0) {
+            const double power = MAX(log((double)ms / before_ms) / log((double)amount / before), 1);
+            const double more = pow(MARGIN * deadline_of_retry(limit_ms) / ms, 1 / power);
+            return (struct growth){ (uint32_t)ceil(amount * more), power };
+        }
+        before = amount;
+        before_ms = ms;
+        /* Small steps near the end keep the last run short. */
+        amount += ms < TELLING_SHARE * limit_ms / 8 ? amount : (amount + 1) / 2;
+    }
+}
+
+struct array {
+    struct oracle *oracle;
+    const struct candidate *slow;
+    uint32_t token, length;
+};
+
+static struct candidate *with_length(const void *context, uint32_t length)
+{
+    static const struct pass lengthening = { .name = "lengthen" };
+    const struct array *a = context;
+    if (length > (uint64_t)LENGTHENING_MAX * a->length)
+        return NULL;
+    AUTO(analysis_clear) struct analysis analysis;
+    candidate_analysis(a->slow, &candidate_tree(a->slow)->tokens, &analysis);
+    AUTO_EDITS edits = { .analysis = &analysis, .pass = &lengthening };
+    struct edit *e = edit_new(&edits, NO_TOKEN, 0);
+    edit_splice(e, a->token, a->token, "%u", length);
+    atomic_uint ids = 0;
+    AUTO_CANDIDATE *k =
+        candidate_new(edits_apply(&analysis, (const struct edit *[]){ e }, 1, &ids, NULL));
+    k->spot = a->slow->spot;
+    const struct predicate p = oracle_predicate(a->oracle);
+    return p.read(p.context, k) && p.admit(p.context, k) ? MOVE(k) : NULL;
+}
+
+static bool is_steep(const struct array *a, uint32_t slow_ms)
+{
+    /* Much of `slow_ms` may be what any kernel costs. */
+    const double steep_ms = 2.5 * slow_ms;
+    AUTO_CANDIDATE *k = with_length(a, PROBE_FACTOR * a->length);
+    return k && growth_time(a->oracle, k, (uint32_t)steep_ms + 1) >= steep_ms;
+}
+
+struct candidate *growth_lengthen(struct oracle *o, const struct candidate *slow, uint32_t boost)
+{
+    const struct tree *tree = candidate_tree(slow);
+    uint32_t slow_ms = 0, tried = 0;
+    for (size_t i = 0; tree && i < tree->n_nodes && tried < ARRAYS_TRIED; i++) {
+        const struct node *n = &tree->nodes[i];
+        if ((n->kind != NODE_VARIABLE && n->kind != NODE_FIELD) || n->type->kind != TYPE_ARRAY ||
+            n->at == NO_TOKEN || !token_is(&tree->tokens, n->at + 3, "]"))
+            continue;
+        const uint32_t limit_ms = (uint32_t)(TELLING_SHARE * deadline_of_case(slow->c));
+        slow_ms = tried++ ? slow_ms : growth_time(o, slow, limit_ms);
+        const struct array a = { o, slow, n->at + 2, (uint32_t)n->type->length };
+        if (slow_ms == 0 || slow_ms == limit_ms || !is_steep(&a, slow_ms))
+            continue;
+        if (boost == 0)
+            return with_length(&a, PROBE_FACTOR * a.length);
+        const struct growth growth = growth_measure(o, with_length, &a, a.length);
+        if (growth.power >= STEEP_POWER)
+            return with_length(&a, growth.amount * boost);
+    }
+    return NULL;
+}
