@@ -1,5 +1,7 @@
 #include "versions/trial.h"
 
+#include <signal.h>
+
 #include "culprit/signature.h"
 #include "judge/judge.h"
 
@@ -29,13 +31,17 @@ json_t *symptom_of(const json_t *evidence)
     return symptom_of_run(&e);
 }
 
-/* One build may say why it dies where another is silent. */
+/*
+ * One build may say why it dies where another is silent. If LLVM's own crash handler gets stuck, an
+ * alarm ends it, whatever the signal was.
+ */
 static bool symptoms_agree(const json_t *a, const json_t *b)
 {
     const char *one = json_get_text(a, "message"), *other = json_get_text(b, "message");
+    const json_int_t first = json_get_integer(a, "signal"), second = json_get_integer(b, "signal");
     return str_eq(json_get_text(a, "outcome"), json_get_text(b, "outcome")) &&
            str_eq(json_get_text(a, "phase"), json_get_text(b, "phase")) &&
-           json_get_integer(a, "signal") == json_get_integer(b, "signal") &&
+           (first == second || first == SIGALRM || second == SIGALRM) &&
            (!one || !other || str_eq(one, other));
 }
 
