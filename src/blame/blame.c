@@ -97,30 +97,35 @@ static void blame_own_pass(const struct subject *s, const struct stage_switch *c
         passes_print_around(s, cure->printed_as, c);
 }
 
+static void blame_by_code(const struct subject *s, bool may_be_barriers, struct culprit *c)
+{
+    const enum code_answer code = code_check(s, c);
+    if (code == CODE_IS_RIGHT && !str_eq(c->stage, s->compiler->after_code))
+        move_to(c, s->compiler->after_code);
+    else if (code == CODE_IS_WRONG && !c->pass)
+        c->stage = STAGE_FRONT_END;
+    else if (may_be_barriers && needs_idle_barriers(s, c))
+        move_to(c, STAGE_WORK_GROUP);
+}
+
 static void blame_by_trial(const struct subject *s, const struct stage_switch *cure,
                            struct culprit *c)
 {
     bool early = false;
     const bool has_pass = passes_blame(s, c, &early);
-    const bool is_narrow = cure->stage && !str_eq(cure->setting, UNOPTIMISED);
     if (!has_pass && cure->stage)
         blame_by_switch(s, cure, c);
-    /* The switch leaves an early pass as it was, and cures all the same. */
-    if (has_pass && early && cure->setting && cure->setting[0] != '-')
+    /* Bisection reaches the optimiser and the vectoriser, and says more of them than a switch. */
+    const bool is_own = cure->setting && !str_eq(cure->stage, STAGE_OPTIMISER) &&
+                        !(has_pass && str_eq(cure->stage, STAGE_VECTORISER));
+    /* Such a switch leaves an early pass as it was, and cures all the same. */
+    if (is_own && early)
         move_to(c, cure->stage ? cure->stage : c->stage);
-    if (is_narrow && (!has_pass || early)) {
-        if (cure->pass)
-            blame_own_pass(s, cure, c);
-        return;
-    }
-
-    const enum code_answer code = code_check(s, c);
-    if (code == CODE_IS_RIGHT && !str_eq(c->stage, s->compiler->after_code))
-        move_to(c, s->compiler->after_code);
-    else if (code == CODE_IS_WRONG && !has_pass)
-        c->stage = STAGE_FRONT_END;
-    else if ((!has_pass || early) && needs_idle_barriers(s, c))
-        move_to(c, STAGE_WORK_GROUP);
+    const bool is_open = !has_pass || early;
+    if (!is_own || !is_open || !cure->stage)
+        blame_by_code(s, is_open, c);
+    else if (cure->pass)
+        blame_own_pass(s, cure, c);
 }
 
 /* A switch must cure it twice. */
@@ -153,7 +158,9 @@ static void find_culprit(struct subject *s, struct culprit *c)
     if (!stack.pass)
         blame_by_trial(s, cure_switch(s->driver, &cure), c);
     strings_add_all(&c->evidence, &stack.evidence);
-    if (stack.stage && !str_eq(stack.stage, c->stage))
+    /* Any pass runs under LLVM's pass manager, whatever its stage. */
+    if (stack.stage && !str_eq(stack.stage, c->stage) &&
+        !(c->stage && str_eq(stack.stage, STAGE_OPTIMISER)))
         move_to(c, stack.stage);
     if (stack.pass)
         c->pass = MOVE(stack.pass);

@@ -17,6 +17,7 @@ int subject_open(struct helpers *helpers, const struct kernel_case *c,
                            .driver = options->driver,
                            .compiler = compiler_of(options->driver->stack),
                            .provenance = options->provenance,
+                           .not_hidden_by = options->not_hidden_by,
                            .jobs = options->jobs ? options->jobs : parallel_cores(),
                            .tries = to_show > 1 ? 2 * to_show : 1 };
     const int r = retrial_open(helpers, c, s->driver, s->provenance, &s->retrial, error);
@@ -139,6 +140,10 @@ uint32_t subject_haste_ms(const struct subject *s)
 
 enum response subject_probe(void *context, struct job job)
 {
-    job.deadline_ms = subject_haste_ms(context);
-    return subject_try(context, job, NULL);
+    const struct subject *s = context;
+    for (size_t i = 0; i < json_array_size(s->not_hidden_by); i++)
+        if (str_eq(json_string_value(json_array_get(s->not_hidden_by, i)), job.options ?: job.env))
+            return RESPONSE_FAILS;
+    job.deadline_ms = subject_haste_ms(s);
+    return subject_try(s, job, NULL);
 }

@@ -12,8 +12,9 @@
 struct blame_options {
     const struct driver *driver;
     enum provenance provenance;
-    struct rate rate; /* of the failure; zero if it is steady, or was not measured */
-    uint32_t jobs;    /* 0: one for each core */
+    struct rate rate;            /* of the failure; zero if it is steady, or was not measured */
+    uint32_t jobs;               /* 0: one for each core */
+    const json_t *not_hidden_by; /* switches that the caller has just seen fail; may be NULL */
     const struct kernel_case *original; /* that the case was reduced from; may be NULL */
     uint64_t deadline_ms;               /* as in struct release_search */
 };
@@ -25,6 +26,7 @@ struct subject {
     struct retrial *retrial;
     const struct kernel_case *c;
     enum provenance provenance;
+    const json_t *not_hidden_by;
     uint32_t jobs;
     uint32_t tries; /* a cure counts after this many runs */
 

@@ -19,6 +19,7 @@ void reduction_blame(struct helpers *helpers, const struct kernel_case *original
         .rate = own.failures < own.runs ? own : (struct rate){ options->runs, options->failures },
         .jobs = options->jobs,
         .original = original,
+        .not_hidden_by = json_object_get(r->summary, "not_hidden_by"),
         .deadline_ms =
             start + (uint64_t)(1000 * json_number_value(json_object_get(r->summary, "seconds"))),
     };
