@@ -20,7 +20,9 @@ static struct construct *add(struct constructs *c, enum rank rank, const struct 
                              const char *name)
 {
     struct construct *item = PUSH(c->items, c->count);
-    *item = (struct construct){ rank, xstrdup(name), xstrdup(name), n };
+    *item = (struct construct){
+        .rank = rank, .name = xstrdup(name), .phrase = xstrdup(name), .node = n
+    };
     return item;
 }
 
@@ -131,22 +133,64 @@ static void find_in_operator(const struct node *n, struct constructs *c)
     add_typed(c, RANK_PLAIN, n, NULL, op, n->child->converted);
 }
 
+static bool is_builtin(const struct node *n)
+{
+    return n->kind == NODE_CALL && !n->declaration;
+}
+
 /* Widening a value that was just cut down, or only to compare it, is rare. Other widening is not.
  */
 static void find_sign_extension(const struct node *n, struct constructs *c)
 {
     const struct node *user = node_user(n, NULL);
-    const struct type *to = user->kind == NODE_CAST ? user->type : n->converted;
-    if (!type_is_integer(n->type) || !scalar_is_signed(n->type->number.scalar) ||
+    const bool converted =
+        user->kind == NODE_CAST || (is_builtin(user) && str_starts(user->name, "convert_"));
+    const struct type *to = converted ? user->type : n->converted;
+    if (n->type->kind != TYPE_NUMBER || !scalar_is_signed(n->type->number.scalar) ||
         n->kind == NODE_LITERAL || n->kind == NODE_PAREN || to->kind != TYPE_NUMBER ||
-        scalar_size(to->number.scalar) <= n->type->size)
+        scalar_size(to->number.scalar) <= scalar_size(n->type->number.scalar))
         return;
+    const bool is_scalar = !type_is_vector(n->type) && (!converted || user->kind == NODE_CAST);
+    const bool wide = scalar_size(to->number.scalar) > sizeof(int32_t);
     const bool cut = n->kind == NODE_CAST && n->child->type->size > n->type->size &&
                      node_bare(n->child)->kind != NODE_LITERAL;
-    const bool rare = cut || (str_has_word(COMPARISONS, user->op) && to->size > sizeof(int32_t));
-    if (rare || n->type->size < sizeof(int32_t))
-        add_typed(c, rare ? RANK_LAYOUT : RANK_COMMON, n, "a sign extension", "sign extension",
-                  n->type);
+    const bool rare = is_scalar && (cut || (str_has_word(COMPARISONS, user->op) && wide));
+    const struct node *taker = converted ? node_user(user, NULL) : user;
+    const bool feeds_builtin = wide && is_builtin(taker) && !scalar_is_float(to->number.scalar);
+    if (!rare && !feeds_builtin && (!is_scalar || n->type->size >= sizeof(int32_t)))
+        return;
+    add_typed(c, rare ? RANK_LAYOUT : RANK_COMMON, n,
+              wide ? "a sign extension" : "a narrow sign extension", "sign extension", n->type);
+    c->items[c->count - 1].feeds = feeds_builtin ? taker : NULL;
+}
+
+static bool has_narrow_member(const struct type *t)
+{
+    if (t->kind == TYPE_ARRAY)
+        return has_narrow_member(t->element);
+    for (const struct node *n = t->record; n && n < t->record->end; n++)
+        if (n->kind == NODE_FIELD && has_narrow_member(n->type))
+            return true;
+    return t->kind == TYPE_NUMBER && t->size < sizeof(int32_t);
+}
+
+static bool is_stored_to_after(const struct node *name)
+{
+    const struct node *function = node_enclosing(name, NODE_FUNCTION);
+    for (const struct node *n = name->end; function && n < function->end; n++)
+        if (n->kind == NODE_NAME && n->declaration == name->declaration && node_is_written(n))
+            return true;
+    return false;
+}
+
+/* Moving the bytes is one way to get a copy wrong, and reading the source in its place another. */
+static void find_copy(const struct node *name, struct constructs *c)
+{
+    add(c, RANK_COPY, name, "a struct copy");
+    if (is_stored_to_after(name))
+        add(c, RANK_COPY, name, "stores to its source");
+    else if (has_narrow_member(name->type))
+        add(c, RANK_COPY, name, "narrow members");
 }
 
 static bool is_constant(const struct node *list)
@@ -164,7 +208,7 @@ static void find_in_expression(const struct tree *tree, const struct node *n, st
         find_in_call(tree, n, c);
     else if (n->kind == NODE_NAME && n->type->kind == TYPE_RECORD &&
              n->parent->kind != NODE_MEMBER && !node_is_written(n))
-        add(c, RANK_COPY, n, "a struct copy");
+        find_copy(n, c);
     else if (n->kind == NODE_LIST && n->parent->kind == NODE_VARIABLE &&
              n->parent->type->space == SPACE_PRIVATE && is_constant(n))
         add(c, RANK_LAYOUT, n, "a constant initialiser");
@@ -191,10 +235,26 @@ static const char *table_name(const struct type *t)
                                   : "a constant table of vectors";
 }
 
+/* Its last round's values leave it, which SIMD code must keep while other lanes go round again. */
+static bool hands_out_value(const struct node *loop)
+{
+    const struct node *function = node_enclosing(loop, NODE_FUNCTION);
+    FOR_SUBTREE (store, loop->body) {
+        const struct node *target = node_store_target(store);
+        const struct node *variable = target ? lvalue_variable(target) : NULL;
+        for (const struct node *n = loop->end; variable && function && n < function->end; n++)
+            if (n->kind == NODE_NAME && n->declaration == variable)
+                return true;
+    }
+    return false;
+}
+
 static void find_in_statement(const struct tree *tree, const struct node *n, struct constructs *c)
 {
     if (node_is_loop(n))
         add(c, RANK_COMMON, n, "a loop");
+    if (n->kind == NODE_DO && !is_inside(tree, n, node_is_loop, 0) && hands_out_value(n))
+        add(c, RANK_LAYOUT, n, "a value that leaves a do loop");
     if (node_is_loop(n) && is_inside(tree, n, node_is_loop, 0))
         add(c, RANK_LAYOUT, n, "nested loops");
     else if (n->kind == NODE_SWITCH)
@@ -284,6 +344,14 @@ void constructs_clear(struct constructs *c)
     while (c->count > 0)
         constructs_remove(c, c->count - 1);
     free(MOVE(c->items));
+}
+
+void constructs_keep_one(struct constructs *c, size_t at)
+{
+    for (size_t i = c->count; i-- > 0;)
+        if (i != at)
+            constructs_remove(c, i);
+    c->items[0].rank = MAX(c->items[0].rank, RANK_LAYOUT);
 }
 
 void constructs_keep_telling(struct constructs *c)

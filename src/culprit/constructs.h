@@ -24,6 +24,7 @@ struct construct {
     char *name;   /* "add_sat": a bug seldom keeps to one type */
     char *phrase; /* "add_sat on ushort" */
     const struct node *node;
+    const struct node *feeds; /* of a sign extension: the builtin that takes its result; or NULL */
 };
 
 /* One for each occurrence, by falling rank and then by name. It borrows the tree's nodes. */
@@ -37,6 +38,8 @@ void constructs_clear(struct constructs *c);
 #define AUTO_CONSTRUCTS AUTO(constructs_clear) struct constructs
 
 void constructs_remove(struct constructs *c, size_t at);
+/* Keeps only that one, which an experiment has shown to tell. */
+void constructs_keep_one(struct constructs *c, size_t at);
 /* Keeps those of the highest rank. */
 void constructs_keep_telling(struct constructs *c);
 

@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "culprit/canonical.h"
+#include "driver/stacks/compiler.h"
 
 /* That leaves room for the construct and the culprit within a tracker's limit. */
 #define MESSAGE_IN_TITLE 120
@@ -86,8 +87,10 @@ void identity_blamed_keys(const char *stack, const json_t *summary, const json_t
                           const json_t *versions, struct keys *keys)
 {
     const char *stage = json_get_text(culprit, "stage"), *pass = json_get_text(culprit, "pass");
-    /* One fault is exposed by many passes. */
-    const bool is_pass = pass && !json_is_true(json_object_get(culprit, "exposes"));
+    /* One fault is exposed by many passes, and a work-group stage's hand theirs on to each other.
+     */
+    const bool is_pass = pass && !json_is_true(json_object_get(culprit, "exposes")) &&
+                         !str_eq(stage, STAGE_WORK_GROUP);
     AUTO_FREE char *place = is_pass ? xasprintf("%s, %s", stage, pass) : xstrdup(stage);
     AUTO_FREE char *construct = first_of_kind(keys, KEY_CONSTRUCT);
     AUTO_FREE char *kernel = first_of_kind(keys, KEY_KERNEL);

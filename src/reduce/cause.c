@@ -1,6 +1,7 @@
 #include "reduce/cause.h"
 
 #include "base/stop.h"
+#include "lang/kinds.h"
 #include "reduce/pass.h"
 
 #define TRIALS_MAX 10
@@ -39,6 +40,13 @@ static char *stand_in_for(const struct node *n, const char *name, uint32_t kept)
     return buf_take(&text);
 }
 
+static enum trial try_edit(struct oracle *o, const struct analysis *s, const struct edit *e)
+{
+    atomic_uint ids = 0;
+    AUTO_CANDIDATE *k = candidate_new(edits_apply(s, &e, 1, &ids, NULL));
+    return oracle_try(o, k);
+}
+
 static bool fails_without(struct oracle *o, const struct analysis *s, const struct node *n,
                           uint32_t kept)
 {
@@ -55,9 +63,79 @@ static bool fails_without(struct oracle *o, const struct analysis *s, const stru
     struct edit *e = edit_new(&edits, n->first, kept);
     edit_splice(e, start, start, "%s %s", helper, first);
     edit_splice(e, n->first, n->last, "%s(%s)", name, buf_text(&operands));
-    atomic_uint ids = 0;
-    AUTO_CANDIDATE *k = candidate_new(edits_apply(s, (const struct edit *[]){ e }, 1, &ids, NULL));
-    return oracle_try(o, k) == TRIAL_SAME;
+    return try_edit(o, s, e) == TRIAL_SAME;
+}
+
+/* Mesa sees through volatile, but no compiler through a zero that is known only at the launch. */
+static char *hidden(const struct kernel_case *c, const struct type *t, const char *value)
+{
+    return xasprintf("(%s)((%s)(%s) ^ (%s)(get_work_dim() != %uU))", t->spelling, t->spelling,
+                     value, scalar_name(t->number.scalar), c->launches[0].dimensions);
+}
+
+static bool is_integral(const struct type *t)
+{
+    return t->kind == TYPE_NUMBER && !scalar_is_float(t->number.scalar);
+}
+
+/* The same call with the same values, but out of the optimiser's sight. */
+static enum trial try_hidden(struct oracle *o, const struct analysis *s,
+                             const struct kernel_case *c, const struct node *call)
+{
+    AUTO_BUF operands = { 0 };
+    FOR_CHILDREN (operand, call) {
+        if (!is_integral(operand->converted) || !is_integral(call->type) || c->n_launches != 1)
+            return TRIAL_UNKNOWN;
+        AUTO_FREE char *text = node_text(s->tree, operand);
+        AUTO_FREE char *masked = hidden(c, operand->converted, text);
+        buf_join(&operands, ", ", masked);
+    }
+    AUTO_FREE char *plain = xasprintf("%s(%s)", call->name, buf_text(&operands));
+    AUTO_FREE char *masked = hidden(c, call->type, plain);
+    AUTO_EDITS edits = { .analysis = s, .pass = &standing_in };
+    struct edit *e = edit_new(&edits, call->first, 0);
+    edit_splice(e, call->first, call->last, "(%s)", masked);
+    return try_edit(o, s, e);
+}
+
+static size_t find_feeder(const struct constructs *c, const struct node *call)
+{
+    size_t i = 0;
+    while (i < c->count && c->items[i].feeds != call)
+        i++;
+    return i;
+}
+
+static bool has_loop(const struct constructs *c)
+{
+    for (size_t i = 0; i < c->count; i++)
+        if (node_is_loop(c->items[i].node))
+            return true;
+    return false;
+}
+
+/*
+ * A builtin that is wrong by itself needs no loop, and is wrong on any operands with those values.
+ * So one that fails when hidden only carries values through its loop, and one that is cured by it
+ * is just one of the many that a sign extension may be folded into.
+ */
+static void weigh_builtins(struct oracle *o, const struct analysis *s, const struct kernel_case *k,
+                           struct constructs *c, uint32_t *trials)
+{
+    for (size_t i = 0; i < c->count && c->items[0].rank == RANK_BUILTIN && *trials < TRIALS_MAX;
+         i++) {
+        const struct node *n = c->items[i].node;
+        const size_t feeder = find_feeder(c, n);
+        if (c->items[i].rank != RANK_BUILTIN || !has_stand_in(&c->items[i]) ||
+            (feeder == c->count && !has_loop(c)))
+            continue;
+        ++*trials;
+        const enum trial trial = try_hidden(o, s, k, n);
+        if (trial == TRIAL_RIGHT && feeder < c->count)
+            constructs_keep_one(c, feeder);
+        else if (trial == TRIAL_SAME && has_loop(c))
+            constructs_remove(c, i--);
+    }
 }
 
 /* A sole suspect needs no trial. */
@@ -81,6 +159,7 @@ void cause_find(struct oracle *o, const struct candidate *k, struct constructs *
 
     /* A signature names its bug already, and each trial of a hang would take long. */
     uint32_t trials = o->failure.signature || o->failure.outcome == OUTCOME_HANG ? TRIALS_MAX : 0;
+    weigh_builtins(o, &analysis, k->c, ret, &trials);
     for (size_t i = 0; i < ret->count && ret->items[i].rank == ret->items[0].rank;) {
         const struct node *n = ret->items[i].node;
         bool incidental = false;

@@ -321,6 +321,9 @@ struct unit *unit_read(const void *bitcode, size_t size, char **ret_error)
         return nullptr;
     }
     result->module = std::move(*module);
+    // SPIR-V leaves the alignment of a variable to its consumer.
+    for (llvm::GlobalVariable &variable : result->module->globals())
+        variable.setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(128)));
     return finish(std::move(result));
 }
 
