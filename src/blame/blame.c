@@ -138,6 +138,23 @@ static struct cure find_cure(struct subject *s)
                                                                            : (struct cure){ 0 };
 }
 
+/* A fault that a switch of no one stage cures as well may only depend on where things lie. */
+static const struct stage_switch *weigh_cure(struct subject *s, const struct cure *cure,
+                                             struct culprit *c)
+{
+    const struct stage_switch *known = cure_switch(s->driver, cure);
+    for (size_t i = 0; known->pass && i < ARRAY_SIZE(s->compiler->switches); i++) {
+        const struct stage_switch *other = &s->compiler->switches[i];
+        if (other->setting && !other->stage &&
+            subject_probe(s, cure_job(other->setting)) == RESPONSE_CURED) {
+            culprit_note(c, "It also passes with %s, so neither switch tells a pass.",
+                         other->setting);
+            return other;
+        }
+    }
+    return known;
+}
+
 static void add_dumps(const struct subject *s, struct culprit *c)
 {
     if (c->dumps.count == 0 && s->compiler->dumps)
@@ -156,7 +173,7 @@ static void find_culprit(struct subject *s, struct culprit *c)
     if (s->failure.signature)
         frames_blame(s->driver, s->plain, &stack);
     if (!stack.pass)
-        blame_by_trial(s, cure_switch(s->driver, &cure), c);
+        blame_by_trial(s, weigh_cure(s, &cure, c), c);
     strings_add_all(&c->evidence, &stack.evidence);
     /* Any pass runs under LLVM's pass manager, whatever its stage. */
     if (stack.stage && !str_eq(stack.stage, c->stage) &&

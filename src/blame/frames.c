@@ -141,6 +141,11 @@ static void read_frames(const struct driver *d, const struct execution *e, char 
 bool frames_blame(const struct driver *d, const struct execution *e, struct culprit *c)
 {
     char **names = name_frames(d, e);
+    size_t top = 0;
+    while (top < e->n_frames && frame_is_bystander(&e->frames[top]))
+        top++;
+    if (names[top] && !e->frames[top].function)
+        culprit_note(c, "By the debug symbols, the innermost function is %s.", names[top]);
     read_frames(d, e, names, c);
     for (size_t i = 0; i < e->n_frames; i++)
         free(names[i]);

@@ -1,6 +1,9 @@
 /* The parts of blame that need no driver. */
 #include "case_support.h"
 
+#include <dlfcn.h>
+#include <unistd.h>
+
 #include "blame/cure.h"
 #include "blame/frames.h"
 #include "blame/listing.h"
@@ -96,6 +99,26 @@ static void a_stack_names_its_innermost_pass(void **state)
     assert_stack("mesa", "?|?|clBuildProgram", NULL, NULL);
 }
 
+__attribute__((noinline)) static int nir_opt_planted(void)
+{
+    return getpid();
+}
+
+static void a_function_that_is_not_exported_is_named_by_its_symbols(void **state)
+{
+    (void)state;
+    Dl_info self;
+    assert_true(dladdr((const void *)passes, &self));
+    AUTO_FREE char *path = realpath("/proc/self/exe", NULL);
+    AUTO_FREE char *library = xasprintf("%s 0123", path);
+    const struct driver d = { .stack = "mesa", .libraries = { &library, 1 } };
+    struct stack_frame frame = { .module = "blame",
+                                 .offset = (uintptr_t)nir_opt_planted - (uintptr_t)self.dli_fbase };
+    AUTO_CULPRIT c = { 0 };
+    assert_true(frames_blame(&d, &(const struct execution){ .frames = &frame, .n_frames = 1 }, &c));
+    assert_string_equal(c.pass, "nir_opt_planted");
+}
+
 /* The context lists the settings that cure. */
 static enum response cured_by_listed(void *context, struct job job)
 {
@@ -154,6 +177,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_of_llvms_managers_are_read),
         cmocka_unit_test(a_stack_names_its_innermost_pass),
+        cmocka_unit_test(a_function_that_is_not_exported_is_named_by_its_symbols),
         cmocka_unit_test(a_cure_is_the_narrowest_and_tells_two_faults_apart),
         cmocka_unit_test(a_title_keeps_the_numbers_that_a_signature_drops),
         cmocka_unit_test(a_signature_has_no_random_name),
