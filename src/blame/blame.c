@@ -9,9 +9,9 @@
 #include "blame/code.h"
 #include "blame/frames.h"
 #include "blame/passes.h"
+#include "blame/regions.h"
 #include "blame/spread.h"
 #include "blame/versions.h"
-#include "lang/lexer.h"
 
 void blame_clear(struct blame *b)
 {
@@ -20,48 +20,6 @@ void blame_clear(struct blame *b)
     free(b->before);
     free(b->after);
     *b = (struct blame){ 0 };
-}
-
-/* A fence keeps the optimiser from moving memory accesses, as a barrier does. NULL if it has none.
- */
-static struct kernel_case *with_fences_for_barriers(const struct kernel_case *c)
-{
-    AUTO_TOKENS tokens = { 0 };
-    tokens_lex(c->source, &tokens);
-    AUTO_BUF source = { 0 };
-    const char *rest = c->source;
-    for (uint32_t i = 0; i < tokens.count; i++) {
-        if (!token_is(&tokens, i, "barrier"))
-            continue;
-        const char *at = c->source + tokens.items[i].begin;
-        buf_addf(&source, "%.*smem_fence", (int)(at - rest), rest);
-        rest = at + strlen("barrier");
-    }
-    if (rest == c->source)
-        return NULL;
-    buf_adds(&source, rest);
-    struct kernel_case *changed = case_copy(c);
-    case_set_source(changed, buf_take(&source));
-    return changed;
-}
-
-static bool needs_idle_barriers(const struct subject *s, struct culprit *c)
-{
-    AUTO_CASE *fenced = s->compiler->splits_at_barriers && !s->driver->hardware
-                            ? with_fences_for_barriers(s->c)
-                            : NULL;
-    const struct blame_options options = { .driver = s->driver, .provenance = CASE_DERIVED };
-    AUTO_SUBJECT *other = NULL;
-    if (!fenced || subject_open(s->helpers, fenced, &options, &other, NULL) < 0 ||
-        retrial_check(other->retrial)->answer != CHECK_VALID)
-        return false;
-    other->tries = s->tries;
-    other->target = xstrdup(s->target);
-    if (!subject_passes(other))
-        return false;
-    culprit_note(c, "It passes with fences in place of its barriers, which the checker shows that "
-                    "it does not need.");
-    return true;
 }
 
 static void blame_by_switch(const struct subject *s, const struct stage_switch *cure,
@@ -104,7 +62,7 @@ static void blame_by_code(const struct subject *s, bool may_be_barriers, struct 
         move_to(c, s->compiler->after_code);
     else if (code == CODE_IS_WRONG && !c->pass)
         c->stage = STAGE_FRONT_END;
-    else if (may_be_barriers && needs_idle_barriers(s, c))
+    else if (may_be_barriers && regions_need_idle_barriers(s, c))
         move_to(c, STAGE_WORK_GROUP);
 }
 
@@ -138,11 +96,17 @@ static struct cure find_cure(struct subject *s)
                                                                            : (struct cure){ 0 };
 }
 
-/* A fault that a switch of no one stage cures as well may only depend on where things lie. */
+/* A fault that only depends on where things lie in memory is cured by any switch that moves them.
+ */
 static const struct stage_switch *weigh_cure(struct subject *s, const struct cure *cure,
                                              struct culprit *c)
 {
+    static const struct stage_switch tells_nothing;
     const struct stage_switch *known = cure_switch(s->driver, cure);
+    if (str_eq(known->stage, STAGE_WORK_GROUP) && !regions_may_split(s->c)) {
+        culprit_note(c, "But it has no barrier or loop for that stage to act on.");
+        return &tells_nothing;
+    }
     for (size_t i = 0; known->pass && i < ARRAY_SIZE(s->compiler->switches); i++) {
         const struct stage_switch *other = &s->compiler->switches[i];
         if (other->setting && !other->stage &&
