@@ -119,6 +119,14 @@ static char *pass_running_in(const char *function)
     return xmemdup(start, (size_t)(method - 1 - start));
 }
 
+/* For what a pass manager has called. Beside a shared LLVM, a driver has only its own passes. */
+static bool is_own_pass(const struct driver *d, const struct stack_frame *f)
+{
+    const struct compiler *compiler = compiler_of(d->stack);
+    return compiler->shares_llvm && compiler->splits_at_barriers && f->module && d->library &&
+           str_starts(path_base(d->library), f->module);
+}
+
 /* The innermost pass, and the innermost landmark that is not far outside it. */
 static void read_frames(const struct driver *d, const struct execution *e, char *const *names,
                         struct culprit *c)
@@ -134,7 +142,9 @@ static void read_frames(const struct driver *d, const struct execution *e, char 
             culprit_note(c, "It %s inside %s.", e->outcome == OUTCOME_HANG ? "hangs" : "crashes",
                          names[i] ? names[i] : e->frames[i].module);
         if (!c->stage && (mark || c->pass || in_manager))
-            c->stage = mark ? mark->stage : STAGE_OPTIMISER;
+            c->stage = mark                                         ? mark->stage
+                       : i > 0 && is_own_pass(d, &e->frames[i - 1]) ? STAGE_WORK_GROUP
+                                                                    : STAGE_OPTIMISER;
     }
 }
 

@@ -96,8 +96,12 @@ static bool confirm(struct search *x)
 {
     parallel_for(2, x->s->jobs, run_side, x);
     AUTO_LISTED_PASS again = { 0 };
-    return x->responses[0] == RESPONSE_CURED && x->responses[1] == RESPONSE_FAILS &&
-           listing_find(x->sides[1]->log, x->bad, &again) && str_eq(again.name, x->pass.name);
+    AUTO_FREE char *before = code_text(x->s, x->sides[0]);
+    AUTO_FREE char *after = code_text(x->s, x->sides[1]);
+    /* If the code is the same, then chance made the difference. */
+    return (!before || !str_eq(before, after)) && x->responses[0] == RESPONSE_CURED &&
+           x->responses[1] == RESPONSE_FAILS && listing_find(x->sides[1]->log, x->bad, &again) &&
+           str_eq(again.name, x->pass.name);
 }
 
 static void take_sides(const struct search *x, struct culprit *c)

@@ -49,6 +49,7 @@ bool regions_need_idle_barriers(const struct subject *s, struct culprit *c)
         retrial_check(other->retrial)->answer != CHECK_VALID)
         return false;
     other->tries = s->tries;
+    other->is_erratic = s->is_erratic;
     other->target = xstrdup(s->target);
     if (!subject_passes(other))
         return false;

@@ -85,26 +85,13 @@ void spread_try_targets(const struct subject *s, struct culprit *c)
     free(t.own);
 }
 
-static bool same_results(const struct subject *s, const struct execution *e)
-{
-    size_t count;
-    AUTO_FREE struct place *places = places_list(s->c, &count);
-    for (size_t i = 0; i < count; i++) {
-        const uint8_t *ours = place_actual(&places[i], s->plain),
-                      *its = place_actual(&places[i], e);
-        if (ours && (!its || !place_equal(&places[i], ours, its)))
-            return false;
-    }
-    return true;
-}
-
 /* Each may have its own copy of the stack's code, so the frames tell nothing. */
 static bool fails_alike(const struct subject *s, const struct execution *e)
 {
     AUTO_FREE char *ours = signature_message(s->plain->log);
     AUTO_FREE char *its = signature_message(e->log);
     return e->outcome == s->plain->outcome && e->signal == s->plain->signal &&
-           (e->outcome == OUTCOME_PASS ? same_results(s, e)
+           (e->outcome == OUTCOME_PASS ? places_equal(s->c, s->plain, e)
                                        : e->outcome == OUTCOME_CRASH && str_eq(ours, its));
 }
 

@@ -2,11 +2,14 @@
 
 #include "base/log.h"
 #include "base/parallel.h"
+#include "check/compare.h"
 #include "culprit/signature.h"
 #include "driver/stacks/list.h"
 
 #define HASTE_MS 3000
-#define REPRODUCING_RUNS 4
+#define REPRODUCING_RUNS 6
+#define ERRATIC_RUNS 10
+#define ERRATIC_MS 5000
 
 int subject_open(struct helpers *helpers, const struct kernel_case *c,
                  const struct blame_options *options, struct subject **ret, struct error *error)
@@ -60,26 +63,34 @@ struct execution *subject_run(const struct subject *s, struct job job)
     return run(s, job, &e, NULL) < 0 ? NULL : e;
 }
 
-/*
- * Most switches need a new worker, and code that reads what it never wrote may be right in one. So
- * this runs in a new worker too; a failure that is slow to show there makes every trial longer; and
- * a right result must come again from the same worker.
- */
+/* Code that reads what it never wrote is right by luck in some workers, and then stays so. */
+static void gauge_luck(struct subject *s, bool has_passed)
+{
+    AUTO_EXECUTION *again = subject_run(s, (struct job){ 0 });
+    has_passed |= again && subject_weigh(s, again) == RESPONSE_CURED;
+    s->is_erratic = has_passed || (again && !places_equal(s->c, s->plain, again));
+    const uint32_t affordable = MIN(ERRATIC_MS / MAX(s->plain->total_ms, 1), ERRATIC_RUNS);
+    s->tries = MAX(s->tries, has_passed ? ERRATIC_RUNS : MAX(s->is_erratic ? affordable : 0, 2));
+}
+
+/* In a new worker, as most switches need one. */
 int subject_reproduce(struct subject *s, struct error *error)
 {
     for (uint32_t i = 0; i < MAX(s->tries, REPRODUCING_RUNS); i++) {
-        const struct job job = { .env = TRIAL_WORKER, .keeps_worker = true, .fresh = i == 0 };
+        const struct job job = { .env = TRIAL_WORKER, .keeps_worker = true, .fresh = i % 2 == 0 };
         struct execution *e;
         const int r = run(s, job, &e, error);
         if (r < 0)
             return r;
         retrial_adopt(s->retrial, e);
         s->plain = e;
-        if (outcome_is_failure(retrial_outcome(s->retrial, e))) {
-            s->failure = failure_of(e, NULL);
-            s->tries = MAX(s->tries, (s->failure.outcome == OUTCOME_WRONG ? 2 : 1) + 3 * i);
-            return 1;
-        }
+        if (!outcome_is_failure(retrial_outcome(s->retrial, e)))
+            continue;
+        s->failure = failure_of(e, NULL);
+        s->tries = MAX(s->tries, 1 + 3 * i);
+        if (s->failure.outcome == OUTCOME_WRONG)
+            gauge_luck(s, i > 0);
+        return 1;
     }
     return 0;
 }
@@ -88,7 +99,7 @@ bool subject_passes(const struct subject *s)
 {
     bool passes = true;
     for (uint32_t i = 0; passes && i < MAX(s->tries, 2); i++) {
-        AUTO_EXECUTION *e = subject_run(s, (struct job){ 0 });
+        AUTO_EXECUTION *e = subject_run(s, (struct job){ .fresh = s->is_erratic && i % 2 == 1 });
         passes = e && retrial_outcome(s->retrial, e) == OUTCOME_PASS;
     }
     return passes;
@@ -123,7 +134,7 @@ enum response subject_try(const struct subject *s, struct job job, struct execut
         execution_free(e);
         e = subject_run(s, job);
         response = e ? subject_weigh(s, e) : RESPONSE_OTHER;
-        job.fresh = false;
+        job.fresh = s->is_erratic && i % 2 == 1;
         log_debug("blame: %s%s %s: %s after %u ms", job.options ?: "", job.env ?: "",
                   job.llvm_options ?: "",
                   e ? outcome_name(retrial_outcome(s->retrial, e)) : "no run", e ? e->total_ms : 0);

@@ -28,7 +28,8 @@ struct subject {
     enum provenance provenance;
     const json_t *not_hidden_by;
     uint32_t jobs;
-    uint32_t tries; /* a cure counts after this many runs */
+    uint32_t tries;  /* a cure counts after this many runs */
+    bool is_erratic; /* its results differ between workers, so every other run gets a new one */
 
     char *target; /* NAME=VALUE in every run, if it fails only for another instruction set */
     const struct execution *plain; /* a run that failed */

@@ -161,6 +161,8 @@ static int accept_done(struct replies *r, struct frame *f)
 
 static bool is_refused_build(const struct execution *e)
 {
+    if (str_eq(e->api_call, "clCompileProgram"))
+        return e->api_error == CL_COMPILE_PROGRAM_FAILURE;
     return str_eq(e->api_call, "clBuildProgram") &&
            (e->api_error == CL_BUILD_PROGRAM_FAILURE || e->api_error == CL_INVALID_BUILD_OPTIONS ||
             e->api_error == CL_INVALID_COMPILER_OPTIONS || e->api_error == CL_INVALID_BINARY);

@@ -21,7 +21,7 @@ test_mesas_two_drivers_file_one_fault_once() {
     only_drivers rusticl clover oclgrind
     mkdir k
     cp "$KERNELS/mesa-sext-of-trunc.cl" k
-    start_tracker
+    start_tracker tracker
     expect_status 0 clbugd --once --kernels k --driver rusticl --driver clover --webhook "$TRACKER_URL/hook"
     expect_bugs 'length == 1 and (.[0].title | test("^(rusticl|clover): .*sign extension.*back end; also in"))'
     expect_received 'length == 1 and (.[0].body | [.driver] + .culprit.shared_with | sort) == ["clover", "rusticl"]'

@@ -60,7 +60,7 @@ static void both_of_llvms_managers_are_read(void **state)
     assert_sides(5, NULL, NULL);
 }
 
-/* `functions` are innermost first, between bars; ? has no name. */
+/* `functions` are innermost first, between bars; ? has no name, and ?own is the driver's too. */
 static void assert_stack(const char *stack, const char *functions, const char *stage,
                          const char *pass)
 {
@@ -68,12 +68,13 @@ static void assert_stack(const char *stack, const char *functions, const char *s
     strings_split(&names, functions, "|");
     AUTO_EXECUTION *e = xcalloc(1, sizeof *e);
     for (size_t i = 0; i < names.count; i++)
-        *PUSH(e->frames, e->n_frames) =
-            (struct stack_frame){ .module = xstrdup("libx.so"),
-                                  .function =
-                                      xstrdup(*names.items[i] == '?' ? NULL : names.items[i]) };
+        *PUSH(e->frames, e->n_frames) = (struct stack_frame){
+            .module = xstrdup(str_eq(names.items[i], "?own") ? "libown.so.2" : "libx.so"),
+            .function = xstrdup(*names.items[i] == '?' ? NULL : names.items[i])
+        };
     AUTO_CULPRIT c = { 0 };
-    frames_blame(&(const struct driver){ .stack = (char *)stack }, e, &c);
+    frames_blame(&(const struct driver){ .stack = (char *)stack, .library = "/lib/libown.so.2.1" },
+                 e, &c);
     if (!str_eq(c.stage, stage) || !str_eq(c.pass, pass))
         fail_msg("%s gave %s, %s", functions, c.stage ?: "no stage", c.pass ?: "no pass");
 }
@@ -93,6 +94,8 @@ static void a_stack_names_its_innermost_pass(void **state)
                  "?|llvm::FPPassManager::runOnFunction(llvm::Function&)|clang::EmitBackendOutput()",
                  "optimiser", NULL);
     assert_stack("pocl", "clang::Sema::CheckCall()|clang::ParseAST()", "front end", NULL);
+    assert_stack("pocl", "?own|llvm::FPPassManager::runOnFunction(llvm::Function&)", "work-group",
+                 NULL);
     assert_stack("mesa", "?|nir_opt_copy_prop_vars|?", "back end", "nir_opt_copy_prop_vars");
     assert_stack("mesa", "?|llvm::SelectionDAGISel::runOnMachineFunction(llvm::MachineFunction&)",
                  "back end", "SelectionDAGISel");
