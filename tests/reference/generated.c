@@ -85,7 +85,11 @@ static struct vote vote(const struct kernel *k, struct launch_result *result)
 static void ask_driver(struct campaign *m, size_t driver, const struct kernel_case *program,
                        struct kernel *kernels, size_t count)
 {
-    AUTO_EXECUTION *all = run(m, driver, program);
+    /* The driver may be a GPU that others use. */
+    bool all_valid = true;
+    for (size_t i = 0; i < count; i++)
+        all_valid &= kernels[i].check->answer == CHECK_VALID;
+    AUTO_EXECUTION *all = all_valid ? run(m, driver, program) : NULL;
     for (size_t i = 0; i < count; i++) {
         struct vote *v = &kernels[i].votes[driver];
         if (all)
