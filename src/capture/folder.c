@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "capture/capture.h"
+#include "capture/record.h"
 
 #define INLINE_BYTES_MAX 16384
 #define NUMBER_DIGITS 6

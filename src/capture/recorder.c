@@ -34,15 +34,6 @@ void recorder_clear(struct recorder *r)
     json_decref(r->kept);
 }
 
-void captured_clear(struct captured *entry)
-{
-    free(entry->kernel);
-    free(entry->path);
-    free(entry->platform);
-    free(entry->device);
-    *entry = (struct captured){ 0 };
-}
-
 /* Returns 0, the answer that every miss gets. */
 static uint32_t miss(struct recorder *r, const char *kernel, const char *reason)
 {

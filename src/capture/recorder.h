@@ -1,9 +1,9 @@
 /* Answers the layer's messages: chooses what to keep, writes the cases, and counts the rest. */
 #pragma once
 
-#include "capture/capture.h"
 #include "capture/folder.h"
 #include "capture/programs.h"
+#include "capture/record.h"
 
 /* A launch or a build that the layer has announced, and that has not ended. */
 struct flight {
@@ -34,5 +34,3 @@ uint32_t recorder_answer(struct recorder *r, struct frame *message);
 uint64_t recorder_longest_flight_ms(const struct recorder *r);
 /* Hands the result over. */
 void recorder_finish(struct recorder *r, struct capture *ret);
-
-void captured_clear(struct captured *entry);

@@ -37,6 +37,7 @@ struct job {
     bool fresh;               /* in a worker that has run nothing yet */
     /* In a clone of a warm worker, so that a failure costs no start. It may be set up otherwise. */
     bool in_clone;
+    bool starts_worker; /* fresh, and leaves the spare ones for others */
     bool build_only;
     enum code_kind code;
     bool big_stack;       /* in a worker of its own whose threads have 64 times the usual stack */

@@ -202,7 +202,8 @@ static int greet(struct workers *workers, struct worker *w, struct variant varia
 static int try_to_get(struct workers *workers, const struct job *job, struct variant variant,
                       struct worker **ret, struct error *error)
 {
-    AUTO_WORKER *w = is_usual(variant) ? take_idle(workers, job->fresh)
+    AUTO_WORKER *w = job->starts_worker  ? NULL
+                     : is_usual(variant) ? take_idle(workers, job->fresh)
                      : (job->keeps_worker || job->in_clone) && !job->fresh
                          ? take_kept(workers, variant.env, job->in_clone)
                          : NULL;

@@ -77,6 +77,49 @@ static char *why_unchecked(const struct runs *h, const struct witness *w)
                               w->check->why ? w->check->why : "clang refuses it");
 }
 
+static bool settles(struct runs *h, const struct witness *w, const struct kernel_case *smaller,
+                    struct result *r)
+{
+    AUTO_STRINGS name = { 0 };
+    strings_add(&name, w->driver->name);
+    struct judge_options options = *h->options;
+    options.under_test = &name;
+    options.provenance = CASE_DERIVED;
+    options.check = NULL;
+    options.n_first_runs = 0;
+    options.keeps_launches = true;
+    AUTO_JUDGEMENT *j = NULL;
+    if (judge_case(h->helpers, smaller, &options, &j, NULL) < 0)
+        return false;
+    struct result *found = &j->results[0];
+    if (found->verdict != VERDICT_DRIVER_BUG ||
+        found->outcome != (r->outcome == OUTCOME_PASS ? OUTCOME_WRONG : r->outcome))
+        return false;
+    /* The counts and places that the user reads are those of the launch that they gave. */
+    char *detail =
+        xasprintf("%s; checked on a smaller launch", r->detail ? r->detail : found->detail);
+    free(found->detail);
+    result_clear(r);
+    *r = *found;
+    *found = (struct result){ 0 };
+    r->detail = detail;
+    r->settled = r->settled ? r->settled : case_copy(smaller);
+    return true;
+}
+
+/* If a smaller launch is the driver's fault, its result takes the place of *r, even of a pass. */
+static bool smaller_settles(struct runs *h, const struct witness *w, struct result *r)
+{
+    struct kernel_case *smaller[SMALLER_MAX];
+    smaller_list(h, w, r->outcome != OUTCOME_PASS, smaller);
+    bool settled = false;
+    for (size_t i = 0; i < SMALLER_MAX; i++) {
+        settled = settled || (smaller[i] && settles(h, w, smaller[i], r));
+        case_free(smaller[i]);
+    }
+    return settled;
+}
+
 static void blame(struct runs *h, struct witness *w, const struct mismatch *m, struct result *r)
 {
     char *doubt = excuse_doubt(h, w, m);

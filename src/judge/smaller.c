@@ -4,7 +4,6 @@
 
 #include "check/narrow.h"
 #include "check/prepare.h"
-#include "judge/judge.h"
 
 /* Where the driver chooses the work-groups. */
 #define SPAN_ITEMS 64
@@ -75,48 +74,17 @@ static bool shrink_launches(struct kernel_case *c, uint64_t most_items)
     return changed;
 }
 
-static bool settles(struct runs *h, const struct witness *w, const struct kernel_case *smaller,
-                    struct result *r)
+void smaller_list(const struct runs *h, const struct witness *w, bool has_failed,
+                  struct kernel_case *ret[static SMALLER_MAX])
 {
-    AUTO_STRINGS name = { 0 };
-    strings_add(&name, w->driver->name);
-    struct judge_options options = *h->options;
-    options.under_test = &name;
-    options.provenance = CASE_DERIVED;
-    options.check = NULL;
-    options.n_first_runs = 0;
-    options.keeps_launches = true;
-    AUTO_JUDGEMENT *j = NULL;
-    if (judge_case(h->helpers, smaller, &options, &j, NULL) < 0)
-        return false;
-    struct result *found = &j->results[0];
-    if (found->verdict != VERDICT_DRIVER_BUG ||
-        found->outcome != (r->outcome == OUTCOME_PASS ? OUTCOME_WRONG : r->outcome))
-        return false;
-    /* The counts and places that the user reads are those of the launch that they gave. */
-    char *detail =
-        xasprintf("%s; checked on a smaller launch", r->detail ? r->detail : found->detail);
-    free(found->detail);
-    result_clear(r);
-    *r = *found;
-    *found = (struct result){ 0 };
-    r->detail = detail;
-    r->settled = r->settled ? r->settled : case_copy(smaller);
-    return true;
-}
-
-bool smaller_settles(struct runs *h, const struct witness *w, struct result *r)
-{
-    static const uint64_t most_items[] = { 256, 8, 1 };
-    AUTO_CASE *group = most_doubtful_group(h, w);
-    if (group)
-        case_forget_expectations(group);
-    if (group && settles(h, w, group, r))
-        return true;
+    static const uint64_t most_items[SMALLER_MAX - 1] = { 256, 8, 1 };
+    ret[0] = most_doubtful_group(h, w);
     AUTO_CASE *smaller = case_copy(h->c);
-    case_forget_expectations(smaller);
-    for (size_t i = 0; (group || r->outcome != OUTCOME_PASS) && i < ARRAY_SIZE(most_items); i++)
-        if (shrink_launches(smaller, most_items[i]) && settles(h, w, smaller, r))
-            return true;
-    return false;
+    for (size_t i = 0; i < ARRAY_SIZE(most_items); i++) {
+        const bool is_new = (ret[0] || has_failed) && shrink_launches(smaller, most_items[i]);
+        ret[i + 1] = is_new ? case_copy(smaller) : NULL;
+    }
+    for (size_t i = 0; i < SMALLER_MAX; i++)
+        if (ret[i])
+            case_forget_expectations(ret[i]);
 }

@@ -3,7 +3,10 @@
 
 #include "judge/vote.h"
 
+#define SMALLER_MAX 4
+
 /* Whether the case may be cut down for this witness. */
 bool smaller_is_wanted(const struct runs *h, const struct witness *w);
-/* If one is the driver's fault, its result takes the place of *r, which may be a pass. */
-bool smaller_settles(struct runs *h, const struct witness *w, struct result *r);
+/* The cases to try, the likeliest first. Any may be NULL, and the caller frees the others. */
+void smaller_list(const struct runs *h, const struct witness *w, bool has_failed,
+                  struct kernel_case *ret[static SMALLER_MAX]);

@@ -266,8 +266,10 @@ static int run_patiently(struct oracle *o, const struct kernel_case *c, struct e
                        .build_only = o->failure.phase == PHASE_BUILD,
                        .deadline_ms = deadline_of(o) };
     const int r = oracle_run(o, job, ret, NULL);
-    if (r == 0 && !o->in_clones && oracle_spends_workers(o) && (*ret)->outcome != OUTCOME_PASS)
-        pool_spare(o->helpers->pool, o->options->driver, o->ready);
+    /* One is for the confirmation. */
+    if (r == 0)
+        pool_spare(o->helpers->pool, o->options->driver,
+                   oracle_spends_workers(o) && !o->in_clones ? o->ready : 1);
     /* A worker's first build is slow, and the deadline was meant for the launch. */
     if (r < 0 || (*ret)->outcome != OUTCOME_HANG || (*ret)->phase == o->failure.phase ||
         o->failure.outcome != OUTCOME_HANG || job.deadline_ms >= PATIENCE_MIN_MS)

@@ -18,7 +18,7 @@ static uint32_t jobs_that_pay(const struct oracle *o)
 
 static int warm_one(struct oracle *o, bool in_clone)
 {
-    const struct job job = { .c = &trivial_case, .fresh = true, .in_clone = in_clone };
+    const struct job job = { .c = &trivial_case, .starts_worker = true, .in_clone = in_clone };
     const uint64_t began = clock_ms();
     AUTO_EXECUTION *e = NULL;
     const int r = pool_run(o->helpers->pool, o->options->driver, &job, &e, NULL);
@@ -43,8 +43,6 @@ static void add_jobs(struct background *self, void *context)
         MIN(o->options->jobs, o->options->driver->hardware ? HARDWARE_JOBS_MAX : parallel_cores()) -
         1;
     parallel_for(more, more, add_job, o);
-    /* For the confirmation. */
-    pool_spare(o->helpers->pool, o->options->driver, !stop_requested());
 }
 
 void warmup_begin(struct oracle *o, struct background *task)

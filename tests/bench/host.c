@@ -3,8 +3,9 @@
  *
  *     host LAUNCH SOURCE [OPTIONS]
  *
- * LAUNCH is a case header with one test whose arguments are integer buffers. The kernel may have
- * lost trailing parameters, so that the reducer can remove them. Prints the first buffer.
+ * LAUNCH is a case header with one test whose arguments are integer buffers; with no test, the
+ * source is only built. The kernel may have lost trailing parameters, so that the reducer can
+ * remove them. Prints the buffers.
  */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -13,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TEXT_MAX = 1 << 20, BUFFERS_MAX = 8, ELEMENTS_MAX = 4096 };
+enum { TEXT_MAX = 1 << 20, BUFFERS_MAX = 16, ELEMENTS_MAX = 4096 };
 
 struct buffer {
     size_t width, count;
@@ -48,7 +49,11 @@ static void read_buffer(const char *text, struct buffer *b)
 {
     char *at = strchr(text, '[');
     require(at != NULL, "reading a buffer");
-    b->width = strncmp(at - 4, "long", 4) == 0 ? 8 : 4;
+    b->width = strncmp(at - 4, "long", 4) == 0    ? 8
+               : strncmp(at - 3, "int", 3) == 0   ? 4
+               : strncmp(at - 5, "short", 5) == 0 ? 2
+                                                  : strncmp(at - 4, "char", 4) == 0;
+    require(b->width > 0, "reading a type");
     b->count = strtoul(at + 1, &at, 10);
     require(b->count <= ELEMENTS_MAX, "sizing a buffer");
     const int repeat = strncmp(at, "] repeat", 8) == 0;
@@ -67,10 +72,6 @@ int main(int argc, char **argv)
     require(argc >= 3, "reading LAUNCH SOURCE [OPTIONS]");
     read_text(argv[1], launch);
     read_text(argv[2], source);
-    char name[64];
-    require(sscanf(value_of(launch, "kernel_name:"), "%63s", name) == 1, "kernel_name");
-    const size_t global = strtoul(value_of(launch, "global_size:"), NULL, 10);
-    const size_t local = strtoul(value_of(launch, "local_size:"), NULL, 10);
 
     cl_platform_id platform;
     cl_device_id device;
@@ -86,6 +87,13 @@ int main(int argc, char **argv)
     require(!status, "clCreateProgramWithSource");
     require(!clBuildProgram(program, 1, &device, argc > 3 ? argv[3] : "", NULL, NULL),
             "clBuildProgram");
+    if (!strstr(launch, "[test]"))
+        return 0;
+
+    char name[64];
+    require(sscanf(value_of(launch, "kernel_name:"), "%63s", name) == 1, "kernel_name");
+    const size_t global = strtoul(value_of(launch, "global_size:"), NULL, 10);
+    const size_t local = strtoul(value_of(launch, "local_size:"), NULL, 10);
     cl_kernel kernel = clCreateKernel(program, name, &status);
     require(!status, "clCreateKernel");
 
@@ -107,15 +115,15 @@ int main(int argc, char **argv)
                 !clFinish(queue),
             "the launch");
 
-    struct buffer *out = &buffers[0];
-    if (parameters > 0)
-        require(!clEnqueueReadBuffer(queue, memory[0], CL_TRUE, 0, out->width * out->count,
-                                     out->bytes, 0, NULL, NULL),
+    for (struct buffer *b = buffers; b < buffers + parameters; b++) {
+        require(!clEnqueueReadBuffer(queue, memory[b - buffers], CL_TRUE, 0, b->width * b->count,
+                                     b->bytes, 0, NULL, NULL),
                 "clEnqueueReadBuffer");
-    for (size_t i = 0; i < out->count; i++) {
-        uint64_t value = 0;
-        memcpy(&value, out->bytes + i * out->width, out->width);
-        printf("%#" PRIx64 "\n", value);
+        for (size_t i = 0; i < b->count; i++) {
+            uint64_t value = 0;
+            memcpy(&value, b->bytes + i * b->width, b->width);
+            printf("%#" PRIx64 "\n", value);
+        }
     }
     return 0;
 }

@@ -1,13 +1,12 @@
 #!/bin/bash
-# The test that a skilled user would give C-Vise: the cheapest check first, each in a new process.
-# Reads kernel.cl in the current folder. The benchmark sets HOST, LAUNCH, DRIVER, OUTCOME,
-# CRASH (what the original's crash prints, and its status) and COUNTS (a file to tally into).
+# The test that a skilled user would give C-Vise or C-Reduce: the cheapest check first, each in a new process.
+# Reads kernel.cl in the current folder. The benchmark sets HOST, LAUNCH, DRIVER, OUTCOME and
+# CRASH (what the original's crash prints, and its status).
 # shellcheck source=tests/bench/drivers.sh
 . "$(dirname "$0")/drivers.sh"
 ulimit -c 0
 
 on_target() {
-    echo build >>"$COUNTS"
     on_driver "$DRIVER" "$HOST" "$LAUNCH" kernel.cl
 }
 
@@ -22,7 +21,6 @@ if [ "${1:-}" = --print-crash ]; then
     exit
 fi
 
-echo candidate >>"$COUNTS"
 clang-14 -x cl -cl-std=CL1.2 -fsyntax-only -Werror=uninitialized -Werror=sometimes-uninitialized \
     -Werror=unsequenced -Werror=return-type -Werror=implicit-int -Werror=int-conversion \
     -Werror=incompatible-pointer-types -Werror=implicit-function-declaration \

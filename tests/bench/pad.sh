@@ -34,6 +34,6 @@ awk -v extra=$((($3 - 1) * $(wc -c <source.cl))) -v slots="$(grep -c '^  [a-z]' 
 ' source.cl >padded.cl
 
 sed '/^arg_out/,$d' "$case"
-echo "arg_out: 0 buffer ulong[16] $(on_driver oclgrind "$host" "$case" padded.cl -cl-opt-disable | xargs)"
+echo "arg_out: 0 buffer ulong[16] $(on_driver oclgrind "$host" "$case" padded.cl -cl-opt-disable | head -n 16 | xargs)"
 echo '!*/'
 cat padded.cl

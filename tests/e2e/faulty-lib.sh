@@ -14,6 +14,7 @@
 #   api-error[=CODE]     CL_OUT_OF_RESOURCES by default; with `load`, there is no platform
 #   build-error[=TEXT]   an internal compiler error
 #   wrong                flips a bit in the first byte that the kernel changed
+#   wrong=percent        adds 1% to a float that it changed, or to a bright byte of an image
 #   unwritten            undoes the kernel's stores to the first buffer that it changed
 #   outside[=before]     writes 4 bytes past the end of that buffer, or before its start
 #   rewrite=TEXT         compiles TEXT, where \1 is a group, in place of each match of the pattern

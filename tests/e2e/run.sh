@@ -299,6 +299,20 @@ test_a_launch_too_large_to_check_is_judged_on_a_smaller_one() {
     expect_result faulty crash driver-bug 'smaller launch'
 }
 
+# No launch from the start of this one shows the fault, and there is no other driver.
+test_a_launch_too_large_to_check_is_cut_down_to_where_two_runs_differ() {
+    need_driver pocl ''
+    local pocl
+    pocl=$(bugctl drivers --json | jq -r '.drivers[] | select(.name == "pocl") | .library')
+    no_drivers
+    faulty_driver 'rewrite=*4 unless=-cl-opt-disable if=\*3' "FAULTY_ICD=$pocl"
+    CONFIG='#@ timeout: 1' int_case k.cl '' \
+        'for (int i = 0; i < 10000; i++) out[g] ^= i & in[g]; out[g] += g == 3001 ? g * 3 : 0;'
+    sed -i 's/^global_size: 4/global_size: 4096/; s/int\[4\].*/int[4096] repeat 1/' k.cl
+    run_faulty 1 k.cl
+    expect_result faulty wrong driver-bug 'smaller launch'
+}
+
 test_a_result_that_depends_on_the_drivers_group_size_is_inconclusive() {
     no_drivers
     faulty_driver 'wrong if=get_local_size'

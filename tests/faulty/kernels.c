@@ -10,7 +10,10 @@ struct snapshot {
     cl_mem buffer;
     uint8_t *bytes;
     size_t size;
+    size_t region[3]; /* of an image; else 0 */
 };
+
+static const size_t corner[3];
 
 /* The arguments of the kernel that was given one last, and the buffers that are alive. */
 static cl_kernel current;
@@ -34,6 +37,12 @@ static cl_mem create_sub_buffer(cl_mem whole, cl_mem_flags flags, cl_buffer_crea
                                 const void *region, cl_int *ret_status)
 {
     return note_buffer(real.clCreateSubBuffer(whole, flags, type, region, ret_status));
+}
+
+static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_image_format *format,
+                           const cl_image_desc *description, void *host, cl_int *ret_status)
+{
+    return note_buffer(real.clCreateImage(context, flags, format, description, host, ret_status));
 }
 
 static cl_int release_memory(cl_mem memory)
@@ -63,7 +72,16 @@ static struct snapshot take_snapshot(cl_command_queue queue, cl_mem buffer)
     struct snapshot s = { .buffer = buffer };
     real.clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof s.size, &s.size, NULL);
     s.bytes = xcalloc(s.size, 1);
-    real.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, s.size, s.bytes, 0, NULL, NULL);
+    cl_mem_object_type type = 0;
+    real.clGetMemObjectInfo(buffer, CL_MEM_TYPE, sizeof type, &type, NULL);
+    if (type != CL_MEM_OBJECT_IMAGE2D) {
+        real.clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, s.size, s.bytes, 0, NULL, NULL);
+        return s;
+    }
+    real.clGetImageInfo(buffer, CL_IMAGE_WIDTH, sizeof(size_t), &s.region[0], NULL);
+    real.clGetImageInfo(buffer, CL_IMAGE_HEIGHT, sizeof(size_t), &s.region[1], NULL);
+    s.region[2] = 1;
+    real.clEnqueueReadImage(queue, buffer, CL_TRUE, corner, s.region, 0, 0, s.bytes, 0, NULL, NULL);
     return s;
 }
 
@@ -85,6 +103,36 @@ static void store_outside(cl_command_queue queue, const struct snapshot *s, bool
               sizeof stray);
 }
 
+/* To a float that has changed, away from the edges; in an image, to a byte in which that shows. */
+static void add_percent(const struct snapshot *old, uint8_t *now)
+{
+    const size_t unit = old->region[2] ? 1 : sizeof(float);
+    for (size_t at = old->size / unit * 5 / 7 * unit; at > 0;) {
+        at -= unit;
+        if (memcmp(now + at, old->bytes + at, unit) == 0 ||
+            (unit == 1 && (now[at] < 150 || now[at] > 250)))
+            continue;
+        if (unit == 1) {
+            now[at] += 2;
+            return;
+        }
+        float value;
+        memcpy(&value, now + at, unit);
+        value *= 1.01F;
+        memcpy(now + at, &value, unit);
+        return;
+    }
+}
+
+static void store_all(cl_command_queue queue, const struct snapshot *s, const uint8_t *bytes)
+{
+    if (s->region[2])
+        real.clEnqueueWriteImage(queue, s->buffer, CL_TRUE, corner, s->region, 0, 0, bytes, 0, NULL,
+                                 NULL);
+    else
+        store(queue, s->buffer, 0, bytes, s->size);
+}
+
 /* False if the kernel left this buffer as it was. */
 static bool tamper(cl_command_queue queue, const struct rule *rule, const struct snapshot *old)
 {
@@ -94,12 +142,14 @@ static bool tamper(cl_command_queue queue, const struct rule *rule, const struct
         first++;
     if (first == old->size)
         return false;
-    if (str_eq(rule->action, "wrong"))
-        store(queue, old->buffer, first, &(uint8_t){ now[first] ^ 1 }, 1);
-    else if (str_eq(rule->action, "unwritten"))
-        store(queue, old->buffer, 0, old->bytes, old->size);
+    if (str_eq(rule->value, "percent"))
+        add_percent(old, now);
     else
+        now[first] ^= 1;
+    if (str_eq(rule->action, "outside"))
         store_outside(queue, old, str_eq(rule->value, "before"));
+    else
+        store_all(queue, old, str_eq(rule->action, "wrong") ? now : old->bytes);
     return true;
 }
 
@@ -168,6 +218,7 @@ void kernels_intercept(cl_icd_dispatch *table)
 {
     table->clCreateBuffer = create_buffer;
     table->clCreateSubBuffer = create_sub_buffer;
+    table->clCreateImage = create_image;
     table->clReleaseMemObject = release_memory;
     table->clSetKernelArg = set_argument;
     table->clEnqueueNDRangeKernel = launch;

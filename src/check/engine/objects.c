@@ -4,7 +4,6 @@
 #include "check/engine/pointers.h"
 #include "check/engine/sampler.h"
 #include "check/engine/shadow.h"
-#include "check/engine/usage.h"
 #include "driver/outcome.h"
 
 /* That of the largest type, which every device gives its buffers. */
@@ -47,7 +46,7 @@ void objects_plan(struct run *run)
         struct plan *plan = &run->plans[object_of_parameter(run, i)];
         plan->granule_shift = 2;
         plan->is_written = data_size(&arg->in) < arg->size ||
-                           (arg->kind == ARG_BUFFER && usage_has_footprints(run));
+                           (arg->kind == ARG_BUFFER && objects_have_footprints(run));
         plan->loose = xcalloc(size_of_argument(run, i) + 8, sizeof *plan->loose);
     }
 }

@@ -32,3 +32,9 @@ static inline uint32_t object_of_parameter(const struct run *run, uint32_t index
 {
     return (uint32_t)run->program->n_variables + index;
 }
+
+/* Whether it is noted which part of each buffer is used. A larger launch is cut down first. */
+static inline bool objects_have_footprints(const struct run *run)
+{
+    return run->launch.trace && run->n_groups * run->group_size <= 4096;
+}

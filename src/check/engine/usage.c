@@ -3,14 +3,6 @@
 #include "check/engine/cell.h"
 #include "check/engine/objects.h"
 
-/* A larger launch is cut down before its buffers are. */
-#define FOOTPRINT_ITEMS_MAX 4096
-
-bool usage_has_footprints(const struct run *run)
-{
-    return run->launch.trace && run->n_groups * run->group_size <= FOOTPRINT_ITEMS_MAX;
-}
-
 static bool is_used(const struct storage *s, uint64_t granule)
 {
     return s->cells[CELLS_PLAIN][granule] ||
@@ -21,7 +13,7 @@ static bool is_used(const struct storage *s, uint64_t granule)
 uint32_t usage_write_footprints(const struct run *run, struct buf *out)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; usage_has_footprints(run) && i < run->program->n_parameters; i++) {
+    for (uint32_t i = 0; objects_have_footprints(run) && i < run->program->n_parameters; i++) {
         const struct object *o = &run->objects[object_of_parameter(run, i)];
         if (run->args[i].kind != ARG_BUFFER || !o->is_tracked || o->size == 0)
             continue;

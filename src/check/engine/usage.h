@@ -3,8 +3,6 @@
 
 #include "check/engine/run.h"
 
-/* Whether every buffer must be tracked, also those that are only read. */
-bool usage_has_footprints(const struct run *run);
 /* Adds them, as wire.h has them. Returns how many. */
 uint32_t usage_write_footprints(const struct run *run, struct buf *out);
 /* Of the byte at that place in the object's storage. */
