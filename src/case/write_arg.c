@@ -57,6 +57,10 @@ static struct census take_census(const struct data *d)
 
 static bool has_period(const struct data *d, size_t period)
 {
+    const size_t shift = period * scalar_size(d->type.scalar);
+    /* Only a 3-vector has gaps. */
+    if (d->type.width != 3)
+        return memcmp(d->bytes, d->bytes + shift, data_size(d) - shift) == 0;
     for (size_t i = period; i < data_components(d); i++)
         if (memcmp(component(d, i), component(d, i - period), scalar_size(d->type.scalar)) != 0)
             return false;

@@ -2,8 +2,10 @@
 
 #include "base/parallel.h"
 #include "check/bounds.h"
+#include "check/narrow.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
+#include "judge/customs.h"
 #include "judge/evidence.h"
 #include "judge/excuse.h"
 #include "judge/repeat.h"
@@ -127,6 +129,8 @@ static void blame(struct runs *h, struct witness *w, const struct mismatch *m, s
         doubt = excuse_votes(h, m);
         r->lacks_second_opinion = doubt && m->is_forbidden;
     }
+    if (!doubt && m->place && !h->options->provisional)
+        doubt = customs_doubt(h, w, m->launch);
     if (!doubt)
         doubt = repeat_failure(h, w);
     r->runs = w->rate.runs;
@@ -178,6 +182,8 @@ static void describe(struct runs *h, struct witness *w, const struct mismatch *m
                                     : xasprintf("%s: %s (%s)", w->driver->name, what, h->c->name);
     r->evidence = evidence_json(h, w, m, r);
     r->settled = votes_settle(h, w);
+    if (h->c->captured && m->is_forbidden && m->place->arg)
+        r->writer = narrow_find_writer(w->check, m->place, m->first) + 1;
     if (h->options->provisional)
         r->execution = MOVE(w->execution);
 }

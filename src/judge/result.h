@@ -60,6 +60,8 @@ struct result {
     bool disagrees;   /* it passed, but drivers differ and nothing says which is right */
 
     /* The rest is set for a failure only. */
+    /* The work-item that wrote the first wrong element of a captured launch, from 1; or 0. */
+    uint64_t writer;
     bool lacks_second_opinion;   /* it is inconclusive for that reason alone */
     struct execution *execution; /* for a provisional judgement only */
     struct strings references;   /* the checker; then one driver of each stack, fastest first */

@@ -8,6 +8,7 @@ int targets_check(struct runs *h, const struct target *target, struct check **re
 {
     const struct check_options options = { .steps = check_usual_steps(h->c),
                                            .threads = h->options->jobs,
+                                           .writers = h->c->captured,
                                            .target = target };
     const int r = *ret ? 0 : check_source(&h->helpers->checker, h->c, target, ret, error);
     return r < 0 ? r : check_launches(&h->helpers->checker, h->c, &options, *ret, error);

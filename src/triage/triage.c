@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/stop.h"
 #include "capture/folder.h"
+#include "check/narrow.h"
 #include "reduce/blamed.h"
 
 /* Shares of the time that is left, in percent. */
@@ -111,7 +112,12 @@ static void reduce_launch(struct helpers *helpers, const struct triage_options *
     };
     struct error error;
     stop_at(end_of_share(o, JUDGING_SHARE));
-    const int r = reduce_case(helpers, c, &options, &report->reduction, &error);
+    /* That spares the checker a second run of the whole launch. */
+    AUTO_CASE *group =
+        launch.result.writer ? narrow_to_group(c, 0, launch.result.writer - 1, 1) : NULL;
+    int r = group ? reduce_case(helpers, group, &options, &report->reduction, &error) : -EDOM;
+    if (r == -EDOM)
+        r = reduce_case(helpers, c, &options, &report->reduction, &error);
     if (r < 0 || !report->reduction->is_driver_bug) {
         reduction_free(MOVE(report->reduction));
         report->note = xasprintf("not reduced: %s", stop_is_final()    ? "interrupted"

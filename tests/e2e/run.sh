@@ -313,6 +313,17 @@ test_a_launch_too_large_to_check_is_cut_down_to_where_two_runs_differ() {
     expect_result faulty wrong driver-bug 'smaller launch'
 }
 
+test_a_driver_is_held_to_the_usual_order_of_lanes_only_if_it_has_that() {
+    only_drivers oclgrind
+    int_case k.cl '' 'out[g] = as_short2(in[g]).x * 3;'
+    faulty_driver 'rewrite=\1.yx if=(as_short2\(([^()]|\([^()]*\))*\))'
+    run_faulty 1 k.cl
+    expect_result faulty wrong inconclusive "line $(line_of k.cl as_short2) calls as_short2"
+    faulty_driver 'rewrite=*4 if=\*3'
+    run_faulty 1 k.cl
+    expect_result faulty wrong driver-bug
+}
+
 test_a_result_that_depends_on_the_drivers_group_size_is_inconclusive() {
     no_drivers
     faulty_driver 'wrong if=get_local_size'
