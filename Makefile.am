@@ -60,6 +60,6 @@ src/base/paths.$(OBJEXT) src/work/places.$(OBJEXT): config.status
 TIDY_FLAGS = $(DEFS) -I. $(AM_CPPFLAGS) $(CPPFLAGS)
 .PHONY: print-tidy-cflags print-tidy-cxxflags
 print-tidy-cflags: $(BUILT_SOURCES)
-	@:$(info -std=c11 $(TIDY_FLAGS) $(OPENCL_CFLAGS) $(CLANG_CFLAGS) $(CMOCKA_CFLAGS))
+	@:$(info -std=c11 $(TIDY_FLAGS) $(OPENCL_CFLAGS) $(CLANG_CFLAGS) $(CMOCKA_CFLAGS) -DFAULTY_DIR='"."')
 print-tidy-cxxflags:
 	@:$(info -std=c++17 $(TIDY_FLAGS) $(LLVM_CFLAGS))

@@ -213,7 +213,8 @@ bool driver_interprets(const struct driver *d)
 
 uint64_t driver_slowest_ms(const struct driver *d, uint64_t steps)
 {
-    return steps / (driver_interprets(d) ? interpreter_speed(d) : LEAST_STEPS_PER_MS);
+    const uint32_t speed = interpreter_speed(d);
+    return steps / (speed > 0 ? speed : LEAST_STEPS_PER_MS);
 }
 
 json_t *driver_json(const struct driver *d)

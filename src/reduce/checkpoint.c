@@ -28,7 +28,8 @@ void checkpoint_watch(struct background *self, void *context)
         const uint64_t began = clock_ms();
         confirm_case(o, best, false, &confirmation);
         if (!confirmation.stands && !stop_requested()) {
-            w->objects = w->search->stopped = true;
+            w->objects = true;
+            w->search->stopped = true;
             return;
         }
         ms = MIN(MAX(FIRST_CHECKPOINT_MS, (clock_ms() - began) * CHECKPOINT_SPACING), UINT32_MAX);

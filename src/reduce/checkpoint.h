@@ -10,7 +10,8 @@ struct watcher {
     bool objects;
 };
 
-void checkpoint_watch(struct background *self, void *watcher);
+/* The context is a watcher. */
+void checkpoint_watch(struct background *self, void *context);
 
 /*
  * While no search runs. Returns 1 if the best case stands, 0 if the search has backed up and can go

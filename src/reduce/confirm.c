@@ -115,9 +115,11 @@ bool confirm_tighten(struct oracle *o, const struct confirmation *failed,
         o->patience_ms = MIN(before * 4, DEADLINE_RETRY_MS);
         return o->patience_ms > before;
     }
-    /* A wrong result also "passes" when two drivers outvote the reference. */
-    bool stricter = proves_intermittent(o, best) || add_reference(o, original);
-    stricter |= o->may_batch || o->in_clones;
-    o->may_batch = o->in_clones = false;
-    return stricter;
+    if (proves_intermittent(o, best))
+        return true;
+    /* What a worker has run before may be what a wrong kernel reads. */
+    const bool stricter = !o->fresh_too;
+    o->fresh_too = true;
+    o->may_batch = false;
+    return stricter || add_reference(o, original);
 }

@@ -308,12 +308,28 @@ bool oracle_cure_holds(struct oracle *o, const struct cure *cure, const struct c
     return cure_holds(cure, try_switch, &(struct switched){ o, k });
 }
 
+static bool fails_when_fresh(struct oracle *o, const struct candidate *k)
+{
+    const struct job job = { .c = k->c,
+                             .fresh = true,
+                             .build_only = o->failure.phase == PHASE_BUILD,
+                             .deadline_ms = deadline_of(o) };
+    for (uint32_t i = 0; i < o->tries; i++) {
+        AUTO_EXECUTION *e = NULL;
+        if (oracle_run(o, job, &e, NULL) == 0 && oracle_peek(o, k, e) == TRIAL_SAME)
+            return true;
+    }
+    return false;
+}
+
 static void settle(struct oracle *o, struct candidate *k, const struct execution *e)
 {
     k->trial = oracle_weigh(o, k, e);
     if (k->trial == TRIAL_OTHER)
         note_other_failure(o, k, e);
     if (k->trial == TRIAL_SAME && o->reference && !oracle_reference_agrees(o, k, o->reference))
+        k->trial = TRIAL_OTHER;
+    if (k->trial == TRIAL_SAME && o->fresh_too && !fails_when_fresh(o, k))
         k->trial = TRIAL_OTHER;
     if (k->trial == TRIAL_SAME && !oracle_cure_holds(o, &o->cure, k))
         k->trial = TRIAL_OTHER;

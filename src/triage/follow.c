@@ -113,7 +113,7 @@ static void judge_launch(struct follower *s, struct followed *f)
     int r = followed_load(f, &c, &error);
     if (r == 0)
         r = judge_case(s->helpers, c, &options, &j, &error);
-    if (r < 0) {
+    if (r != 0) {
         if (r != -ECANCELED)
             leave_open(&f->result, xstrdup(error.message));
         return;

@@ -1,6 +1,16 @@
 /* An OpenCL application to capture, on the first device. Each argument names a scenario to play. */
 #include "application.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+
+/* Like many an application, it leaves its objects to the end of the process. */
+const char *__asan_default_options(void)
+{
+    return "detect_leaks=0";
+}
+#endif
+
 const char source[] =
     "typedef struct { char tag; float scale; int bias; } setup;\n"
     "kernel void add(global int *a, int n) { a[get_global_id(0)] += n; }\n"

@@ -41,3 +41,13 @@ K { float x = in[2]; out[0] = as_int(x * 3 + 1), out[1] = as_int(x / 3), out[2] 
 // @ device 1.2
 // @ more
 // @ free 3
+
+// # under unsafe math a product may be spread over a sum, and a part of it flushed
+K { float x = in[2] * -1.95f; out[0] = as_int((255.0f + x) * -3e-39f); } // open unsafe-math
+// @ options -cl-fast-relaxed-math
+// @ allows 0 -7.65e-37
+
+// # under unsafe math a cube root may go through the logarithm of zero
+K { out[0] = as_int(cbrt((float)(in[2] - 2))); } // open unsafe-math
+// @ options -cl-fast-relaxed-math
+// @ free 1

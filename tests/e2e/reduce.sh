@@ -192,14 +192,14 @@ test_it_backs_up_from_a_form_on_which_the_checker_stands_alone() {
     expect_text reduction.log 'backing up'
 }
 
-test_where_a_used_worker_misleads_it_the_last_good_case_is_kept_and_named() {
+test_where_a_used_worker_misleads_it_fresh_ones_finish_the_job() {
     no_drivers
     int_case k.cl '' 'int spare = in[g] + 1; out[g] = mul_hi(spare, 0x40000000) + 1;'
     # The file is in the worker's own folder, so the second fault never shows in a fresh one.
     faulty_driver 'wrong mark=seen if=mul_hi' 'rewrite=*out=77+ while=seen if=\*out='
     faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
     expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl --explain
-    expect_json out '.complete == false and (.notes[0] | test("did not confirm"))'
+    expect_json out '.complete and .tokens < 30 and (.source | test("mul_hi"))'
     expect_json out '.cause == ["mul_hi"]'
 }
 
@@ -218,6 +218,17 @@ test_an_intermittent_failure_is_retried() {
     cluttered k.cl
     faulty_driver 'api-error share=40 if=mul_hi'
     reduces k.cl faulty api-error 60
+}
+
+test_stats_account_for_every_token() {
+    no_drivers
+    cluttered k.cl
+    faulty_driver 'crash if=mul_hi'
+    reduces k.cl faulty crash 22 --stats
+    expect_json reduction '([.stats.passes[].tokens] | add | round) == .curve[0][1] - .tokens'
+    expect_json reduction '.stats | .work.driver > 0 and .phases.searching > 0'
+    expect_status 0 bugctl reduce k.cl --driver faulty -o small.cl --stats
+    expect_text out '^searching +[0-9.]+ +[0-9]+%'
 }
 
 test_a_workaround_keeps_the_meaning() {

@@ -52,6 +52,7 @@ test_a_race_is_named_with_its_line_and_a_later_launch_is_still_judged() {
 test_a_launch_that_kills_the_application_is_reported_and_filed_once() {
     only_drivers oclgrind
     faulty_driver 'crash if=add_sat'
+    # shellcheck disable=SC2119 # it takes no rules here
     start_tracker
     printf '[tracker hook]\ntype = webhook\nurl = %s/hook\n' "$TRACKER_URL" >>"$CLBUGD_CONFIG"
     expect_status 1 bugctl triage --json --driver faulty -o kept -- "$APP" chain

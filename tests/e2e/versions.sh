@@ -126,9 +126,9 @@ test_bisect_finds_a_planted_commit_among_fifty() {
     for n in {1..50}; do
         echo "/* $n */" >>repo/icd.c
         [ "$n" != 31 ] || : >repo/options.h
-        # The bisection meets both.
+        # Git starts at one of these, by their hashes.
         case $n in
-        25 | 38) echo '#error it does not build' >repo/broken.h ;;
+        25 | 26) echo '#error it does not build' >repo/broken.h ;;
         *) : >repo/broken.h ;;
         esac
         commit "c$n"
@@ -143,7 +143,8 @@ test_bisect_finds_a_planted_commit_among_fifty() {
             '$BUILD_DIR/tests/faulty/libparts.a' -Wl,--no-as-needed \"\$PWD/parts/libpart.so\""
     expect_json out ".first_bad == \"$(git -C repo rev-parse c31)\" and
         .last_good == \"$(git -C repo rev-parse c30)\" and [.candidates[].subject] == [\"c31\"]"
-    expect_json out '[.steps[] | select(.result == "unsettled") | .subject] | sort == ["c25", "c38"]'
+    expect_json out '.steps | .[2].result == "unsettled" and
+        all((.result == "unsettled") == (.subject == "c25" or .subject == "c26"))'
     expect_equal "$(checkout_state)" "$before"
 }
 

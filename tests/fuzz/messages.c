@@ -93,7 +93,7 @@ static void captured_launch(const char *bytes, size_t size)
     AUTO_CASE *c = case_new("fuzz");
     struct launch *l = PUSH(c->launches, c->n_launches);
     l->kernel = xstrdup("k");
-    if (decode_launch(&message, fuzz_kernel(), l, NULL) == 0)
+    if (decode_launch(&message, fuzz_kernel(), l, &c->notes, NULL) == 0)
         fuzz_round_trip(c);
 }
 

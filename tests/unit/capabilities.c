@@ -1,4 +1,6 @@
 /* What the real drivers say of their devices, and the skips that follow from it. */
+#include <limits.h>
+
 #include "pool_fixture.h"
 
 #include <inttypes.h>
@@ -83,7 +85,9 @@ static void an_old_device_has_the_languages_up_to_its_own(void **state)
 static void a_launch_tells_its_sub_group_size(void **state)
 {
     (void)state;
-    AUTO_FREE char *library = xasprintf("%s/lib/libpocl.so", getenv("POCL7") ?: "/opt/pocl7");
+    /* A skip runs no cleanup. */
+    char library[PATH_MAX];
+    snprintf(library, sizeof library, "%s/lib/libpocl.so", getenv("POCL7") ?: "/opt/pocl7");
     assert_true(need(library, "")->sub_groups);
     const struct execution *e = run_kernel(
         "build_options: -cl-std=CL3.0\nglobal_size: 24 0 0\n"

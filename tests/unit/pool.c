@@ -300,6 +300,35 @@ static void threads_share_the_pool(void **state)
     assert_int_equal(crowd.right, 16);
 }
 
+static void a_clone_outlives_any_failure_with_no_new_start(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *rule;
+        enum outcome outcome;
+    } rows[] = { { "crash site=1 if=bad", OUTCOME_CRASH },
+                 { "crash=kill if=bad", OUTCOME_CRASH },
+                 { "hang if=bad", OUTCOME_HANG },
+                 { "api-error if=bad", OUTCOME_API_ERROR } };
+    AUTO_FREE char *folder = getcwd(NULL, 0);
+    AUTO_FREE char *no_start = xasprintf("crash load while=%s/started", folder);
+    for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+        OPEN_FAULTY(rows[i].rule, no_start);
+        const struct kernel_case *good = kept_case(good_text), *bad = kept_case(bad_text);
+        assert_true(gave_expected(RUN(.c = good, .in_clone = true), good));
+        assert_int_equal(file_write("started", "", 0, NULL), 0);
+        for (int round = 0; round < 2; round++) {
+            const struct execution *e =
+                RUN(.c = bad, .in_clone = true, .deadline_ms = i == 2 ? SHORT_MS : 0);
+            assert_int_equal(e->outcome, rows[i].outcome);
+            if (i == 0)
+                assert_stack_is_the_drivers(e, "faulty_site_1");
+            assert_true(gave_expected(RUN(.c = good, .in_clone = true), good));
+        }
+        assert_int_equal(unlink("started"), 0);
+    }
+}
+
 static void narrowing_computes_the_reported_value(void **state)
 {
     (void)state;
@@ -325,6 +354,7 @@ int main(void)
         POOL_TEST(exit_and_kill_are_crashes),
         POOL_TEST(a_hang_has_the_stack_of_the_busy_thread),
         POOL_TEST(each_launch_has_its_own_deadline),
+        POOL_TEST(a_clone_outlives_any_failure_with_no_new_start),
         POOL_TEST(floods_and_junk_are_survived),
         POOL_TEST(errors_name_their_call_and_cause),
         POOL_TEST(guard_zones_and_filling_show_bad_stores),

@@ -156,7 +156,7 @@ static struct lane to_normalised(const struct step *s, const struct pixel_format
 {
     const struct real x = real_read(s->item, s->op, l, colour_slot(s).width);
     const double most = (double)largest(f, width), least = f->type->is_signed ? -most - 1 : 0;
-    const double own = isnan(x.value) ? 0 : rint((float)(x.value * most));
+    const double own = isnan(x.value) ? 0 : rintf((float)(x.value * most));
     const uint64_t bits = (uint64_t)(int64_t)fmin(fmax(own, least), most) & width_mask(width);
     if (x.class == REAL_ANY)
         return lane_free(bits, x.cause);

@@ -109,7 +109,7 @@ static const struct builtin rows[] = {
     FORMULA_ROW("sqrt", square_root, &formula_sqrt, PRECISION_FULL),
     ROUGH_FORMULAS("sqrt", formula_lane, &formula_sqrt),
     ALL_FORMULAS("rsqrt", &formula_rsqrt),
-    FORMULA("cbrt", LIBM1(cbrt), .error = { 2, 4, 2, 2 }, fixed_at_both, .relaxed = relaxed_8192),
+    FORMULA("cbrt", LIBM1(cbrt), .error = { 2, 4, 2, 2 }, fixed_at_both, .relaxed = relaxed_cbrt),
     FORMULA("hypot", LIBM2(hypot), .error = { 4, 4, 2, 3 }, hypot_is_fixed),
     FORMULA("pow", LIBM2(pow), .error = { 16, 16, 4, 5 }, pow_is_fixed, power_turns, relaxed_pow),
     FORMULA("pown", LIBM2(pow), .error = { 16, 16, 4, 5 }, at_either_zero, power_turns,

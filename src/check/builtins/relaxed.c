@@ -110,6 +110,12 @@ double relaxed_from_exp(const struct real *x, double size)
 }
 
 /* exp2(y * log2(x)), where y multiplies the logarithm's absolute error. */
+/* It may be derived from a logarithm, which at zero is no finite number. */
+double relaxed_cbrt(const struct real *x, double size)
+{
+    return may_be_zero(x) ? INFINITY : relaxed_8192(x, size) + LOG_ERROR * size;
+}
+
 double relaxed_pow(const struct real *x, double size)
 {
     const double slip = most_size(&x[1]) * LOG_ERROR;

@@ -8,4 +8,4 @@
 
 relaxed_fn relaxed_4096, relaxed_8192, relaxed_acosh, relaxed_asinh, relaxed_atanh, relaxed_atan2,
     relaxed_sin, relaxed_sinpi, relaxed_tan, relaxed_tanpi, relaxed_exp, relaxed_from_exp,
-    relaxed_log, relaxed_log1p, relaxed_pow, relaxed_divide;
+    relaxed_log, relaxed_log1p, relaxed_pow, relaxed_cbrt, relaxed_divide;

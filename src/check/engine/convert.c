@@ -79,8 +79,7 @@ struct lane convert_to_integer(struct item *item, const struct op *op, const str
     const struct real x = real_read(item, op, l, c->from);
     const uint64_t all = width_mask(c->to), max = c->is_signed ? all >> 1 : all;
     const struct interval limits = { c->is_signed ? -(int128)max - 1 : 0, max };
-    const double least = c->is_signed ? -(double)(max / 2 + 1) * 2 : 0,
-                 end = (double)(max / 2 + 1) * 2;
+    const double end = (double)((max >> 1) + 1) * 2, least = c->is_signed ? -end : 0;
     const double value = whole(x.value, c->rounding);
     const double lo = whole(x.lo, c->rounding), hi = whole(x.hi, c->rounding);
     const uint64_t bits = (uint64_t)saturate(value, limits) & all;

@@ -162,7 +162,7 @@ void problem_unset(struct run *run, const struct item *item, const struct op *op
 bool item_account(struct item *item, const struct op *op)
 {
     struct run *run = item_run(item);
-    const uint64_t steps = run->steps += item->steps;
+    const uint64_t steps = atomic_fetch_add(&run->steps, item->steps) + item->steps;
     item->steps = 0;
     if (steps > run->steps_max && !run->stop)
         run_find(run, FINDING_TOO_LARGE, "out-of-steps", op ? op->site->line : 0,

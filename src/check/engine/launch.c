@@ -111,7 +111,8 @@ static void run_groups(struct run *run)
         const uint64_t threads = MIN(MIN(run->parallel ? run->launch.threads : 1, left),
                                      MAX(THREADS_BYTES_USUAL / bytes, 2));
         struct chunks c = { run, g, next, STEPS_IN_A_CHUNK * next / run->steps, 0, 0 };
-        c.size = MAX(MIN(c.size, left / threads / 4), 1);
+        c.size = MIN(c.size, left / threads / 4);
+        c.size += c.size == 0;
         c.count = (left - 1) / c.size + 1;
         for (c.stride = c.count * 5 / 8 + 1; common_divisor(c.stride, c.count) != 1;)
             c.stride++;

@@ -401,6 +401,11 @@ struct lane real_multiply(struct item *item, const struct op *op, uint32_t width
     const uint32_t freedom = item_freedom(item, width);
     if (freedom & FLOAT_UNSAFE) {
         const struct sum s = sum_of(a, &x), t = sum_of(b, &y);
+        /* Spread over a sum, each of the products may be flushed. */
+        const double flushed =
+            s.terms * t.terms > 1 ? (double)s.terms * t.terms * format_min(width) : 0;
+        r.lo -= flushed;
+        r.hi += flushed;
         return with_sum(op, regroup_product(item, op, width, &r, &x, &y),
                         (struct sum){ s.mass * t.mass, s.terms + t.terms - 1 });
     }
@@ -455,9 +460,8 @@ struct lane real_divide(struct item *item, const struct op *op, uint32_t width,
                          true_quotient(width, x.lo, y.lo), true_quotient(width, x.lo, y.hi),
                          true_quotient(width, x.hi, y.lo), true_quotient(width, x.hi, y.hi) });
     /* IEEE 754 fixes what a zero or an infinity gives. */
-    if (size_of(&x) != 0 && size_of(&y) != 0 && !isinf(y.lo + y.hi) && !isinf(r.lo + r.hi))
-        r.ulps = division_ulps(width, freedom);
-    else if (!r.exact && size_of(&x) != 0)
+    if (size_of(&x) != 0 &&
+        (!r.exact || (size_of(&y) != 0 && !isinf(y.lo + y.hi) && !isinf(r.lo + r.hi))))
         r.ulps = division_ulps(width, freedom);
     if (r.ulps > 0 && !r.cause)
         r.cause = real_divided_cause(op);

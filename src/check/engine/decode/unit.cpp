@@ -132,6 +132,7 @@ class Generator : public clang::ASTConsumer
         auto *literal = new (context) clang::CompoundLiteralExpr(
             right->getBeginLoc(), context.getTrivialTypeSourceInfo(stored), stored,
             clang::VK_LValue, right, false);
+        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the context owns it
         operation.setRHS(clang::ImplicitCastExpr::Create(context, type, clang::CK_LValueToRValue,
                                                          literal, nullptr, clang::VK_PRValue, {}));
     }
@@ -263,6 +264,7 @@ std::shared_ptr<clang::CompilerInvocation> invocation_for(const char *const *arg
                    { "-O1", "-g", "-gdwarf-4", "-gcolumn-info", "-ffp-contract=fast",
                      "-fno-discard-value-names", "-fno-caret-diagnostics", "-w", source_path });
         clang::CreateInvocationOptions options;
+        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the engine owns them
         options.Diags = clang::CompilerInstance::createDiagnostics(new clang::DiagnosticOptions,
                                                                    &errors, false);
         last = clang::createInvocation(all, options);
