@@ -40,8 +40,10 @@ struct growth growth_measure(struct oracle *o, growth_fn *grow, const void *cont
         log_debug("an amount of %u takes %u ms", amount, ms);
         if (ms == 0)
             return (struct growth){ before, 0 };
-        if (ms >= TELLING_SHARE * limit_ms && before > 0) {
-            const double power = MAX(log((double)ms / before_ms) / log((double)amount / before), 1);
+        const double power =
+            before ? MAX(log((double)ms / before_ms) / log((double)amount / before), 1) : 0;
+        /* One run may be unlucky, so a gentle slope is measured further. */
+        if (power > 0 && ms >= (power >= STEEP_POWER ? TELLING_SHARE : 0.5) * limit_ms) {
             const double more = pow(MARGIN * deadline_of_retry(limit_ms) / ms, 1 / power);
             return (struct growth){ (uint32_t)ceil(amount * more), power };
         }
@@ -101,7 +103,7 @@ struct candidate *growth_lengthen(struct oracle *o, const struct candidate *slow
             continue;
         if (boost == 0)
             return with_length(&a, PROBE_FACTOR * a.length);
-        const struct growth growth = growth_measure(o, with_length, &a, a.length);
+        const struct growth growth = growth_measure(o, with_length, &a, 2 * a.length);
         if (growth.power >= STEEP_POWER)
             return with_length(&a, growth.amount * boost);
     }

@@ -1,5 +1,6 @@
 #include "reduce/origin.h"
 
+#include "base/log.h"
 #include "check/macros.h"
 #include "check/narrow.h"
 #include "check/prepare.h"
@@ -322,5 +323,9 @@ bool origin_ends_in_time(struct oracle *o, const struct kernel_case *original)
                              .fresh = true,
                              .deadline_ms = deadline_of_retry(deadline_of_case(original)) };
     AUTO_EXECUTION *e = NULL;
-    return oracle_run(o, job, &e, NULL) == 0 && e->outcome != OUTCOME_HANG;
+    if (oracle_run(o, job, &e, NULL) < 0)
+        return false;
+    log_debug("the original takes %u ms: %s %s", e->total_ms, outcome_name(e->outcome), e->detail);
+    /* So near the deadline, another run may as well hang. The result is judged on its own. */
+    return e->outcome != OUTCOME_HANG && e->total_ms < job.deadline_ms / 4 * 3;
 }

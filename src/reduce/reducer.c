@@ -6,7 +6,7 @@
 
 #define TICK_MS 500
 /* A case of this size takes no driver long to build. */
-#define QUICK_TOKENS 5000
+#define QUICK_TOKENS 1200
 
 static uint32_t elapsed_ms(const struct reducer *s)
 {
