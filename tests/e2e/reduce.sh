@@ -115,7 +115,7 @@ test_a_slow_compile_is_regrown_until_it_hangs() {
     faulty_driver 'hang=asleep build min=8 if=mul_hi' 'slow=1600 build min=2 if=mul_hi'
     expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl -j 8
     expect_json out '.complete and .tokens < .tokens_before and (.notes[0] | test("repeated"))'
-    [ "$(grep -c mul_hi small.cl)" -ge 8 ] || fail "it would not hang: $(cat small.cl)"
+    [ "$(grep -o mul_hi small.cl | wc -l)" -ge 8 ] || fail "it would not hang: $(cat small.cl)"
     expect_no_text small.cl 'twice|spare'
 }
 
