@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "check/prepare.h"
 #include "driver/stacks/list.h"
 #include "lang/lexer.h"
 #include "lang/options.h"
@@ -95,22 +96,9 @@ struct kernel_case *macros_probe(const struct kernel_case *c, const struct strin
         buf_addf(&source, "#ifdef %s\nPUT(%zu, text%zu)\n#endif\n", names->items[i], i, i);
     buf_adds(&source, "}\n");
 
-    struct kernel_case *probe = case_new("macros");
-    case_set_source(probe, buf_take(&source));
-    AUTO_FREE char *options = options_select(c->options, OPTION_STANDARD | OPTION_VENDOR);
-    case_add_options(probe, options);
-    probe->clc_version_min = c->clc_version_min;
-    probe->clc_version_max = c->clc_version_max;
-    struct launch *l = PUSH(probe->launches, probe->n_launches);
-    *l = (struct launch){
-        .kernel = xstrdup("probe"), .dimensions = 1, .global = { 1, 1, 1 }, .local = { 1, 1, 1 }
-    };
-    struct arg *out = launch_put_arg(l, 0);
-    out->kind = ARG_BUFFER;
-    out->size = names->count * ANSWER_BYTES;
-    out->in = (struct data){ { SCALAR_CHAR, 1 }, out->size, xcalloc(out->size, 1) };
-    arg_compare(out);
-    return probe;
+    const size_t size = names->count * ANSWER_BYTES;
+    return prepare_probe(c, buf_take(&source),
+                         (struct data){ { SCALAR_CHAR, 1 }, size, xcalloc(size, 1) });
 }
 
 bool macros_read(const struct strings *names, const struct execution *e, struct strings *defined)

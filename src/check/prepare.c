@@ -1,6 +1,7 @@
 #include "check/prepare.h"
 
 #include "driver/outcome.h"
+#include "lang/options.h"
 
 #define PADDED_TYPE_MAX (1 << 20)
 
@@ -101,4 +102,24 @@ void launch_expect(struct launch *l, struct arg *arg, const uint8_t *contents)
         l->expected_stdout = xstrdup((const char *)contents);
         l->printed = OUTPUT_EXPECTED;
     }
+}
+
+struct kernel_case *prepare_probe(const struct kernel_case *c, char *source, struct data contents)
+{
+    struct kernel_case *probe = case_new("probe");
+    case_set_source(probe, source);
+    AUTO_FREE char *options = options_select(c->options, OPTION_STANDARD | OPTION_VENDOR);
+    case_add_options(probe, options);
+    probe->clc_version_min = c->clc_version_min;
+    probe->clc_version_max = c->clc_version_max;
+    struct launch *l = PUSH(probe->launches, probe->n_launches);
+    *l = (struct launch){
+        .kernel = xstrdup("probe"), .dimensions = 1, .global = { 1, 1, 1 }, .local = { 1, 1, 1 }
+    };
+    struct arg *out = launch_put_arg(l, 0);
+    out->kind = ARG_BUFFER;
+    out->size = data_size(&contents);
+    out->in = contents;
+    arg_compare(out);
+    return probe;
 }

@@ -6,6 +6,8 @@
 
 /* With the padding of the kernel's own parameter types marked. `tree` may be NULL. */
 struct kernel_case *prepare_padding(const struct kernel_case *c, const struct tree *tree);
+/* One work-item of the kernel `probe`, in the language of `c`. Takes the source and the buffer. */
+struct kernel_case *prepare_probe(const struct kernel_case *c, char *source, struct data contents);
 /* Of what a parameter points to, as an argument has it; NULL if there is none, or no kernel. */
 char *parameter_padding(const struct node *kernel, uint32_t index);
 

@@ -1,32 +1,9 @@
 #include "judge/customs.h"
 
 #include "check/prepare.h"
-#include "lang/options.h"
 
 /* Of the largest type. */
 #define SLOT_BYTES 128
-
-/* A case for the same language, whose kernel gets one buffer. Takes the source and the bytes. */
-static struct kernel_case *probe_new(const struct kernel_case *c, char *source, uint8_t *bytes,
-                                     size_t size)
-{
-    struct kernel_case *probe = case_new("custom");
-    case_set_source(probe, source);
-    AUTO_FREE char *options = options_select(c->options, OPTION_STANDARD | OPTION_VENDOR);
-    case_add_options(probe, options);
-    probe->clc_version_min = c->clc_version_min;
-    probe->clc_version_max = c->clc_version_max;
-    struct launch *l = PUSH(probe->launches, probe->n_launches);
-    *l = (struct launch){
-        .kernel = xstrdup("probe"), .dimensions = 1, .global = { 1, 1, 1 }, .local = { 1, 1, 1 }
-    };
-    struct arg *out = launch_put_arg(l, 0);
-    out->kind = ARG_BUFFER;
-    out->size = size;
-    out->in = (struct data){ { SCALAR_UCHAR, 1 }, size, bytes };
-    arg_compare(out);
-    return probe;
-}
 
 /* The buffer afterwards; NULL if it did not run. The caller frees it. */
 static uint8_t *probe_run(const struct runs *h, const struct witness *w,
@@ -90,9 +67,9 @@ static const struct node *find_odd_lanes(const struct runs *h, const struct witn
     uint8_t *bytes = xcalloc(size, 1);
     for (size_t i = 0; i < SLOT_BYTES; i++)
         bytes[i] = (uint8_t)(i + 1);
-    AUTO_CASE *probe = probe_new(
-        h->c, xasprintf("kernel void probe(global uchar *slots)\n{\n%s}\n", buf_text(&body)), bytes,
-        size);
+    AUTO_CASE *probe = prepare_probe(
+        h->c, xasprintf("kernel void probe(global uchar *slots)\n{\n%s}\n", buf_text(&body)),
+        (struct data){ { SCALAR_UCHAR, 1 }, size, bytes });
     AUTO_FREE uint8_t *got = probe_run(h, w, probe);
     /* A compiler that cannot even build that has no other layout to show. */
     for (size_t i = 0; got && i < count; i++)
@@ -115,7 +92,8 @@ static bool has_linear_sub_groups(const struct runs *h, const struct witness *w,
     if (!l->has_local)
         return true;
     const size_t size = l->local[0] * MAX(l->local[1], 1) * MAX(l->local[2], 1);
-    AUTO_CASE *probe = probe_new(h->c, xstrdup(source), xcalloc(size, 1), size);
+    AUTO_CASE *probe = prepare_probe(h->c, xstrdup(source),
+                                     (struct data){ { SCALAR_UCHAR, 1 }, size, xcalloc(size, 1) });
     probe->launches->dimensions = l->dimensions;
     probe->launches->has_local = true;
     memcpy(probe->launches->global, l->local, sizeof l->local);

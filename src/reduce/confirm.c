@@ -70,8 +70,7 @@ void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
 struct candidate *confirm_admit(struct oracle *o, const struct kernel_case *c)
 {
     AUTO_CANDIDATE *k = candidate_new(case_copy(c));
-    const struct predicate p = oracle_predicate(o);
-    return p.read(o, k) && p.admit(o, k) ? MOVE(k) : NULL;
+    return oracle_admit(o, k) ? MOVE(k) : NULL;
 }
 
 static bool add_reference(struct oracle *o, const struct kernel_case *original)

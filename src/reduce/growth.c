@@ -75,8 +75,7 @@ static struct candidate *with_length(const void *context, uint32_t length)
     AUTO_CANDIDATE *k =
         candidate_new(edits_apply(&analysis, (const struct edit *[]){ e }, 1, &ids, NULL));
     k->spot = a->slow->spot;
-    const struct predicate p = oracle_predicate(a->oracle);
-    return p.read(p.context, k) && p.admit(p.context, k) ? MOVE(k) : NULL;
+    return oracle_admit(a->oracle, k) ? MOVE(k) : NULL;
 }
 
 static bool is_steep(const struct array *a, uint32_t slow_ms)

@@ -417,9 +417,14 @@ struct predicate oracle_predicate(struct oracle *o)
                                o->failure.outcome == OUTCOME_HANG ? HANG_LEAST_SHARE : 0 };
 }
 
+bool oracle_admit(struct oracle *o, struct candidate *k)
+{
+    return read_candidate(o, k) && admit_candidate(o, k);
+}
+
 enum trial oracle_try(struct oracle *o, struct candidate *k)
 {
-    if (!read_candidate(o, k) || !admit_candidate(o, k))
+    if (!oracle_admit(o, k))
         return TRIAL_REJECTED;
     return test_alone(o, k) < 0 ? TRIAL_UNKNOWN : k->trial;
 }

@@ -60,7 +60,9 @@ int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct 
 enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct execution *e);
 /* The same without a mark on the candidate, so that threads may share it. */
 enum trial oracle_peek(struct oracle *o, const struct candidate *k, const struct execution *e);
-/* Takes a candidate that has only its case through every gate. */
+/* Takes a candidate that has only its case through the gates before the driver. */
+bool oracle_admit(struct oracle *o, struct candidate *k);
+/* The same through every gate. */
 enum trial oracle_try(struct oracle *o, struct candidate *k);
 /* Whether that driver runs an admitted candidate to the end, with allowed results. */
 bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d);

@@ -56,8 +56,7 @@ static struct candidate *with_copies(const struct regrowth *g, const struct cand
     AUTO_CANDIDATE *grown =
         candidate_new(edits_apply(&analysis, (const struct edit *[]){ e }, 1, &ids, NULL));
     grown->spot = k->spot;
-    const struct predicate p = oracle_predicate(g->oracle);
-    return p.read(p.context, grown) && p.admit(p.context, grown) ? MOVE(grown) : NULL;
+    return oracle_admit(g->oracle, grown) ? MOVE(grown) : NULL;
 }
 
 static bool is_repeated(const struct regrowth *g, const struct candidate *k, const struct node *n)

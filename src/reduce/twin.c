@@ -50,7 +50,7 @@ static void try_some(struct oracle *o, const struct candidate *failing, const st
     while (count < wanted && *next < edits->count) {
         const struct edit *e = &edits->items[(*next)++];
         AUTO_CANDIDATE *k = candidate_new(edits_apply(edits->analysis, &e, 1, &ids, NULL));
-        if (!e->change && p.read(o, k) && p.admit(o, k)) {
+        if (!e->change && oracle_admit(o, k)) {
             made_by[count] = e;
             batch[count++] = MOVE(k);
         }
