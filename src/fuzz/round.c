@@ -56,8 +56,11 @@ static int ask_sources(const struct round *round, struct fuzz_target *t, uint64_
 {
     int r = 0;
     for (size_t i = 0; r == 0 && i < SOURCE_COUNT; i++) {
-        const struct source_request request = { round->store, t ? t->name : NULL, seed,
-                                                t ? &t->cursors[i] : NULL };
+        const struct source_request request = { .store = round->store,
+                                                .helpers = round->helpers,
+                                                .driver = t ? t->driver : NULL,
+                                                .seed = seed,
+                                                .cursor = t ? &t->cursors[i] : NULL };
         d->source = sources[i];
         r = sources[i]->next(&request, &d->drawn, error);
     }
@@ -105,7 +108,9 @@ static int draw_one(const struct round *round, struct fuzz_target *t, uint64_t s
     int r = ask_sources(round, t, seed, d, error);
     if (r <= 0)
         return r;
-    r = d->source->failing ? 0 : check_source(checker, d->drawn.c, NULL, &d->check, error);
+    r = d->source->kind == SOURCE_FAILING
+            ? 0
+            : check_source(checker, d->drawn.c, NULL, &d->check, error);
     if (r < 0)
         return r;
     if (d->check && d->check->tree)
@@ -115,7 +120,10 @@ static int draw_one(const struct round *round, struct fuzz_target *t, uint64_t s
         return r;
 
     const struct check_options usual = { .steps = STEPS_USUAL };
-    r = d->drawn.record.id ? 0 : d->source->store(round->store, &d->drawn, error);
+    if (!d->drawn.record.id)
+        r = d->source->store
+                ? d->source->store(round->store, &d->drawn, error)
+                : cases_put(round->store, d->drawn.c, ORIGIN_GENERATED, 0, &d->drawn.record, error);
     if (r >= 0 && d->check)
         r = check_launches(checker, d->drawn.c, &usual, d->check, error);
     if (r >= 0 && d->check && d->check->answer != CHECK_VALID) {

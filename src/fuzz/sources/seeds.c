@@ -19,4 +19,4 @@ static int store_seed(struct store *store, struct source_case *drawn, struct err
     return fuzzing_record(store, drawn->c, drawn->seed, switches, &drawn->record, error);
 }
 
-const struct source source_seeds = { .next = next, .store = store_seed };
+const struct source source_seeds = { .name = "generator", .next = next, .store = store_seed };

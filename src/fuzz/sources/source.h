@@ -5,15 +5,18 @@
 
 #include "store/cases.h"
 
-/* The first that has a case gives it. */
 #define SOURCES(ROW) \
-    ROW(variants)    \
+    ROW(strays)      \
     ROW(seeds)
+
+struct corpus;
 
 struct source_request {
     struct store *store;
-    const char *driver; /* that the case is for; NULL if it is for all, in a range of seeds */
-    uint64_t seed;      /* a new one each time */
+    struct helpers *helpers;
+    struct corpus *corpus;
+    const struct driver *driver; /* that the case is for; NULL if for all, in a range of seeds */
+    uint64_t seed;               /* a new one each time */
     atomic_int_fast64_t *cursor; /* the source's own for this driver; it starts at 0 */
 };
 
@@ -23,13 +26,22 @@ struct source_case {
     struct case_record record; /* once it is stored */
 };
 
+enum source_kind {
+    SOURCE_VALID,   /* its cases are valid by construction, so one that is not is our fault */
+    SOURCE_TRIED,   /* many are not valid, and those are thrown away */
+    SOURCE_FAILING, /* they have been seen to fail, so they come first and go straight to the judge
+                     */
+};
+
+/* A source gets a share of each driver's time by its recent yield, for as long as it has cases. */
 struct source {
+    const char *name; /* for --source */
+    enum source_kind kind;
     /* Returns 1, or 0 if it has no case now. Any number of threads may call it at once. */
     int (*next)(const struct source_request *request, struct source_case *ret, struct error *error);
-    /* Sets the record of a case that came with none. It need not store the text. */
+    /* Sets the record of a case that came with none. May be NULL, if no seed stands for it. */
     int (*store)(struct store *store, struct source_case *drawn, struct error *error);
-    /* Its cases have been seen to fail, so they go straight to the judge. */
-    bool failing;
+    bool is_finite; /* it lists its cases by the cursor, so none may be passed over */
 };
 
 #define SOURCE_DECLARE(name) extern const struct source source_##name;

@@ -124,7 +124,8 @@ static enum sign sign_of(struct work *work, const struct draw *d, size_t target)
 static void learn(struct fuzz_target *t, const struct draw *d, enum sign sign,
                   const struct result *result)
 {
-    if (!result || d->source->failing || (sign == SIGN_QUIET && result->outcome == OUTCOME_SKIP))
+    if (!result || d->source->kind == SOURCE_FAILING ||
+        (sign == SIGN_QUIET && result->outcome == OUTCOME_SKIP))
         return;
     const bool failed = result->verdict == VERDICT_DRIVER_BUG;
     t->kernels++;
@@ -197,7 +198,7 @@ static int run_round(struct work *work, struct fuzz_target *target, struct error
             signs[i] = sign_of(work, d, i);
         for (enum sign sign = SIGN_KNOWN_BUG; r >= 0 && sign <= SIGN_OTHER; sign++)
             r = judge_alike(work, d, signs, sign, error);
-        f->kernels += r >= 0 && !d->source->failing;
+        f->kernels += r >= 0 && d->source->kind != SOURCE_FAILING;
     }
     return r;
 }

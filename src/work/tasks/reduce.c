@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/stop.h"
-#include "fuzz/sources/variants.h"
+#include "fuzz/sources/strays.h"
 #include "reduce/blamed.h"
 #include "store/outcomes.h"
 #include "store/pending.h"
@@ -92,7 +92,7 @@ static void on_other_failure(void *context, const struct kernel_case *c, const c
 {
     const struct shrink *s = context;
     if (!akin)
-        variants_add(s->tester->store, c, s->p->original, s->p->driver, what, NULL);
+        strays_add(s->tester->store, c, s->p->original, s->p->driver, what, NULL);
 }
 
 static bool is_known(void *context, const char *key)

@@ -4,5 +4,5 @@
 #include "fuzz/sources/source.h"
 
 /* Keeps one for the fuzzer. `what` is how it failed on the driver. */
-int variants_add(struct store *store, const struct kernel_case *c, int64_t parent,
-                 const char *driver, const char *what, struct error *error);
+int strays_add(struct store *store, const struct kernel_case *c, int64_t parent, const char *driver,
+               const char *what, struct error *error);

@@ -1,16 +1,16 @@
-#include "fuzz/sources/variants.h"
+#include "fuzz/sources/strays.h"
 
 #include "store/fuzzing.h"
 
 #define NOTE "On %s: "
 
-int variants_add(struct store *store, const struct kernel_case *c, int64_t parent,
-                 const char *driver, const char *what, struct error *error)
+int strays_add(struct store *store, const struct kernel_case *c, int64_t parent, const char *driver,
+               const char *what, struct error *error)
 {
-    AUTO_CASE *variant = case_copy(c);
-    strings_take(&variant->notes, xasprintf(NOTE "%s", driver, what));
+    AUTO_CASE *stray = case_copy(c);
+    strings_take(&stray->notes, xasprintf(NOTE "%s", driver, what));
     struct case_record record;
-    return cases_put(store, variant, ORIGIN_VARIANT, parent, &record, error);
+    return cases_put(store, stray, ORIGIN_VARIANT, parent, &record, error);
 }
 
 static bool was_met_on(const struct kernel_case *c, const char *driver)
@@ -34,7 +34,7 @@ static int next(const struct source_request *request, struct source_case *ret, s
         r = cases_get(request->store, id, &c, &record, error);
         if (r < 0 && r != -ENOEXEC)
             return r;
-        if (c && was_met_on(c, request->driver)) {
+        if (c && was_met_on(c, request->driver->name)) {
             *ret = (struct source_case){ .c = MOVE(c), .record = record };
             return 1;
         }
@@ -42,4 +42,4 @@ static int next(const struct source_request *request, struct source_case *ret, s
     return 0;
 }
 
-const struct source source_variants = { .next = next, .failing = true };
+const struct source source_strays = { .name = "strays", .kind = SOURCE_FAILING, .next = next };
