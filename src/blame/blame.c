@@ -12,6 +12,7 @@
 #include "blame/regions.h"
 #include "blame/spread.h"
 #include "blame/versions.h"
+#include "driver/stacks/settings.h"
 
 void blame_clear(struct blame *b)
 {
@@ -96,6 +97,27 @@ static struct cure find_cure(struct subject *s)
                                                                            : (struct cure){ 0 };
 }
 
+/* A switch that undoes one of the case's own settings tells only of the stage that this changes. */
+static bool undoes_setting(const struct subject *s, const struct cure *cure,
+                           struct stage_switch *ret)
+{
+    AUTO_STRINGS own = { 0 };
+    settings_of_case(s->driver, s->c, &own);
+    const char *undone = cure->cured_by ? settings_find_rival(&own, cure->cured_by) : NULL;
+    if (undone)
+        *ret = (struct stage_switch){ cure->cured_by, .stage = setting_stage(s->driver, undone) };
+    return undone != NULL;
+}
+
+static void note_settings(const struct subject *s, struct culprit *c)
+{
+    AUTO_STRINGS own = { 0 };
+    settings_of_case(s->driver, s->c, &own);
+    AUTO_FREE char *text = strings_join(&own, " ");
+    if (own.count > 0)
+        culprit_note(c, "All these runs had the case's %s.", text);
+}
+
 /* A fault that only depends on where things lie in memory is cured by any switch that moves them.
  */
 static const struct stage_switch *weigh_cure(struct subject *s, const struct cure *cure,
@@ -136,8 +158,10 @@ static void find_culprit(struct subject *s, struct culprit *c)
     AUTO_CULPRIT stack = { 0 };
     if (s->failure.signature)
         frames_blame(s->driver, s->plain, &stack);
+    struct stage_switch undoing;
     if (!stack.pass)
-        blame_by_trial(s, weigh_cure(s, &cure, c), c);
+        blame_by_trial(s, undoes_setting(s, &cure, &undoing) ? &undoing : weigh_cure(s, &cure, c),
+                       c);
     strings_add_all(&c->evidence, &stack.evidence);
     /* Any pass runs under LLVM's pass manager, whatever its stage. */
     if (stack.stage && !str_eq(stack.stage, c->stage) &&
@@ -150,6 +174,7 @@ static void find_culprit(struct subject *s, struct culprit *c)
         culprit_note(c, "No switch, dump or stack tells the stage.");
     if (!c->avoided_by)
         c->avoided_by = xstrdup(cure.cured_by);
+    note_settings(s, c);
     add_dumps(s, c);
     spread_try_targets(s, c);
     spread_try_siblings(s, c);

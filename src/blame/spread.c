@@ -1,44 +1,28 @@
 #include "blame/spread.h"
 
-#include "base/file.h"
 #include "base/parallel.h"
 #include "check/compare.h"
 #include "culprit/signature.h"
-
-#define CPUINFO_MAX (4u << 20)
-
-/* Code for another would end in SIGILL. */
-static void list_targets(const struct subject *s, struct strings *out)
-{
-    AUTO_BUF info = { 0 };
-    if (!s->compiler->target_variable || s->driver->hardware ||
-        file_read("/proc/cpuinfo", CPUINFO_MAX, &info, NULL) < 0)
-        return;
-    const char *line = strstr(buf_text(&info), "\nflags");
-    AUTO_FREE char *flags = line ? xmemdup(line + 1, strcspn(line + 1, "\n")) : NULL;
-    for (size_t i = 0; i < ARRAY_SIZE(s->compiler->targets); i++) {
-        const struct instruction_set *set = &s->compiler->targets[i];
-        if (set->name && str_has_word(flags, set->flag))
-            strings_take(out, xasprintf("%s=%s", s->compiler->target_variable, set->name));
-    }
-}
+#include "driver/stacks/settings.h"
 
 /* Unless it is told otherwise, the driver takes the newest that the processor has. */
 static char *target_in_use(const struct subject *s, const struct strings *targets)
 {
-    AUTO_FREE char *prefix = xasprintf("%s=", s->compiler->target_variable);
-    const char *setting = s->target, *inherited = getenv(s->compiler->target_variable);
-    for (size_t i = s->driver->env.count; !setting && i-- > 0;)
-        setting = str_starts(s->driver->env.items[i], prefix) ? s->driver->env.items[i] : NULL;
+    const char *newest = targets->items[targets->count - 1];
+    const char *inherited = getenv(s->compiler->target_variable);
+    AUTO_STRINGS given = { 0 };
+    strings_add_all(&given, &s->driver->env);
+    settings_of_case(s->driver, s->c, &given);
+    const char *setting = s->target ? s->target : settings_find_rival(&given, newest);
     if (!setting && inherited)
-        return xasprintf("%s%s", prefix, inherited);
-    return xstrdup(setting ? setting : targets->items[targets->count - 1]);
+        return xasprintf("%s=%s", s->compiler->target_variable, inherited);
+    return xstrdup(setting ? setting : newest);
 }
 
 int spread_find_target(struct subject *s, struct error *error)
 {
     AUTO_STRINGS targets = { 0 };
-    list_targets(s, &targets);
+    settings_list_targets(s->driver, &targets);
     AUTO_FREE char *own = targets.count > 0 ? target_in_use(s, &targets) : NULL;
     int r = 0;
     for (size_t i = targets.count; r == 0 && i-- > 0;) {
@@ -68,7 +52,7 @@ static void try_target(void *context, size_t i)
 void spread_try_targets(const struct subject *s, struct culprit *c)
 {
     struct target_trials t = { .s = s };
-    list_targets(s, &t.targets);
+    settings_list_targets(s->driver, &t.targets);
     if (t.targets.count == 0)
         return;
     t.own = target_in_use(s, &t.targets);

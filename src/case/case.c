@@ -176,6 +176,7 @@ void case_free(struct kernel_case *c)
     free(c->launches);
     free(c->name);
     free(c->options);
+    free(c->settings);
     free(c->platform_regex);
     free(c->device_regex);
     free(c->platform_extensions);
@@ -195,6 +196,7 @@ struct kernel_case *case_copy(const struct kernel_case *c)
         .options = xstrdup(c->options),
         .clc_version_min = c->clc_version_min,
         .clc_version_max = c->clc_version_max,
+        .settings = xstrdup(c->settings),
         .platform_regex = xstrdup(c->platform_regex),
         .device_regex = xstrdup(c->device_regex),
         .platform_extensions = xstrdup(c->platform_extensions),

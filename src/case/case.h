@@ -101,6 +101,7 @@ struct kernel_case {
     char *options; /* never NULL */
     uint32_t clc_version_min, clc_version_max; /* 12 is 1.2; a max of 0 is none */
     /* These may be NULL. */
+    char *settings; /* NAME=VALUE, with blanks between: see driver/stacks/settings.h */
     char *platform_regex, *device_regex;
     char *platform_extensions, *device_extensions, *device_features;
     bool needs_images;

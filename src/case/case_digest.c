@@ -93,5 +93,7 @@ struct digest case_digest(const struct kernel_case *c)
              c->needs_images, c->expect_build_fail, c->time_limit_ms);
     for (size_t i = 0; i < c->n_launches; i++)
         add_launch(&out, &c->launches[i]);
+    if (c->settings && *c->settings)
+        add_text(&out, c->settings);
     return digest_of(out.data, out.length);
 }

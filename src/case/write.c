@@ -130,6 +130,8 @@ static bool write_config(const struct kernel_case *c, struct buf *out)
         buf_adds(out, "need_image_support: true\n");
     if (c->expect_build_fail)
         buf_adds(out, "expect_build_fail: true\n");
+    if (c->settings && *c->settings)
+        write_extension("settings", c->settings, out);
     if (c->captured)
         buf_adds(out, "#@ captured: true\n");
     if (c->guessed)

@@ -110,6 +110,7 @@ struct kernel_case *prepare_probe(const struct kernel_case *c, char *source, str
     case_set_source(probe, source);
     AUTO_FREE char *options = options_select(c->options, OPTION_STANDARD | OPTION_VENDOR);
     case_add_options(probe, options);
+    probe->settings = xstrdup(c->settings);
     probe->clc_version_min = c->clc_version_min;
     probe->clc_version_max = c->clc_version_max;
     struct launch *l = PUSH(probe->launches, probe->n_launches);

@@ -6,6 +6,7 @@
 #include "driver/discover.h"
 #include "driver/exchange.h"
 #include "driver/probe.h"
+#include "driver/stacks/settings.h"
 
 /* What kept a driver from loading may pass with no file changing: a busy GPU, say. */
 #define RETRY_FAILURES_MS 600000
@@ -112,7 +113,7 @@ static int admit(struct workers *workers, struct error *error)
 int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
              struct execution **ret, struct error *error)
 {
-    char *refusal = driver_refusal(d, job->c);
+    char *refusal = driver_refusal(d, job->c) ?: settings_refusal(d, job->c);
     if (refusal) {
         *ret = exchange_skipped(refusal);
         return 0;

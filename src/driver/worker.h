@@ -18,6 +18,7 @@ void route_clear(struct route *r);
 struct variant {
     const char *env;
     bool big_stack, unconfined;
+    bool has_settings; /* of a case, in `env` */
 };
 
 struct worker {

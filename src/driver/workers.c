@@ -9,6 +9,7 @@
 #include "driver/cloning.h"
 #include "driver/exchange.h"
 #include "driver/stacks/list.h"
+#include "driver/stacks/settings.h"
 
 #define START_TRIES 3
 #define FIRST_REST_MS 5000
@@ -193,6 +194,12 @@ static int greet(struct workers *workers, struct worker *w, struct variant varia
     const int r = worker_greet(w, &hello, error);
     if (r < 0)
         return r;
+    const struct capabilities *has = &hello.drivers[hello.opened]->capabilities,
+                              *usual = &workers->driver->capabilities;
+    /* It could rightly refuse what it is taken to have. */
+    if (variant.has_settings &&
+        (!str_eq(has->extensions, usual->extensions) || !str_eq(has->features, usual->features)))
+        return FAIL(error, ENOTSUP, "it has other extensions under the case's settings");
     if (variant.env || str_eq(hello.drivers[hello.opened]->build.hex, workers->driver->build.hex))
         return 0;
     workers->stale = true;
@@ -261,12 +268,19 @@ static void count_job(struct workers *workers, bool begins)
     pthread_mutex_unlock(&workers->lock);
 }
 
-int workers_run(struct workers *workers, const struct job *job, bool unconfined,
+/* The case's settings come first, so that a job can try another value. */
+int workers_run(struct workers *workers, const struct job *asked, bool unconfined,
                 struct execution **ret, struct error *error)
 {
-    const struct variant variant = { job->in_clone ? threadless_setting(workers->driver->stack)
-                                                   : job->env,
-                                     job->big_stack, unconfined };
+    AUTO_STRINGS lines = { 0 };
+    settings_of_case(workers->driver, asked->c, &lines);
+    const bool has_settings = lines.count > 0;
+    struct job own = *asked, *job = &own;
+    own.keeps_worker |= has_settings && !own.env && !own.big_stack && !unconfined;
+    if (own.in_clone || own.env)
+        strings_add(&lines, own.in_clone ? threadless_setting(workers->driver->stack) : own.env);
+    AUTO_FREE char *env = lines.count > 0 ? strings_join(&lines, "\n") : NULL;
+    const struct variant variant = { env, own.big_stack, unconfined, has_settings };
     AUTO_WORKER *w = NULL;
     count_job(workers, true);
     int r = get_worker(workers, job, variant, &w, error);

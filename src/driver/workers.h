@@ -34,7 +34,7 @@ struct workers *workers_new(struct driver *d, const struct route *route, struct 
 void workers_free(struct workers *workers);
 
 /* Runs the job, suspended or not. Fails as pool_run does. */
-int workers_run(struct workers *workers, const struct job *job, bool unconfined,
+int workers_run(struct workers *workers, const struct job *asked, bool unconfined,
                 struct execution **ret, struct error *error);
 void workers_spare(struct workers *workers, uint32_t count);
 void workers_expect(struct workers *workers, uint32_t jobs);

@@ -4,6 +4,7 @@
 
 #include "check/bounds.h"
 #include "culprit/signature.h"
+#include "driver/stacks/settings.h"
 
 #define WINDOW 16
 #define QUOTE_MAX 60
@@ -222,12 +223,15 @@ json_t *evidence_json(const struct runs *h, const struct witness *w, const struc
         json_array_insert_new(votes, 0, json_string("the written expectation"));
 
     AUTO_FREE char *options = driver_options(w->driver, h->c);
-    return json_pack(
-        "{ss so so sI sI so so so so so so so so so so}", "outcome", outcome_name(result->outcome),
-        "phase", json_text(phase_name(result->phase)), "detail", json_text(result->detail), "runs",
-        (json_int_t)result->runs, "failures", (json_int_t)result->failures, "options",
-        json_text(options), "mismatch", mismatch_json(e, m), "signal",
-        e->signal ? json_integer(e->signal) : json_null(), "api_call", json_text(e->api_call),
-        "backtrace", backtrace, "build_log", json_text(e->build_log), "log", json_text(e->log),
-        "others", others, "votes", votes, "checks", checks_json(h, w));
+    AUTO_STRINGS settings = { 0 };
+    settings_of_case(w->driver, h->c, &settings);
+    return json_pack("{so ss so so sI sI so so so so so so so so so so}", "settings",
+                     json_texts(&settings), "outcome", outcome_name(result->outcome), "phase",
+                     json_text(phase_name(result->phase)), "detail", json_text(result->detail),
+                     "runs", (json_int_t)result->runs, "failures", (json_int_t)result->failures,
+                     "options", json_text(options), "mismatch", mismatch_json(e, m), "signal",
+                     e->signal ? json_integer(e->signal) : json_null(), "api_call",
+                     json_text(e->api_call), "backtrace", backtrace, "build_log",
+                     json_text(e->build_log), "log", json_text(e->log), "others", others, "votes",
+                     votes, "checks", checks_json(h, w));
 }

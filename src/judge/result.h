@@ -70,6 +70,7 @@ struct result {
     struct failure failure; /* with no signature if only a reduction can tell the cause */
     /*
      * {"outcome", "phase", "detail", "runs", "failures", "options" (as given to the driver),
+     *  "settings": [those of the case that it had],
      *  "mismatch": null or {"launch", "kind": "value" | "printf" | "unwritten" | "guard",
      *      "argument", "type", "element", "differing", "total", "expected", "actual",
      *      "determined" (a count, or null), "range" (the text of one that it missed, or null),

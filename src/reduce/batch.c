@@ -18,7 +18,8 @@ static bool is_plain(const struct candidate *k)
 
 bool batch_accepts(const struct candidate *first, const struct candidate *next)
 {
-    return is_plain(first) && is_plain(next) && str_eq(first->c->options, next->c->options);
+    return is_plain(first) && is_plain(next) && str_eq(first->c->options, next->c->options) &&
+           str_eq(first->c->settings, next->c->settings);
 }
 
 /* A local or a field that shares such a name is renamed with it, which does no harm. */

@@ -13,22 +13,22 @@
 /* The search shrinks a smaller launch well enough by itself. */
 #define NARROW_FROM_ITEMS 1024
 
-/* Macros expanded as the driver would, and a statement to a line. */
-static struct kernel_case *made_plain(struct oracle *o, const struct kernel_case *c)
+struct kernel_case *origin_made_plain(struct helpers *helpers, const struct driver *d,
+                                      const struct kernel_case *c)
 {
     struct kernel_case *plain = case_copy(c);
-    struct dialect dialect = dialect_of_driver(o->options->driver, c);
+    struct dialect dialect = dialect_of_driver(d, c);
     AUTO_STRINGS tested = { 0 };
     AUTO_STRINGS defined = { 0 };
     AUTO_FREE char *source = NULL;
     AUTO_FREE char *options = NULL;
     macros_list(c, &tested);
-    const bool known = device_macros(o->helpers, o->options->driver, c, &tested, &defined);
+    const bool known = device_macros(helpers, d, c, &tested, &defined);
     macros_apply(c, known ? &defined : NULL, &source, &options);
     dialect.options = options;
     AUTO_FREE char *expanded = NULL;
     if ((strchr(source, '#') || options_have(options, OPTION_MACRO)) &&
-        parser_preprocess(o->helpers->parser, source, &dialect, &expanded, NULL) == 0) {
+        parser_preprocess(helpers->parser, source, &dialect, &expanded, NULL) == 0) {
         free(plain->options);
         plain->options = options_select(c->options, ~(OPTION_MACRO | OPTION_INCLUDE));
     }
@@ -246,7 +246,8 @@ static bool narrows(struct oracle *o, struct candidate **k, uint64_t item, uint6
     AUTO_CASE *group = narrow_to_group((*k)->c, (*k)->spot.launch, item, span);
     if (!group)
         return false;
-    AUTO_CANDIDATE *narrow = candidate_new(made_plain(o, group));
+    AUTO_CANDIDATE *narrow =
+        candidate_new(origin_made_plain(o->helpers, o->options->driver, group));
     if (oracle_try(o, narrow) != TRIAL_SAME)
         return false;
     candidate_free(*k);
@@ -294,7 +295,7 @@ static void narrow_launch(struct oracle *o, struct candidate **k)
 int origin_establish(struct oracle *o, const struct kernel_case *c, struct candidate **ret,
                      struct error *error)
 {
-    AUTO_CASE *plain = made_plain(o, c);
+    AUTO_CASE *plain = origin_made_plain(o->helpers, o->options->driver, c);
     AUTO_CASE *given = case_copy(c);
     set_tries(o, (struct rate){ o->options->runs, o->options->failures });
     int r = establish(o, &plain, 0, ret, error);

@@ -94,6 +94,9 @@ void edit_replace(struct edit *e, const struct node *n, const char *text, uint32
 /* Replaces an expression by its observed value, if wanted and known, or else by `small`. */
 void edit_make_constant(struct edit *e, const struct analysis *s, const struct node *n,
                         bool observed, uint32_t small);
+/* Gives the kernel of the only launch one more argument, of that value. In passes/inputs.c. */
+void edit_add_parameter(const struct analysis *s, struct edit *e, const struct node *kernel,
+                        const struct type *type, const char *name, const uint8_t *bytes);
 /* Whether its declaration declares nothing else that has a name. */
 bool declarator_is_alone(const struct node *declarator);
 /* Where a declarator starts, after the specifiers that it shares with its neighbours. */

@@ -89,6 +89,7 @@ static void add_kernel(struct page *p, const json_t *c)
     if (has_text(c, "source"))
         page_block(p, "c", json_get_text(c, "source"));
     optional_item(p, "Build options", c, "options");
+    list_item(p, "Needs in the environment", json_object_get(c, "settings"), page_code);
     const json_t *launches = json_object_get(c, "launches");
     for (size_t i = 0; i < MIN(json_array_size(launches), MAX_ITEMS); i++) {
         const json_t *launch = json_array_get(launches, i);

@@ -28,6 +28,7 @@
 #   site=0|1|2           in the function faulty_site_N, which tells one backtrace from another
 #   share=PERCENT        in that share of runs, at random
 #   unless=WORD          not with this build option, or this NAME=VALUE in the environment
+#   with=WORD            only with it
 #   while=FILE           only while the file exists
 #   mark=FILE            creates the file; this needs CLBUGD_UNCONFINED=1
 #   min=COUNT            the pattern must match that often

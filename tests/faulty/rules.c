@@ -48,6 +48,8 @@ static void read_condition(struct rule *rule, char *word)
         rule->site = number(value);
     else if (str_eq(word, "unless"))
         rule->unless = value;
+    else if (str_eq(word, "with"))
+        rule->only_with = value;
     else if (str_eq(word, "while"))
         rule->only_while = value;
     else if (str_eq(word, "mark"))
@@ -100,12 +102,18 @@ static bool matches(const struct rule *rule, const char *text)
     return true;
 }
 
+static bool is_set(const char *word, const char *options)
+{
+    for (char **setting = environ; *setting; setting++)
+        if (str_eq(*setting, word))
+            return true;
+    return str_has_word(options, word);
+}
+
 static bool is_hidden(const struct rule *rule, const char *options)
 {
-    for (char **setting = environ; rule->unless && *setting; setting++)
-        if (str_eq(*setting, rule->unless))
-            return true;
-    return rule->unless && str_has_word(options, rule->unless);
+    return (rule->unless && is_set(rule->unless, options)) ||
+           (rule->only_with && !is_set(rule->only_with, options));
 }
 
 bool rule_fires(const struct rule *rule, enum stage stage, const char *text, const char *options)

@@ -122,6 +122,8 @@ static int read_case_key(const struct reader *r, const struct entry *e, bool in_
         return REFUSE(r, "unknown key '%.40s' in [%s]", e->key, in_config ? "config" : "test");
     if (str_has_word("timeout timeout_s timeout_ms time_limit time_limit_ms deadline", e->key))
         return read_timeout(r, e, &c->time_limit_ms);
+    if (str_has_word("settings setting", e->key))
+        return entry_text(r, e, &c->settings);
     if (str_eq(e->key, "captured"))
         return reader_bool(r, e->value, e->key, &c->captured);
     if (str_eq(e->key, "guessed"))

@@ -34,6 +34,14 @@ struct instruction_set {
     const char *flag; /* in /proc/cpuinfo, if the processor has it */
 };
 
+/* A documented NAME=VALUE that makes another compiler of a CPU device, and changes no result. */
+struct setting {
+    const char *text;
+    const char *stage;                     /* that it changes most */
+    const char *flag;                      /* in /proc/cpuinfo, if its code needs one */
+    unsigned long from_major, until_major; /* as for a switch */
+};
+
 /* Whatever a stack has none of is zero. */
 struct compiler {
     struct stage_switch switches[6]; /* the narrowest first */
@@ -51,6 +59,7 @@ struct compiler {
 
     const char *target_variable;       /* chooses the instruction set of a CPU device */
     struct instruction_set targets[4]; /* the oldest first */
+    struct setting settings[10];       /* beside those */
 
     const char *dumps; /* settings, for a shell, that make it write its IR */
 };

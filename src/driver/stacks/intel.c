@@ -26,5 +26,10 @@ const struct stack stack_intel = {
                           { "corei7-avx", "avx" },
                           { "core-avx2", "avx2" },
                           { "skx", "avx512bw" } },
+    /* Its mode 1, with no vectoriser, has no sub-groups either. */
+    .compiler.settings = { { "CL_CONFIG_CPU_VECTORIZER_MODE=4", .stage = STAGE_VECTORISER },
+                           { "CL_CONFIG_CPU_VECTORIZER_MODE=8", .stage = STAGE_VECTORISER },
+                           { "CL_CONFIG_CPU_VECTORIZER_MODE=16", .stage = STAGE_VECTORISER },
+                           { "CL_CONFIG_CPU_RT_LOOP_UNROLL_FACTOR=4", .stage = STAGE_OPTIMISER } },
     .compiler.dumps = "CL_CONFIG_DUMP_ASM=true",
 };

@@ -25,6 +25,7 @@ const struct stack stack_mesa = {
     /* A release build can skip no pass of NIR's, and names them only in its debug symbols. */
     .compiler.switches = { { "GALLIVM_PERF=nopt", STAGE_BACK_END },
                            { "LP_NATIVE_VECTOR_WIDTH=128", STAGE_BACK_END } },
+    .compiler.settings = { { "LP_NATIVE_VECTOR_WIDTH=128", .stage = STAGE_BACK_END } },
     .compiler.landmarks = { { "nir_opt_", STAGE_BACK_END, true },
                             { "nir_lower_", STAGE_BACK_END, true },
                             { "spirv_to_nir", STAGE_BACK_END, true },

@@ -21,6 +21,21 @@ const struct stack stack_pocl = {
         { "POCL_WORK_GROUP_METHOD=cbs", STAGE_WORK_GROUP, .from_major = 4 },
         { "POCL_WORK_GROUP_SPECIALIZATION=0" },
     },
+    /*
+     * A build with several libraries takes the processor that goes with the one named. In any other,
+     * POCL_LLVM_CPU_NAME would make the kernel and its one library pass vectors in different ways.
+     */
+    .compiler.settings = {
+        { "POCL_KERNELLIB_NAME=sse2", .stage = STAGE_BACK_END, .flag = "sse2" },
+        { "POCL_KERNELLIB_NAME=sse41", .stage = STAGE_BACK_END, .flag = "sse4_1" },
+        { "POCL_KERNELLIB_NAME=avx", .stage = STAGE_BACK_END, .flag = "avx" },
+        { "POCL_KERNELLIB_NAME=avx2", .stage = STAGE_BACK_END, .flag = "avx2" },
+        { "POCL_WORK_GROUP_METHOD=loops", .stage = STAGE_WORK_GROUP },
+        { "POCL_WORK_GROUP_METHOD=repl", .stage = STAGE_WORK_GROUP, .until_major = 3 },
+        { "POCL_WORK_GROUP_METHOD=cbs", .stage = STAGE_WORK_GROUP, .from_major = 4 },
+        { "POCL_WORK_GROUP_SPECIALIZATION=0", .stage = STAGE_WORK_GROUP },
+        { "POCL_VECTORIZER_FORCE_VECTOR_WIDTH=8", .stage = STAGE_VECTORISER, .from_major = 7 },
+    },
     .compiler.landmarks = { { "pocl::", STAGE_WORK_GROUP } },
     .compiler.shares_llvm = true,
     .compiler.splits_at_barriers = true,

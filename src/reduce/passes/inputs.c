@@ -14,8 +14,8 @@ static void add_argument(struct kernel_case *c, const struct edit *e)
     arg->in = (struct data){ e->value.type, 1, xmemdup(e->value.bytes, arg->size) };
 }
 
-static void add_parameter(const struct analysis *s, struct edit *e, const struct node *kernel,
-                          const struct type *type, const char *name, const uint8_t *bytes)
+void edit_add_parameter(const struct analysis *s, struct edit *e, const struct node *kernel,
+                        const struct type *type, const char *name, const uint8_t *bytes)
 {
     const uint32_t count = node_position(kernel->body);
     const uint32_t close = s->tokens->items[kernel->at + 1].partner;
@@ -54,7 +54,7 @@ static bool propose_variable(const struct analysis *s, struct edits *out, const 
         return false;
     struct edit *e = edit_new(out, v->at, 0);
     edit_delete_declarator(e, s->tokens, v);
-    add_parameter(s, e, kernel, v->type, v->name, bytes);
+    edit_add_parameter(s, e, kernel, v->type, v->name, bytes);
     return true;
 }
 
@@ -76,7 +76,7 @@ static void propose(const struct analysis *s, struct edits *out)
             continue;
         struct edit *e = edit_new(out, n->at != NO_TOKEN ? n->at : n->last, 1);
         edit_splice(e, n->first, n->last, "%s", name);
-        add_parameter(s, e, kernel, n->type, name, bytes);
+        edit_add_parameter(s, e, kernel, n->type, name, bytes);
         e->risk = 1.5;
     }
 }

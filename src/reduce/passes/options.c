@@ -1,5 +1,6 @@
-/* Drops build options. */
+/* Drops build options, and settings of the driver. */
 #include "lang/options.h"
+#include "driver/stacks/settings.h"
 #include "reduce/passes/list.h"
 
 static void set_options(struct kernel_case *c, const struct edit *e)
@@ -8,22 +9,42 @@ static void set_options(struct kernel_case *c, const struct edit *e)
     c->options = xstrdup(e->name);
 }
 
+static uint64_t variant_of(const char *text)
+{
+    uint64_t variant = 0;
+    for (; *text; text++)
+        variant = variant * 131 + (uint8_t)*text;
+    return variant;
+}
+
 /* `dropped` is an index, or the count for all of them. */
 static void offer(struct edits *out, const struct strings *options, size_t dropped)
 {
     const bool all = dropped == options->count;
     struct buf kept = { 0 };
-    uint64_t variant = 0;
     for (size_t i = 0; !all && i < options->count; i++)
         if (i != dropped)
             buf_join(&kept, " ", options->items[i]);
-    for (const char *s = all ? "" : options->items[dropped]; *s; s++)
-        variant = variant * 131 + (uint8_t)*s;
-    struct edit *e = edit_new(out, NO_TOKEN, variant);
+    struct edit *e = edit_new(out, NO_TOKEN, variant_of(all ? "" : options->items[dropped]));
     e->change = set_options;
     e->name = buf_take(&kept);
     e->touches = TOUCHES_OPTIONS;
     e->bonus = 5.0 * (double)(all ? options->count : 1);
+}
+
+static void drop_setting(struct kernel_case *c, const struct edit *e)
+{
+    AUTO_FREE char *before = c->settings;
+    c->settings = settings_without(before, e->name);
+}
+
+static void offer_setting(struct edits *out, const char *setting)
+{
+    struct edit *e = edit_new(out, NO_TOKEN, variant_of(setting));
+    e->change = drop_setting;
+    e->name = xstrdup(setting);
+    e->touches = TOUCHES_OPTIONS;
+    e->bonus = 5;
 }
 
 static void propose(const struct analysis *s, struct edits *out)
@@ -32,6 +53,10 @@ static void propose(const struct analysis *s, struct edits *out)
     options_split(s->c->options, &options);
     for (size_t i = 0; i < options.count + (options.count > 1); i++)
         offer(out, &options, i);
+    AUTO_STRINGS settings = { 0 };
+    strings_split(&settings, s->c->settings, " \t");
+    for (size_t i = 0; i < settings.count; i++)
+        offer_setting(out, settings.items[i]);
 }
 
 const struct pass pass_options = { "options", propose, .hazard = 0.2 };

@@ -69,7 +69,9 @@ static void add_environment(struct buf *out, const struct repro *r)
              "\n/* Returns whether the caller has chosen a driver. What is set already stays. */\n"
              "static int set_environment(const char *platform)\n{\n");
     AUTO_STRINGS names = { 0 };
-    const json_t *env = json_object_get(r->build, "env");
+    json_auto_t *env = json_array();
+    json_array_extend(env, json_object_get(r->build, "env"));
+    json_array_extend(env, json_object_get(r->evidence, "settings"));
     /* Of two settings, the driver got the later. */
     for (size_t i = json_array_size(env); i-- > 0;)
         if (json_is_string(json_array_get(env, i)))
