@@ -85,7 +85,7 @@ export async function casePage(id) {
         ? empty(
             c.seed === null
               ? 'The case was removed.'
-              : `Only its seed is kept; \`bugctl generate --seed ${c.seed}\` writes it again.`,
+              : `Only its seed is kept; \`bugctl generate --seed ${c.seed} --features '${c.features ?? ''}'\` writes it again.`,
           )
         : h('div', { class: 'whole' }, markedText(c.text, invalid ? c.invalid_line : null)),
     ),

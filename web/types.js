@@ -200,7 +200,7 @@
 
 /**
  * @typedef {{name: string, origin: string, seed: ?number, text: ?string, suspect: boolean,
- *   file: ?string, invalid_line: ?number,
+ *   features: ?string, file: ?string, invalid_line: ?number,
  *   outcomes: (Build & Cell & {at: string, runs: number, failures: number})[]}} Case
  */
 

@@ -121,6 +121,33 @@ const struct problem *bounds_cause(const struct check *v, const struct place *p,
     return cause_of(&w, why_at(&w, offset_of(&w, component)));
 }
 
+static double distance(enum scalar s, const uint8_t *a, const uint8_t *b)
+{
+    const double x = scalar_real(s, a), y = scalar_real(s, b);
+    if (scalar_is_float(s))
+        return isnan(x) != isnan(y) ? INFINITY : isnan(x) ? 0 : (double)ulp_distance(s, a, b);
+    const uint64_t all = UINT64_MAX >> (64 - 8 * scalar_size(s));
+    const uint64_t up = (scalar_bits(s, a) - scalar_bits(s, b)) & all;
+    return (double)MIN(up, (0 - up) & all);
+}
+
+struct miss bounds_measure(const struct check *v, const struct place *p, size_t component,
+                           const uint8_t *got)
+{
+    const struct view w = view_of(v, p);
+    const size_t at = offset_of(&w, component);
+    const enum bound bound = bound_of(why_at(&w, at));
+    const struct miss exact = { distance(w.scalar, w.ours + at, got + at), 0 };
+    if (!w.bounds || bound == BOUND_EXACT || bound == BOUND_FREE)
+        return (struct miss){ exact.error, bound == BOUND_FREE ? INFINITY : 0 };
+    const enum scalar s =
+        bound == BOUND_REAL && w.size > 1 ? float_of_size(w.size) : scalar_unsigned(w.scalar);
+    const double below = distance(s, w.ours + at, w.bounds->lo + at),
+                 above = distance(s, w.ours + at, w.bounds->hi + at);
+    const double x = scalar_real(w.scalar, got + at), ours = scalar_real(w.scalar, w.ours + at);
+    return (struct miss){ exact.error, x < ours ? below : x > ours ? above : MAX(below, above) };
+}
+
 struct tally bounds_tally(const struct check *v, const struct place *p, const uint8_t *got)
 {
     const struct view w = view_of(v, p);

@@ -19,6 +19,17 @@ enum allowance bounds_allow(const struct check *v, const struct place *p, size_t
 /* NULL if the component is exact. */
 const struct problem *bounds_cause(const struct check *v, const struct place *p, size_t component);
 
+/* In ULP, or in units for an integer. Infinity stands for a NaN in the wrong place, and for free.
+ */
+struct miss {
+    double error;   /* from the checker's own result */
+    double allowed; /* on that side of it; with no error, on the wider side */
+};
+
+/* Of a buffer's component. */
+struct miss bounds_measure(const struct check *v, const struct place *p, size_t component,
+                           const uint8_t *got);
+
 struct tally {
     size_t total, determined, forbidden, not_judged;
     size_t first_forbidden;

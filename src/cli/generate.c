@@ -1,6 +1,7 @@
 /* bugctl generate: a random case on standard output. */
 #include "fuzz/sources/generator/generate.h"
 #include "cli/cli.h"
+#include "fuzz/sources/generator/demands.h"
 
 enum { MAX_COUNT = 100 };
 
@@ -9,6 +10,7 @@ static const struct flag flags[] = {
     { "features", 0, "LIST", "use these features, not the seed's own choice" },
     { "with", 0, "LIST", "add these features" },
     { "without", 0, "LIST", "leave these features out" },
+    { "driver", 0, "NAME", "use only the features that this driver has; may be repeated" },
     { "size", 0, "N", "make the kernel N times as large" },
     { "count", 0, "N", "put the kernels of N seeds, from --seed on, in one program" },
     { "list", 0, NULL, "list the features" },
@@ -22,7 +24,7 @@ static int list_features(const struct cli *cli)
         json_array_append_new(
             rows, json_pack("{ssss}", "name", feature_name(f), "summary", feature_summary(f)));
         if (!cli->json)
-            cli_print("%-18s%s\n", feature_name(f), feature_summary(f));
+            cli_print("%-22s%s\n", feature_name(f), feature_summary(f));
     }
     if (cli->json)
         cli_print_json(json_pack("{sO}", "features", rows));
@@ -56,9 +58,29 @@ static int read_recipes(const struct cli *cli, uint64_t count, struct recipe *re
         return r;
     for (uint64_t i = 0; i < count; i++) {
         const uint64_t own = cli_has(cli, "features") ? 0 : generate_features(seed + i);
-        ret[i] = (struct recipe){ seed + i, (own | with) & ~without, (uint32_t)size };
+        const uint64_t features = features_settle((own | with) & ~without);
+        /* A language that was left out takes along what needs it. */
+        const uint64_t barred = features & without ? FEATURES_LANGUAGES | FEATURES_MODERN : 0;
+        ret[i] = (struct recipe){ seed + i, features_settle(features & ~barred), (uint32_t)size };
     }
     return 0;
+}
+
+static int fit_to_drivers(const struct cli *cli, struct recipe *recipes, size_t count,
+                          struct error *error)
+{
+    const struct strings *names = cli_values(cli, "driver");
+    AUTO_HELPERS *helpers = NULL;
+    AUTO_FREE const struct driver **drivers = NULL;
+    size_t n_drivers = 0;
+    int r = names->count > 0 ? cli_open_helpers(cli, &helpers, error) : 0;
+    while (r >= 0 && n_drivers < names->count) {
+        const char *name = names->items[n_drivers];
+        r = pool_find(helpers->pool, name, PUSH(drivers, n_drivers), error);
+    }
+    for (size_t i = 0; r >= 0 && i < count; i++)
+        recipes[i].features = demands_fit(recipes[i].features, drivers, n_drivers);
+    return r;
 }
 
 static void print_json(const struct recipe *recipes, size_t count, const char *text)
@@ -82,6 +104,8 @@ static int run(const struct cli *cli, struct error *error)
         return r;
     AUTO_FREE struct recipe *recipes = xcalloc(count, sizeof *recipes);
     r = read_recipes(cli, count, recipes, error);
+    if (r >= 0)
+        r = fit_to_drivers(cli, recipes, count, error);
     if (r < 0)
         return r;
     AUTO_CASE *c = generate_batch(recipes, count);

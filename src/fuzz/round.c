@@ -54,11 +54,19 @@ static int learn_causes(struct store *store, struct fuzz_target *t, struct error
 static int ask_sources(const struct round *round, struct fuzz_target *t, uint64_t seed,
                        struct draw *d, struct error *error)
 {
+    const struct fuzzer *f = round->fuzzer;
+    AUTO_FREE const struct driver **takers = NULL;
+    size_t n_takers = 0;
+    for (const struct fuzz_target *other = f->targets; other < f->targets + f->n_targets; other++)
+        if (other->driver && (!t || other == t))
+            *PUSH(takers, n_takers) = other->driver;
     int r = 0;
     for (size_t i = 0; r == 0 && i < SOURCE_COUNT; i++) {
         const struct source_request request = { .store = round->store,
                                                 .helpers = round->helpers,
                                                 .driver = t ? t->driver : NULL,
+                                                .takers = takers,
+                                                .n_takers = n_takers,
                                                 .seed = seed,
                                                 .cursor = t ? &t->cursors[i] : NULL };
         d->source = sources[i];

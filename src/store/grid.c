@@ -146,7 +146,7 @@ int grid_case(struct store *store, int64_t id, json_t **ret, struct error *error
     AUTO_VIEW view = view_begin(store);
     if (!view_columns(
             &view,
-            SQL("SELECT id AS \"case\", name, file, origin, seed, text,"
+            SQL("SELECT id AS \"case\", name, file, origin, seed, switches AS features, text,"
                 " length(text) - length(replace(text, char(10), '')) + 1 - flaw AS invalid_line,"
                 " suspect AS \"suspect:bool\" FROM cases WHERE id = ?",
                 SQL_INT(id))))

@@ -141,7 +141,7 @@ check('fuzzing shows in the overview, and its cases in the grid', async () => {
   await settled(/set=generated/);
   await page.getByRole('link', { name: wrong.case.name }).click();
   await settled(/cases/);
-  await expectText(region('Text'), /bugctl generate --seed 7 writes/);
+  await expectText(region('Text'), /bugctl generate --seed 7 --features '' writes/);
 });
 
 check('a long list has pages', async () => {

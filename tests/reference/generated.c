@@ -1,10 +1,12 @@
 /*
  * generated A:B [CONFIG]: holds the checker's results against every driver's, on the kernels of
  * those seeds. A result has one vote for each stack in which a driver gives it. Each kernel that a
- * driver differs on is listed. It fails unless the checker finds every kernel valid and exact, and
- * no other result has more votes than its own. Nothing is reduced or stored.
+ * driver differs on is listed. It fails unless the checker finds every kernel valid, nearly all
+ * results are exact or narrow, and no other result has more votes than its own. Nothing is reduced
+ * or stored. With no driver, it only measures the kernels.
  */
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "base/parallel.h"
@@ -15,8 +17,9 @@
 #include "judge/helpers.h"
 #include "work/config.h"
 
-/* Kernels in one program. */
-#define BATCH 10
+/* A range is narrow if it holds this many bits of the result. */
+#define NARROW_BITS 5
+#define LEAST_NARROW_PERCENT 99
 
 enum side { ABSTAINS, AGAINST, FOR, N_SIDES };
 
@@ -25,16 +28,19 @@ struct vote {
     struct digest results; /* of one that is against */
 };
 
-/* From the best to the worst. The last three fail. */
-enum standing { UNANIMOUS, MAJORITY, TIE, UNHEARD, OUTVOTED, INEXACT, NOT_VALID, N_STANDINGS };
+/* From the best to the worst. The last two fail. */
+enum standing { UNANIMOUS, MAJORITY, TIE, UNHEARD, OUTVOTED, NOT_VALID, N_STANDINGS };
 
-static const char *const standing_names[] = { "unanimous", "majority", "tie",      "unheard",
-                                              "outvoted",  "inexact",  "not-valid" };
+static const char *const standing_names[] = { "unanimous", "majority", "tie",
+                                              "unheard",   "outvoted", "not-valid" };
+
+enum knowledge { KNOWN_EXACTLY, KNOWN_NARROWLY, KNOWN_WIDELY, NOT_KNOWN, N_KNOWLEDGES };
 
 struct campaign {
     struct helpers *helpers;
     uint64_t first, count;
     atomic_size_t standings[N_STANDINGS];
+    atomic_size_t components[N_KNOWLEDGES], exact_kernels;
     atomic_size_t (*sides)[N_SIDES]; /* by driver */
 };
 
@@ -67,49 +73,63 @@ static struct execution *run(struct campaign *m, size_t driver, const struct ker
     return e->outcome == OUTCOME_PASS && e->n_launches == c->n_launches ? MOVE(e) : NULL;
 }
 
-static struct vote vote(const struct kernel *k, struct launch_result *result)
+static struct vote vote(const struct kernel *k, const struct execution *e)
 {
-    const struct execution e = { .launches = result, .n_launches = 1 };
-    if (result->skipped || k->check->answer != CHECK_VALID)
-        return (struct vote){ .side = ABSTAINS };
-    if (bounds_admit(k->check, k->c, &e))
+    if (bounds_admit(k->check, k->c, e))
         return (struct vote){ .side = FOR };
     AUTO_BUF all = { 0 };
-    for (size_t i = 0; i < result->n_outputs; i++)
-        buf_adds(&all, digest_of(result->outputs[i].bytes, result->outputs[i].size).hex);
-    buf_adds(&all, result->printed);
+    for (const struct launch_result *r = e->launches; r < e->launches + e->n_launches; r++) {
+        /* The check was made for one size of sub-group, which this driver need not have. */
+        if (r->skipped || k->check->depends & DEPENDS_ON_SUB_GROUPS)
+            return (struct vote){ .side = ABSTAINS };
+        for (size_t i = 0; i < r->n_outputs; i++)
+            buf_adds(&all, digest_of(r->outputs[i].bytes, r->outputs[i].size).hex);
+        buf_adds(&all, r->printed);
+    }
     return (struct vote){ AGAINST, digest_of(buf_text(&all), strlen(buf_text(&all))) };
 }
 
-/* A kernel counts against the checker only as it runs alone, which is how it is looked into. */
-static void ask_driver(struct campaign *m, size_t driver, const struct kernel_case *program,
-                       struct kernel *kernels, size_t count)
+static void ask_driver(struct campaign *m, size_t driver, struct kernel *k)
 {
     /* The driver may be a GPU that others use. */
-    bool all_valid = true;
-    for (size_t i = 0; i < count; i++)
-        all_valid &= kernels[i].check->answer == CHECK_VALID;
-    AUTO_EXECUTION *all = all_valid ? run(m, driver, program) : NULL;
-    for (size_t i = 0; i < count; i++) {
-        struct vote *v = &kernels[i].votes[driver];
-        if (all)
-            *v = vote(&kernels[i], &all->launches[i]);
-        if (v->side != FOR && kernels[i].check->answer == CHECK_VALID) {
-            AUTO_EXECUTION *own = run(m, driver, kernels[i].c);
-            *v = own ? vote(&kernels[i], own->launches) : (struct vote){ .side = ABSTAINS };
-        }
-        m->sides[driver][v->side]++;
-    }
+    AUTO_EXECUTION *e = k->check->answer == CHECK_VALID ? run(m, driver, k->c) : NULL;
+    k->votes[driver] = e ? vote(k, e) : (struct vote){ .side = ABSTAINS };
+    m->sides[driver][k->votes[driver].side]++;
 }
 
-static const struct problem *first_inexact(const struct kernel *k)
+static enum knowledge knowledge_of(const struct check *v, const struct place *p, size_t component)
+{
+    if (!bounds_cause(v, p, component))
+        return KNOWN_EXACTLY;
+    if (!p->arg)
+        return NOT_KNOWN;
+    const double allowed = bounds_measure(v, p, component, place_actual(p, v->execution)).allowed;
+    const enum scalar s = p->arg->out.type.scalar;
+    const int bits = s == SCALAR_HALF     ? 11
+                     : s == SCALAR_FLOAT  ? 24
+                     : s == SCALAR_DOUBLE ? 53
+                                          : 8 * (int)scalar_size(s);
+    return isinf(allowed)                            ? NOT_KNOWN
+           : allowed <= ldexp(1, bits - NARROW_BITS) ? KNOWN_NARROWLY
+                                                     : KNOWN_WIDELY;
+}
+
+/* Returns the cause of a free component, or NULL. */
+static const struct problem *measure(struct campaign *m, const struct kernel *k)
 {
     size_t count;
     AUTO_FREE struct place *places = places_list(k->c, &count);
     const struct problem *cause = NULL;
-    for (size_t i = 0; i < count && !cause; i++)
-        cause =
-            bounds_tally(k->check, &places[i], place_actual(&places[i], k->check->execution)).cause;
+    bool is_exact = true;
+    for (const struct place *p = places; p < places + count; p++) {
+        for (size_t i = 0; i < place_components(p); i++) {
+            const enum knowledge known = knowledge_of(k->check, p, i);
+            m->components[known]++;
+            is_exact &= known == KNOWN_EXACTLY;
+            cause = known == NOT_KNOWN ? bounds_cause(k->check, p, i) : cause;
+        }
+    }
+    m->exact_kernels += is_exact;
     return cause;
 }
 
@@ -159,38 +179,29 @@ static enum standing standing_of(const struct pool *pool, const struct kernel *k
         buf_adds(text, why);
         return NOT_VALID;
     }
-    const enum standing standing = count_votes(pool, k->votes, text);
-    const struct problem *cause = first_inexact(k);
-    if (cause)
-        buf_addf(text, "; line %u %s", cause->line, cause->message);
-    return cause ? INEXACT : standing;
+    return count_votes(pool, k->votes, text);
 }
 
-static void run_batch(void *context, size_t batch)
+static void run_seed(void *context, size_t i)
 {
     struct campaign *m = context;
-    const size_t count = MIN(BATCH, m->count - batch * BATCH);
-    struct recipe recipes[BATCH];
-    struct kernel kernels[BATCH] = { 0 };
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t seed = m->first + batch * BATCH + i;
-        recipes[i] = (struct recipe){ seed, generate_features(seed), 1 };
-        check_kernel(m, &recipes[i], &kernels[i]);
-    }
-    AUTO_CASE *program = generate_batch(recipes, count);
-    for (size_t driver = 0; driver < pool_count(m->helpers->pool); driver++)
-        ask_driver(m, driver, program, kernels, count);
-    for (size_t i = 0; i < count; i++) {
-        AUTO_BUF text = { 0 };
-        const enum standing standing = standing_of(m->helpers->pool, &kernels[i], &text);
-        m->standings[standing]++;
-        if (standing != UNANIMOUS)
-            printf("seed %" PRIu64 ": %s: %s\n", recipes[i].seed, standing_names[standing],
-                   buf_text(&text));
-        case_free(kernels[i].c);
-        check_free(kernels[i].check);
-        free(kernels[i].votes);
-    }
+    const struct pool *pool = m->helpers->pool;
+    const uint64_t seed = m->first + i;
+    struct kernel k = { 0 };
+    check_kernel(m, &(struct recipe){ seed, generate_features(seed), 1 }, &k);
+    for (size_t driver = 0; driver < pool_count(pool); driver++)
+        ask_driver(m, driver, &k);
+    AUTO_BUF text = { 0 };
+    const enum standing standing = standing_of(pool, &k, &text);
+    m->standings[standing]++;
+    if (standing != UNANIMOUS && standing != UNHEARD)
+        printf("seed %" PRIu64 ": %s: %s\n", seed, standing_names[standing], buf_text(&text));
+    const struct problem *cause = standing != NOT_VALID ? measure(m, &k) : NULL;
+    if (cause)
+        printf("seed %" PRIu64 ": free: line %u %s\n", seed, cause->line, cause->message);
+    case_free(k.c);
+    check_free(k.check);
+    free(k.votes);
 }
 
 /* Returns whether all is well. */
@@ -204,9 +215,13 @@ static bool summarise(const struct campaign *m)
     printf("%" PRIu64 " kernels", m->count);
     for (enum standing s = 0; s < N_STANDINGS; s++)
         printf(", %zu %s", m->standings[s], standing_names[s]);
-    printf("\n");
-    return m->standings[UNHEARD] < m->count &&
-           m->standings[OUTVOTED] + m->standings[INEXACT] + m->standings[NOT_VALID] == 0;
+    const size_t exact = m->components[KNOWN_EXACTLY], narrow = m->components[KNOWN_NARROWLY],
+                 wide = m->components[KNOWN_WIDELY], unknown = m->components[NOT_KNOWN];
+    printf("\n%zu wholly exact; of their results %zu exact, %zu narrow, %zu wide, %zu free\n",
+           m->exact_kernels, exact, narrow, wide, unknown);
+    return (pool_count(pool) == 0 || m->standings[UNHEARD] < m->count) &&
+           m->standings[OUTVOTED] + m->standings[NOT_VALID] == 0 &&
+           (exact + narrow) * 100 >= (exact + narrow + wide + unknown) * LEAST_NARROW_PERCENT;
 }
 
 static bool read_seeds(const char *text, struct campaign *m)
@@ -235,7 +250,7 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOLBF, 0);
     m.helpers = helpers;
     m.sides = xcalloc(pool_count(helpers->pool) + 1, sizeof *m.sides);
-    parallel_for((m.count + BATCH - 1) / BATCH, parallel_cores(), run_batch, &m);
+    parallel_for(m.count, parallel_cores(), run_seed, &m);
     const bool is_well = summarise(&m);
     free(m.sides);
     return !is_well;

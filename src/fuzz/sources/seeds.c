@@ -1,4 +1,5 @@
 /* The generator's kernels, each stored as what makes it again. */
+#include "fuzz/sources/generator/demands.h"
 #include "fuzz/sources/generator/generate.h"
 #include "fuzz/sources/source.h"
 #include "store/fuzzing.h"
@@ -6,7 +7,8 @@
 static int next(const struct source_request *request, struct source_case *ret, struct error *error)
 {
     (void)error;
-    const struct recipe recipe = { request->seed, generate_features(request->seed), 1 };
+    struct recipe recipe = { request->seed, generate_features(request->seed), 1 };
+    recipe.features = demands_fit(recipe.features, request->takers, request->n_takers);
     *ret = (struct source_case){ .c = generate_case(&recipe),
                                  .seed = recipe.seed,
                                  .features = recipe.features };

@@ -16,6 +16,9 @@ struct source_request {
     struct helpers *helpers;
     struct corpus *corpus;
     const struct driver *driver; /* that the case is for; NULL if for all, in a range of seeds */
+    /* The drivers that must be able to run it: that one, or all those of the range. */
+    const struct driver *const *takers;
+    size_t n_takers;
     uint64_t seed;               /* a new one each time */
     atomic_int_fast64_t *cursor; /* the source's own for this driver; it starts at 0 */
 };

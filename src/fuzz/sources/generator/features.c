@@ -9,6 +9,7 @@ static const struct {
     const char *name;
     uint32_t percent;
     const char *summary;
+    uint64_t parent;
 } known[FEATURE_COUNT] = {
     [FEATURE_NARROW] = { "narrow", 55, "char and short" },
     [FEATURE_LONG] = { "long", 55, "64-bit integers" },
@@ -38,7 +39,7 @@ static const struct {
     [FEATURE_LOOPS] = { "loops", 70, "loops, also of a length that differs between items" },
     [FEATURE_SWITCHES] = { "switches", 25, "switch, with fall-through" },
     [FEATURE_JUMPS] = { "jumps", 45, "break, continue, goto and early return" },
-    [FEATURE_BARRIERS] = { "barriers", 40, "barriers, also in loops and under uniform branches" },
+    [FEATURE_BARRIERS] = { "barriers", 33, "barriers, also in loops and under uniform branches" },
     [FEATURE_LOCAL_MEMORY] = { "local-memory", 20,
                                "values passed between items through local memory" },
     [FEATURE_ATOMICS] = { "atomics", 15, "commutative atomics on global and local memory" },
@@ -50,6 +51,39 @@ static const struct {
     [FEATURE_GUARDED_STORES] = { "guarded-stores", 15,
                                  "stores under a condition that is seldom true" },
     [FEATURE_PRINTF] = { "printf", 6, "printf of scalars and vectors; needs OpenCL 1.2" },
+    [FEATURE_IDIOMS] = { "idioms", 35, "saturation, rotation, averages and more, spelled out" },
+    [FEATURE_ROUNDING] = { "rounding", 14, "conversions with each rounding mode" },
+    [FEATURE_BIT_FIELDS] = { "bit-fields", 15, "the builtins of cl_khr_extended_bit_ops" },
+    [FEATURE_DOT_PRODUCTS] = { "dot-products", 10, "the builtins of cl_khr_integer_dot_product" },
+    [FEATURE_MATH] = { "math", 14, "inexact arithmetic and the math library" },
+    [FEATURE_HALVES] = { "halves", 7, "the same on half; needs cl_khr_fp16" },
+    [FEATURE_NESTS] = { "nests", 35, "long loops over arrays, with reductions and inductions" },
+    [FEATURE_STRIDES] = { "strides", 25, "strided, gathered and aliased memory, and restrict" },
+    [FEATURE_VLOADS] = { "vloads", 15, "vloadn and vstoren, and with rounding those of halves" },
+    [FEATURE_IMAGES] = { "images", 8, "2D images and samplers" },
+    [FEATURE_READ_WRITE_IMAGES] = { "read-write-images", 40, "with images: read_write ones",
+                                    FEATURE(IMAGES) },
+    [FEATURE_IDS] = { "ids", 35, "work-item functions in conditions, values and early exits" },
+    [FEATURE_DIMENSIONS] = { "dimensions", 30, "2D and 3D ranges, and offsets" },
+    [FEATURE_UNEVEN_GROUPS] = { "uneven-groups", 20, "a last work-group that is smaller" },
+    [FEATURE_LAUNCHES] = { "launches", 8, "a second launch, also through another kernel" },
+    [FEATURE_COLLECTIVES] = { "collectives", 22, "work-group functions" },
+    [FEATURE_SUB_GROUPS] = { "sub-groups", 28, "sub-group functions and barriers" },
+    [FEATURE_SHUFFLES] = { "sub-group-shuffles", 60, "with sub-groups: shuffles and ballots",
+                           FEATURE(SUB_GROUPS) },
+    [FEATURE_SUB_GROUP_ARITHMETIC] = { "sub-group-arithmetic", 50,
+                                       "with sub-groups: non-uniform and clustered functions",
+                                       FEATURE(SUB_GROUPS) },
+    [FEATURE_INTEL_SUB_GROUPS] = { "intel-sub-groups", 80,
+                                   "with sub-groups: Intel's functions, and a required size",
+                                   FEATURE(SUB_GROUPS) },
+    [FEATURE_C11_ATOMICS] = { "c11-atomics", 18, "C11 atomics, with orders and scopes" },
+    [FEATURE_LONG_ATOMICS] = { "long-atomics", 3, "atomics on 64 bits" },
+    [FEATURE_GENERIC] = { "generic", 30, "pointers into any address space" },
+    [FEATURE_GLOBALS] = { "globals", 22, "variables at the program's scope" },
+    [FEATURE_OPTIONS] = { "options", 0, "a build option, such as -cl-fast-relaxed-math" },
+    [FEATURE_OPENCL_C_2] = { "opencl-c-2", 0, "OpenCL C 2.0" },
+    [FEATURE_OPENCL_C_3] = { "opencl-c-3", 0, "OpenCL C 3.0" },
 };
 
 const char *feature_name(enum feature f)
@@ -89,11 +123,31 @@ char *features_text(uint64_t features)
     return buf_take(&text);
 }
 
+uint64_t features_settle(uint64_t features)
+{
+    for (enum feature f = 0; f < FEATURE_COUNT; f++)
+        if (known[f].parent & ~features)
+            features &= ~(UINT64_C(1) << f);
+    if (features & FEATURES_MODERN && !(features & FEATURES_LANGUAGES))
+        features |= FEATURE(OPENCL_C_3);
+    return features & FEATURE(OPENCL_C_3) ? features & ~FEATURE(OPENCL_C_2) : features;
+}
+
+static uint64_t features_of_program(uint64_t seed)
+{
+    struct random random = { seed / SEEDS_ALIKE * RANDOM_STEP * RANDOM_STEP };
+    const uint32_t language = random_below(&random, 10);
+    return (language < 5   ? 0
+            : language < 9 ? FEATURE(OPENCL_C_3)
+                           : FEATURE(OPENCL_C_2)) |
+           (random_below(&random, 100) < 12 ? FEATURE(OPTIONS) : 0);
+}
+
 uint64_t generate_features(uint64_t seed)
 {
     struct random random = { ~seed };
-    uint64_t features = 0;
+    uint64_t features = features_of_program(seed);
     for (enum feature f = 0; f < FEATURE_COUNT; f++)
         features |= (uint64_t)(random_below(&random, 100) < known[f].percent) << f;
-    return features;
+    return features_settle(features & FEATURES_LANGUAGES ? features : features & ~FEATURES_MODERN);
 }

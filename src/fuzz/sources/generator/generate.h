@@ -15,7 +15,10 @@ struct recipe {
     uint32_t size; /* 1 gives 500 to 2,000 tokens, and 10 ten times as many; 0 is 1 */
 };
 
-/* A case with one launch. Its name and its note say how to make it again. */
+/* Its name and its note say how to make it again. */
 struct kernel_case *generate_case(const struct recipe *recipe);
-/* One program, whose launch `i` is that of recipe `i` alone. The seeds must differ. */
+/*
+ * One program with the launches of each recipe in turn, the latest language of any, and the first
+ * build option. The seeds must differ.
+ */
 struct kernel_case *generate_batch(const struct recipe *recipes, size_t count);

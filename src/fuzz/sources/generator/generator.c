@@ -6,6 +6,16 @@ bool has(const struct generator *g, uint64_t features)
     return (g->features & features) == features;
 }
 
+bool has_any(const struct generator *g, uint64_t features)
+{
+    return g->features & features;
+}
+
+bool has_exact_reals(const struct generator *g)
+{
+    return !has(g, FEATURE(OPTIONS));
+}
+
 uint32_t pick(struct generator *g, uint32_t count)
 {
     return random_below(&g->random, count);
@@ -19,6 +29,13 @@ bool one_in(struct generator *g, uint32_t count)
 const char *keep(struct generator *g, char *text)
 {
     strings_take(&g->texts, text);
+    return text;
+}
+
+const char *take_back(struct generator *g, size_t length)
+{
+    const char *text = keep(g, xstrdup(buf_text(&g->out) + length));
+    buf_truncate(&g->out, length);
     return text;
 }
 
@@ -56,21 +73,62 @@ const char *type_name(struct generator *g, struct value_type type)
     return keep(g, buf_take(&name));
 }
 
+const char *memory_name(enum memory memory)
+{
+    static const char *const names[] = { "", "local", "global", "constant", "" };
+    return names[memory];
+}
+
+struct arg *add_argument(struct generator *g, const char *declared_type, const char *name)
+{
+    buf_join(&g->parameters, ", ", keep(g, xasprintf("%s %s", declared_type, name)));
+    buf_join(&g->arguments, ", ", name);
+    return launch_put_arg(g->launch, (uint32_t)g->launch->n_args);
+}
+
+static void fill_with_zeroes(struct arg *arg, struct value_type type, size_t count)
+{
+    arg->in = (struct data){ .type = type, .count = count };
+    arg->size = data_size(&arg->in);
+    arg->in.bytes = xcalloc(arg->size, 1);
+}
+
+void fill_randomly(struct generator *g, struct arg *arg, struct value_type type, size_t count)
+{
+    fill_with_zeroes(arg, type, count);
+    const uint64_t seed = random_next(&g->random) >> 32;
+    data_randomise(&arg->in, seed);
+    arg->random = arg->kind == ARG_BUFFER;
+    arg->seed = arg->random ? seed : 0;
+}
+
+const char *add_buffer(struct generator *g, const char *declared_type, struct value_type type,
+                       size_t count, enum output_kind output)
+{
+    const char *name = new_name(g);
+    struct arg *arg = add_argument(g, declared_type, name);
+    arg->kind = ARG_BUFFER;
+    fill_randomly(g, arg, type, count);
+    if (output == OUTPUT_COMPARED)
+        arg_compare(arg);
+    return name;
+}
+
 const char *add_parameter(struct generator *g, const char *name, struct value_type type,
                           size_t count, enum output_kind output)
 {
-    struct arg *arg = launch_put_arg(g->launch, (uint32_t)g->launch->n_args);
+    const char *declared = type_name(g, type);
+    if (count > 0)
+        declared =
+            keep(g, xasprintf("global %s%s *%s", output == OUTPUT_NONE ? "const " : "", declared,
+                              has(g, FEATURE(STRIDES)) && one_in(g, 2) ? "restrict" : ""));
+    struct arg *arg = add_argument(g, declared, name);
     arg->kind = count > 0 ? ARG_BUFFER : ARG_VALUE;
-    arg->in = (struct data){ .type = type, .count = MAX(count, 1) };
-    arg->size = data_size(&arg->in);
-    arg->output = output;
-    if (output == OUTPUT_COMPARED)
-        arg->out = arg->in;
-    arg->in.bytes = xcalloc(arg->size, 1);
-    if (output == OUTPUT_NONE)
-        data_randomise(&arg->in, random_next(&g->random));
-    const char *space = count == 0 ? "" : output == OUTPUT_NONE ? "global const" : "global";
-    buf_addf(&g->parameters, "%s%s %s %s%s", g->parameters.length > 0 ? ", " : "", space,
-             type_name(g, type), count > 0 ? "*" : "", name);
+    if (output == OUTPUT_NONE) {
+        fill_randomly(g, arg, type, MAX(count, 1));
+    } else {
+        fill_with_zeroes(arg, type, count);
+        arg_compare(arg);
+    }
     return name;
 }

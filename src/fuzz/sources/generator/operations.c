@@ -42,39 +42,53 @@ const struct operation operations[] = {
     { FEATURE(SHIFTS), UNSIGNED, INFIX, "$e << ($e & #7)" },
     { FEATURE(SHIFTS), SIGNED, INFIX, "($e >> 1) + ($e >> 1)" },
     { FEATURE(SHIFTS), SIGNED, INFIX, "($e >> 1) - ($e >> 1)" },
-    { FEATURE(SHIFTS), INTEGER, PRIMARY, "rotate($e, $e)" },
 
-    { FEATURE(BUILTINS), INTEGER, PRIMARY, "clz($e)" },
-    { FEATURE(BUILTINS), INTEGER, PRIMARY, "hadd($e, $e)" },
-    { FEATURE(BUILTINS), INTEGER, PRIMARY, "rhadd($e, $e)" },
-    { FEATURE(BUILTINS), INTEGER, PRIMARY, "mul_hi($e, $e)" },
-    { FEATURE(BUILTINS), UNSIGNED, PRIMARY, "mad_hi($e, $e, $e)" },
-    { FEATURE(BUILTINS), INTEGER, PRIMARY, "min($e, $e)" },
-    { FEATURE(BUILTINS), INTEGER, PRIMARY, "max($e, $e)" },
-    { FEATURE(BUILTINS), INTEGER, PRIMARY, "clamp($e, min($e, #2), max($e, $d))" },
-    { FEATURE(BUILTINS), UNSIGNED, PRIMARY, "abs($s)" },
-    { FEATURE(BUILTINS), UNSIGNED, PRIMARY, "abs_diff($s, $s)" },
-    { FEATURE(BUILTINS), UNSIGNED, PRIMARY, "abs_diff($e, $e)" },
-    { FEATURE(BUILTINS), INTEGER, PRIMARY, "bitselect($e, $e, $e)" },
-    { FEATURE(BUILTINS), INTEGER, PRIMARY, "select($e, $e, $s)" },
-    { FEATURE(BUILTINS), UNSIGNED | BITS_32, PRIMARY, "mul24($e >> 8, $e >> 8)" },
-    { FEATURE(BUILTINS), SIGNED | BITS_32, PRIMARY, "mul24($e >> 12, $e >> 21)" },
-    { FEATURE(BUILTINS), UNSIGNED | BITS_32, PRIMARY, "mad24($e >> 8, $e >> 8, $e)" },
-    { FEATURE(BUILTINS) | FEATURE(NARROW), INTEGER | HALVES, PRIMARY, "upsample($h, $l)" },
-    { FEATURE(BUILTINS) | FEATURE(VECTORS), INTEGER | SCALAR, PRIMARY, "($T)any($v)" },
-    { FEATURE(BUILTINS) | FEATURE(VECTORS), INTEGER | SCALAR, PRIMARY, "($T)all($v)" },
-    { FEATURE(SATURATION), INTEGER, PRIMARY, "add_sat($e, $e)" },
-    { FEATURE(SATURATION), INTEGER, PRIMARY, "sub_sat($e, $e)" },
-    { FEATURE(SATURATION), INTEGER, PRIMARY, "mad_sat($e, $e, $e)" },
-    { FEATURE(POPCOUNT), INTEGER, PRIMARY, "popcount($e)" },
+    /* The more builtins a feature has, the more rows. */
+    { FEATURE(SHIFTS), INTEGER, PRIMARY, "$b" },
+    { FEATURE(BUILTINS), INTEGER, PRIMARY, "$b" },
+    { FEATURE(BUILTINS), INTEGER, PRIMARY, "$b" },
+    { FEATURE(BUILTINS), INTEGER, PRIMARY, "$b" },
+    { FEATURE(BUILTINS), INTEGER, PRIMARY, "$b" },
+    { FEATURE(BUILTINS), INTEGER, PRIMARY, "$b" },
+    { FEATURE(SATURATION), INTEGER, PRIMARY, "$b" },
+    { FEATURE(POPCOUNT), INTEGER, PRIMARY, "$b" },
+    { FEATURE(SWIZZLES), VECTOR | EVEN, PRIMARY, "$b" },
+    { FEATURE(CONVERSIONS), INTEGER, PRIMARY, "$b" },
+    { FEATURE(ROUNDING), 0, PRIMARY, "$b" },
+    { FEATURE(ROUNDING), 0, PRIMARY, "$b" },
+    { FEATURE(BIT_FIELDS), INTEGER, PRIMARY, "$b" },
+    { FEATURE(BIT_FIELDS), INTEGER, PRIMARY, "$b" },
+    { FEATURE(DOT_PRODUCTS), INTEGER | SCALAR, PRIMARY, "$b" },
+
+    /* What optimisers know by sight, and put one instruction for. */
+    { FEATURE(IDIOMS), INTEGER, INFIX, "$y ${< > <= >=} $z ? $y : $z" },
+    { FEATURE(IDIOMS), UNSIGNED, INFIX, "$y ${> >=} $z ? $y - $z : #0" },
+    { FEATURE(IDIOMS), UNSIGNED, INFIX, "$y ${> >=} $z ? $y - $z : $z - $y" },
+    { FEATURE(IDIOMS), UNSIGNED, INFIX, "($T)($y + $z) < $y ? $M : $y + $z" },
+    { FEATURE(IDIOMS), UNSIGNED, INFIX, "$y ${& ^ |} ($y - #1)" },
+    { FEATURE(IDIOMS), UNSIGNED, INFIX, "$y & -$y" },
+    { FEATURE(IDIOMS), UNSIGNED | UNPROMOTED, INFIX, "$y << $z | $y >> -$z" },
+    { FEATURE(IDIOMS), UNSIGNED, INFIX, "$y << 5 | ${$y $z} >> ($B - 5)" },
+    { FEATURE(IDIOMS), UNSIGNED, INFIX, "($e >> $d) & ${#1 #15 #255}" },
+    { FEATURE(IDIOMS), UNSIGNED | BITS_32, INFIX,
+      "$y << 24 | ($y & #65280) << 8 | ($y >> 8 & #65280) | $y >> 24" },
+    { FEATURE(IDIOMS), INTEGER, INFIX, "($y & $z) + (($y ^ $z) >> 1)" },
+    { FEATURE(IDIOMS), INTEGER, INFIX, "($y & $z) | (~$y & $e)" },
+    { FEATURE(IDIOMS), INTEGER, INFIX, "($e >> ($B - 1)) ${& ^ |} $e" },
+    { FEATURE(IDIOMS), INTEGER | SCALAR, PRIMARY, "($T)($e % $d == ${#0 #1})" },
+    { FEATURE(IDIOMS), SIGNED, PRIMARY, "($T)(($y > $z) - ($y < $z))" },
+    { FEATURE(IDIOMS), SIGNED, INFIX, "($y | #1) ${< >} #0 ? -($y | #1) : ($y | #1)" },
+    { FEATURE(IDIOMS), SIGNED | UNPROMOTED, INFIX, "$C($u << ${3 7}) >> $d" },
+    { FEATURE(IDIOMS), SIGNED | HALVES, INFIX, "$y < #-128 ? #-128 : $y > #127 ? #127 : $y" },
+    { FEATURE(IDIOMS), SIGNED | HALVES, INFIX, "$y > #255 ? #255 : $y < #0 ? #0 : $y" },
+    { FEATURE(IDIOMS), WIDENS, PRIMARY, "$C($W($e) * $W($e) >> $B)" },
+    { FEATURE(IDIOMS), WIDENS, PRIMARY, "$C(($W($e) + $W($e) + $W(${#0 #1})) >> 1)" },
+    { FEATURE(IDIOMS), WIDENS, PRIMARY, "$C(clamp($W($W($e) ${+ -} $W($e)), $W($N), $W($M)))" },
 
     { FEATURE(SWIZZLES), VECTOR | EVEN, PRIMARY, "($T)(($E).odd, ($E).lo)" },
     { FEATURE(SWIZZLES), VECTOR | EVEN, PRIMARY, "($T)(($E).hi, ($E).even)" },
-    { FEATURE(SWIZZLES), INTEGER | SHORT_VECTOR, PRIMARY, "shuffle($e, $u)" },
-    { FEATURE(SWIZZLES), INTEGER | SHORT_VECTOR, PRIMARY, "shuffle2($e, $e, $u)" },
 
     { FEATURE(CONVERSIONS), 0, PRIMARY, "$C($o)" },
-    { FEATURE(CONVERSIONS), INTEGER, PRIMARY, "convert_$T_sat($a)" },
     { FEATURE(CONVERSIONS), INTEGER | BITS_64, PRIMARY, "$C($h)" },
     { FEATURE(CONVERSIONS) | FEATURE(NARROW), INTEGER | HALVES, PRIMARY, "$C($h)" },
     { FEATURE(REINTERPRET), INTEGER | EVEN, PRIMARY, "as_$T($r)" },
@@ -84,7 +98,7 @@ const struct operation operations[] = {
     { FEATURE(WIDENING), UNSIGNED | BITS_32 | SCALAR, PRIMARY, "(uint)((ulong)$e * $e >> 26)" },
 
     /*
-     * A real is always a finite multiple of 1/4, so never a denormal, and only its value is ever
+     * A real is always a finite multiple of 1/1024, so never a denormal, and only its value is ever
      * seen, not the sign of a zero. No rounded product feeds a sum.
      */
     { 0, REAL, PRIMARY, "clamp($e + $e, -#1000000000, #1000000000)" },
@@ -92,11 +106,12 @@ const struct operation operations[] = {
     { 0, REAL, PRIMARY, "clamp(rint($e * $e), -#1000000000, #1000000000)" },
     { 0, REAL, PRIMARY, "clamp(trunc(fma($e, $e, $e)), -#1000000000, #1000000000)" },
     { 0, REAL, INFIX, "floor($e) * ($T)(0.25f)" }, /* exact, fused or not */
-    { 0, REAL, PRIMARY, "ceil($e)" },
-    { 0, REAL, PRIMARY, "round($e)" },
-    { 0, REAL, PRIMARY, "fabs($e)" },
-    { 0, REAL, PRIMARY, "fmin($e, $e)" },
-    { 0, REAL, PRIMARY, "fmax($e, $e)" },
+    { 0, REAL, PRIMARY, "$b" },
+    { 0, REAL, PRIMARY, "$b" },
+    { 0, REAL, PRIMARY, "$b" },
+    { 0, REAL, PRIMARY, "$b" },
+    { FEATURE(HALVES), REAL, PRIMARY,
+      "convert_$T(convert_half$n${_rte _rtz _rtp _rtn}(clamp($e, #-60000, #60000)))" },
     { 0, REAL, INFIX, "-$e" },
     { 0, REAL, PRIMARY, "$C($o)" },
 };
@@ -112,5 +127,6 @@ uint32_t traits_of(struct value_type type)
            (type.width == 1 && size < sizeof(int32_t) ? PROMOTED : UNPROMOTED) |
            (size > 1 ? HALVES : 0) | (size == sizeof(int32_t) ? BITS_32 : 0) |
            (size == sizeof(int64_t) ? BITS_64 : 0) | (type.width != 3 ? EVEN : 0) |
-           (type.width == 2 || type.width == 4 || type.width == 8 ? SHORT_VECTOR : 0);
+           (size < sizeof(int64_t) && !scalar_is_float(type.scalar) ? WIDENS : 0) |
+           (size >= sizeof(int32_t) ? WORD_OR_MORE : 0);
 }

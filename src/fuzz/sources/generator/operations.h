@@ -4,10 +4,13 @@
  *     $e  an expression of type T    $E  the same, bare           $k  a literal
  *     $u  of T's unsigned twin       $s  of its signed twin
  *     $h  of half its size           $l  the same, unsigned       $r  of any type of its size
- *     $o  of any integer, as wide    $a  of any number, as wide   $v  of any signed vector
+ *     $o  of any integer, as wide
  *     $x  a uint                     $c  a condition              $d  a divisor, at least 2
  *     $T  T's name                   $C  a conversion to T        $p  the parts of a vector
- *     $f  a helper's call            #7  that number, of type T
+ *     $f  a helper's call            $b  a builtin's call         #7  that number, of type T
+ *     $y  a leaf, the same each time $z  another such             $@  the statement's subject
+ *     $W  a conversion to twice T    $B  T's bits, as an int      $N  T's least value; $M, greatest
+ *     $n  the width of a vector      ${one of these words}        $U  a uint, the same in a group
  */
 #pragma once
 
@@ -26,8 +29,9 @@ enum trait {
     HALVES = 1 << 8, /* its scalar has more than one byte */
     BITS_32 = 1 << 9,
     BITS_64 = 1 << 10,
-    EVEN = 1 << 11,         /* any width but 3 */
-    SHORT_VECTOR = 1 << 12, /* 2, 4 or 8 lanes */
+    EVEN = 1 << 11,   /* any width but 3 */
+    WIDENS = 1 << 12, /* there is an integer of twice its size */
+    WORD_OR_MORE = 1 << 13,
 };
 
 struct operation {

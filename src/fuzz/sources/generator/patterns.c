@@ -57,4 +57,5 @@ void write_printf(struct generator *g, struct context c)
     say(g, type, "if (%s == %u) printf(\"%s %%%s%s%s\\n\", $e);", g->item, g->printer, label, lanes,
         length, conversion);
     g->launch->printed = OUTPUT_COMPARED;
+    g->used |= FEATURE(PRINTF);
 }

@@ -7,6 +7,11 @@
 
 enum { MAX_DEPTH = 3 };
 
+void write_total(struct generator *g, const char *start)
+{
+    g->total = declare(g, UINT_TYPE, start);
+}
+
 void write_fold(struct generator *g, const struct variable *variable)
 {
     const struct shape *shape = variable->shape;
@@ -53,41 +58,7 @@ void write_declaration(struct generator *g, struct context c)
     add_variable(g, name, shape, is_volatile ? ACCESS_WRITE : ACCESS_POINT);
 }
 
-/* Only an access through the union itself may read what another member wrote. */
-static bool is_in_union(const struct place *place)
-{
-    const struct shape *shape = place->variable.shape;
-    for (size_t i = 0; shape->kind != SHAPE_NUMBER && shape->kind != SHAPE_UNION; i++)
-        shape = shape->parts[place->fields[i]];
-    return shape->kind == SHAPE_UNION;
-}
-
-static struct place pick_target(struct generator *g)
-{
-    for (;;) {
-        const struct place place = pick_place(g, ACCESS_POINT);
-        if (!is_in_union(&place))
-            return place;
-    }
-}
-
-static void write_pointer(struct generator *g, struct context c)
-{
-    (void)c;
-    const struct place target = pick_target(g), other = pick_target(g);
-    const char *name = new_name(g);
-    const bool chooses = same_type(target.type, other.type) && has(g, FEATURE(BRANCHES));
-    say(g, target.type, "$T *%s = %s&", name, chooses ? "$c ? " : "");
-    write_place(g, &target, 1);
-    if (chooses) {
-        buf_adds(&g->out, " : &");
-        write_place(g, &other, 1);
-    }
-    buf_adds(&g->out, ";");
-    add_variable(g, keep(g, xasprintf("(*%s)", name)), number_shape(g, target.type), ACCESS_POINT);
-}
-
-static void write_assignment(struct generator *g, struct context c)
+void write_assignment(struct generator *g, struct context c)
 {
     (void)c;
     const struct place place = pick_place(g, ACCESS_WRITE);
@@ -130,26 +101,12 @@ static void write_copy(struct generator *g, struct context c)
         write_declaration(g, c);
 }
 
-static void write_storing_call(struct generator *g, struct context c)
-{
-    const struct helper *helper = &g->helpers[pick(g, g->n_helpers)];
-    if (!helper->stores) {
-        write_assignment(g, c);
-        return;
-    }
-    const char *name = new_name(g);
-    say(g, helper->parameters[0], "$T %s = $E; %s(&%s", name, helper->name, name);
-    write_arguments(g, helper, 1);
-    buf_adds(&g->out, ");");
-    add_variable(g, name, number_shape(g, helper->parameters[0]), ACCESS_POINT);
-}
-
 void write_block(struct generator *g, struct context c)
 {
     const size_t outer = g->n_variables;
     c.depth++;
     buf_adds(&g->out, "{");
-    for (uint32_t n = 1 + pick(g, c.uniform ? 4 : 3); n > 0;
+    for (uint32_t n = 1 + pick(g, c.company == GROUP ? 4 : 3); n > 0;
          n = g->out.length < g->limit ? n - 1 : 0)
         write_statement(g, c);
     if (g->n_variables > outer)
@@ -158,9 +115,17 @@ void write_block(struct generator *g, struct context c)
     g->n_variables = outer;
 }
 
+/* An item cannot leave a loop on its own that the others go on with together. */
+static struct context apart(struct context c)
+{
+    c.in_loop &= c.company == ALONE;
+    c.company = ALONE;
+    return c;
+}
+
 static void write_if(struct generator *g, struct context c)
 {
-    c.uniform = false;
+    c = apart(c);
     say(g, UINT_TYPE, "if ($c)");
     write_block(g, c);
     if (one_in(g, 3)) {
@@ -174,8 +139,8 @@ static void write_loop(struct generator *g, struct context c)
     const char *counter = new_name(g);
     const char *bound = pick_word(g, "2U 3U ($x&3U) ($x%3U+1U) ($x%3U+1U)");
     const uint32_t kind = pick(g, 6);
-    c.uniform = false;
-    c.may_break = true;
+    c.company = ALONE;
+    c.in_loop = true;
     if (kind == 0)
         say(g, UINT_TYPE, "uint %s = 0; while (%s++ < %s)", counter, counter, bound);
     else if (kind == 1)
@@ -191,17 +156,15 @@ static void write_loop(struct generator *g, struct context c)
 
 static void write_switch(struct generator *g, struct context c)
 {
-    c.uniform = false;
+    c = apart(c);
+    c.depth = MAX_DEPTH - 1;
     say(g, UINT_TYPE, "switch ($x %% 5U) {");
     for (uint32_t label = pick(g, 2); label < 5; label += 1 + pick(g, 3)) {
         if (label == 4)
             buf_adds(&g->out, "default:");
         else
             buf_addf(&g->out, "case %u:", label);
-        write_block(g, (struct context){ .depth = MAX_DEPTH - 1,
-                                         .may_break = c.may_break,
-                                         .may_return = c.may_return,
-                                         .helper = c.helper });
+        write_block(g, c);
         buf_adds(&g->out, one_in(g, 3) ? "" : "break;");
     }
     buf_adds(&g->out, "}");
@@ -216,7 +179,7 @@ static void write_break(struct generator *g, struct context c)
 static void write_goto(struct generator *g, struct context c)
 {
     const char *label = new_name(g);
-    c.uniform = false;
+    c = apart(c);
     say(g, UINT_TYPE, "if ($c) goto past_%s;", label);
     write_block(g, c);
     buf_addf(&g->out, "past_%s:;", label);
@@ -227,16 +190,19 @@ static void write_return(struct generator *g, struct context c)
     if (!c.helper)
         say(g, UINT_TYPE, "if ($c) { %s ^= %s; return; }", g->output, g->total);
     else
-        say(g, c.helper->result, "if ($c) return %s;", c.helper->stores ? "" : "$E");
+        say(g, c.helper->result, "if ($c) return %s;", c.helper->kind == HELPER_STORES ? "" : "$E");
 }
 
 enum need {
     NESTS = 1 << 0,
-    UNIFORM = 1 << 1,
-    IN_LOOP = 1 << 2,
-    IN_KERNEL = 1 << 3,
-    OUTERMOST = 1 << 4,
-    RETURNS = 1 << 5,
+    IN_GROUP = 1 << 1,
+    IN_SUB_GROUP = 1 << 2, /* which a whole group is too */
+    IN_OWN_LOOP = 1 << 3,
+    IN_KERNEL = 1 << 4,
+    SHALLOW = 1 << 5, /* it is dear to run, so at most one loop is around it */
+    OUTERMOST = 1 << 6,
+    RETURNS = 1 << 7,
+    EXACT_REALS = 1 << 8,
 };
 
 static const struct {
@@ -248,32 +214,62 @@ static const struct {
     { write_mix, 0, 0, 7 },
     { write_declaration, 0, 0, 3 },
     { write_pointer, FEATURE(POINTERS), 0, 2 },
+    { write_pointer, FEATURE(GENERIC), 0, 5 },
+    { write_space_cast, FEATURE(GENERIC), 0, 2 },
     { write_copy, FEATURE(COPIES) | FEATURE(STRUCTS), 0, 4 },
-    { write_storing_call, FEATURE(HELPERS) | FEATURE(POINTERS), IN_KERNEL, 2 },
+    { write_helper_call, FEATURE(HELPERS), IN_KERNEL, 4 },
     { write_if, FEATURE(BRANCHES), NESTS, 5 },
     { write_loop, FEATURE(LOOPS), NESTS, 6 },
     { write_switch, FEATURE(SWITCHES), NESTS, 2 },
-    { write_break, FEATURE(JUMPS), IN_LOOP, 5 },
+    { write_break, FEATURE(JUMPS), IN_OWN_LOOP, 5 },
     { write_goto, FEATURE(JUMPS), NESTS, 1 },
     { write_return, FEATURE(JUMPS), RETURNS, 1 },
-    { write_barrier, FEATURE(BARRIERS), UNIFORM, 6 },
-    { write_uniform_branch, FEATURE(BARRIERS), UNIFORM | NESTS, 5 },
-    { write_uniform_loop, FEATURE(BARRIERS), UNIFORM | NESTS, 3 },
-    { write_exchange, FEATURE(LOCAL_MEMORY), UNIFORM, 4 },
-    { write_async_copy, FEATURE(ASYNC_COPIES), UNIFORM, 2 },
-    { write_atomic, FEATURE(ATOMICS), IN_KERNEL, 3 },
+    { write_nest, FEATURE(NESTS), SHALLOW, 10 },
+    { write_transfer, FEATURE(VLOADS), IN_KERNEL, 8 },
+    { write_half_transfer, FEATURE(VLOADS) | FEATURE(ROUNDING), IN_KERNEL | EXACT_REALS, 8 },
+    { write_math, FEATURE(MATH), IN_KERNEL, 10 },
+    { write_math, FEATURE(HALVES), IN_KERNEL, 10 },
+    { write_image_read, FEATURE(IMAGES), IN_KERNEL, 8 },
+    { write_image_write, FEATURE(IMAGES), IN_KERNEL, 4 },
+    { write_barrier, FEATURE(BARRIERS), IN_GROUP, 6 },
+    { write_uniform_branch, FEATURE(BARRIERS), IN_GROUP | NESTS, 5 },
+    { write_uniform_loop, FEATURE(BARRIERS), IN_GROUP | NESTS, 3 },
+    { write_uniform_jump, FEATURE(BARRIERS) | FEATURE(JUMPS), IN_GROUP, 2 },
+    { write_exchange, FEATURE(LOCAL_MEMORY), IN_GROUP, 4 },
+    { write_async_copy, FEATURE(ASYNC_COPIES), IN_GROUP | IN_KERNEL, 3 },
+    { write_collective, FEATURE(COLLECTIVES), IN_GROUP, 10 },
+    { write_uniform_branch, FEATURE(COLLECTIVES), IN_GROUP | NESTS, 3 },
+    { write_uniform_loop, FEATURE(COLLECTIVES), IN_GROUP | NESTS, 3 },
+    { write_sub_group_call, FEATURE(SUB_GROUPS), IN_SUB_GROUP, 10 },
+    { write_sub_group_call, FEATURE(SUB_GROUP_ARITHMETIC), IN_SUB_GROUP, 6 },
+    { write_sub_group_exchange, FEATURE(SUB_GROUPS) | FEATURE(LOCAL_MEMORY),
+      IN_SUB_GROUP | IN_KERNEL, 4 },
+    { write_sub_group_control, FEATURE(SUB_GROUPS) | FEATURE(SWITCHES), IN_SUB_GROUP | NESTS, 5 },
+    { write_uniform_branch, FEATURE(SUB_GROUPS), IN_GROUP | NESTS, 2 },
+    { write_uniform_loop, FEATURE(SUB_GROUPS), IN_GROUP | NESTS, 2 },
+    { write_atomic, FEATURE(ATOMICS), IN_KERNEL, 4 },
+    { write_atomic, FEATURE(C11_ATOMICS), IN_KERNEL, 6 },
+    { write_atomic, FEATURE(LONG_ATOMICS), IN_KERNEL, 6 },
     { write_stored_constants, FEATURE(STORED_CONSTANTS), OUTERMOST, 2 },
     { write_unrolled_sum, FEATURE(UNROLLED_SUMS), OUTERMOST, 2 },
     { write_guarded_store, FEATURE(GUARDED_STORES), IN_KERNEL, 2 },
     { write_printf, FEATURE(PRINTF), OUTERMOST, 4 },
 };
 
+static uint32_t needs_met(const struct generator *g, struct context c)
+{
+    uint32_t met = (c.depth < MAX_DEPTH && g->out.length < g->limit ? NESTS : 0) |
+                   (c.company == GROUP ? IN_GROUP : 0) | (c.company != ALONE ? IN_SUB_GROUP : 0) |
+                   (c.in_loop && c.company == ALONE ? IN_OWN_LOOP : 0) |
+                   (c.may_return ? RETURNS : 0) | (has_exact_reals(g) ? EXACT_REALS : 0);
+    if (!c.helper)
+        met |= IN_KERNEL | (c.depth <= 1 ? SHALLOW : 0) | (c.depth == 0 ? OUTERMOST : 0);
+    return met;
+}
+
 void write_statement(struct generator *g, struct context c)
 {
-    const uint32_t met = (c.depth < MAX_DEPTH && g->out.length < g->limit ? NESTS : 0) |
-                         (c.uniform ? UNIFORM : 0) | (c.may_break ? IN_LOOP : 0) |
-                         (c.helper ? 0 : IN_KERNEL) | (!c.helper && c.depth == 0 ? OUTERMOST : 0) |
-                         (c.may_return ? RETURNS : 0);
+    const uint32_t met = needs_met(g, c);
     for (;;) {
         const uint32_t i = pick(g, ARRAY_SIZE(statements));
         if ((statements[i].needs & ~met) == 0 && has(g, statements[i].features) &&
@@ -282,4 +278,11 @@ void write_statement(struct generator *g, struct context c)
             return;
         }
     }
+}
+
+void write_statements(struct generator *g, struct context c, size_t bytes)
+{
+    g->limit = g->out.length + bytes;
+    while (g->out.length < g->limit)
+        write_statement(g, c);
 }

@@ -59,10 +59,20 @@ void write_literal(struct generator *g, struct value_type type)
     }
 }
 
-void add_variable(struct generator *g, const char *text, const struct shape *shape,
-                  enum access access)
+struct variable *add_variable(struct generator *g, const char *text, const struct shape *shape,
+                              enum access access)
 {
-    *PUSH(g->variables, g->n_variables) = (struct variable){ text, shape, access };
+    struct variable *variable = PUSH(g->variables, g->n_variables);
+    *variable = (struct variable){ text, shape, access, IN_PRIVATE };
+    return variable;
+}
+
+const char *declare(struct generator *g, struct value_type type, const char *text)
+{
+    const char *name = new_name(g);
+    say(g, type, "$T %s = %s;", name, text);
+    add_variable(g, name, number_shape(g, type), ACCESS_POINT);
+    return name;
 }
 
 struct place place_in(struct generator *g, const struct variable *variable)
@@ -79,10 +89,10 @@ struct place place_in(struct generator *g, const struct variable *variable)
 
 struct place pick_place(struct generator *g, enum access access)
 {
-    /* Half of the time one of the newest, so that values are used soon after they are made. */
+    /* Often one of the newest, so that values are used soon after they are made. */
     for (;;) {
         const uint32_t count = (uint32_t)g->n_variables;
-        const uint32_t among = one_in(g, 2) ? MIN(count, 4) : count;
+        const uint32_t among = one_in(g, g->in_nest ? 5 : 2) ? count : MIN(count, 4);
         const struct variable *variable = &g->variables[count - 1 - pick(g, among)];
         if (variable->access >= access)
             return place_in(g, variable);
@@ -143,9 +153,21 @@ void write_read(struct generator *g, const struct place *place, struct value_typ
 
 static struct place pick_input(struct generator *g)
 {
+    if (has(g, FEATURE(STRIDES)) && one_in(g, 2))
+        return pick_gathered(g);
     const char *text =
         keep(g, xasprintf("%s[%s + %u]", g->input, g->item, pick(g, INPUT_LENGTH - g->items + 1)));
-    return place_in(g, &(struct variable){ text, number_shape(g, UINT_TYPE), ACCESS_READ });
+    return place_in(g, &(struct variable){ .text = text, .shape = number_shape(g, UINT_TYPE) });
+}
+
+static struct place pick_readable(struct generator *g)
+{
+    if (has(g, FEATURE(IDS)) && one_in(g, 12)) {
+        const char *query = pick_query(g);
+        return place_in(g,
+                        &(struct variable){ .text = query, .shape = number_shape(g, UINT_TYPE) });
+    }
+    return g->input && one_in(g, 8) ? pick_input(g) : pick_place(g, ACCESS_READ);
 }
 
 void write_leaf(struct generator *g, struct value_type type, uint32_t depth)
@@ -154,8 +176,8 @@ void write_leaf(struct generator *g, struct value_type type, uint32_t depth)
         write_literal(g, type);
         return;
     }
-    struct place place = g->input && one_in(g, 8) ? pick_input(g) : pick_place(g, ACCESS_READ);
-    if (!same_type(place.type, type) && one_in(g, 2))
+    struct place place = pick_readable(g);
+    if (!same_type(place.type, type) && !g->in_nest && one_in(g, 2))
         place = pick_place(g, ACCESS_READ);
     write_read(g, &place, type, depth);
 }
