@@ -42,6 +42,7 @@ include src/store/local.am
 include src/report/local.am
 include src/http/local.am
 include src/fuzz/local.am
+include src/languages/local.am
 include src/work/local.am
 include src/triage/local.am
 include src/daemon/local.am

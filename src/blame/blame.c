@@ -125,7 +125,7 @@ static const struct stage_switch *weigh_cure(struct subject *s, const struct cur
 {
     static const struct stage_switch tells_nothing;
     const struct stage_switch *known = cure_switch(s->driver, cure);
-    if (str_eq(known->stage, STAGE_WORK_GROUP) && !regions_may_split(s->c)) {
+    if (str_eq(known->stage, STAGE_WORK_GROUP) && !regions_may_split(s)) {
         culprit_note(c, "But it has no barrier or loop for that stage to act on.");
         return &tells_nothing;
     }
@@ -146,8 +146,8 @@ static void add_dumps(const struct subject *s, struct culprit *c)
     if (c->dumps.count == 0 && s->compiler->dumps)
         strings_take(&c->dumps, xasprintf("%s ./a.out", s->compiler->dumps));
     if (c->before && c->after)
-        strings_take(&c->dumps,
-                     xasprintf("bugctl blame case.cl --driver %s --dump .", s->driver->name));
+        strings_take(&c->dumps, xasprintf("bugctl blame case%s --driver %s --dump .",
+                                          s->c->language->suffix, s->driver->name));
 }
 
 static void find_culprit(struct subject *s, struct culprit *c)

@@ -1,17 +1,18 @@
 #include "blame/regions.h"
 
-#include "lang/lexer.h"
+#include "lang/kinds.h"
 
-bool regions_may_split(const struct kernel_case *c)
+bool regions_may_split(const struct subject *s)
 {
-    AUTO_TOKENS tokens = { 0 };
-    tokens_lex(c->source, &tokens);
-    for (uint32_t i = 0; i < tokens.count; i++) {
-        AUTO_FREE char *word = token_text(&tokens, i);
-        if (str_has_word("barrier for while goto wait_group_events", word) ||
-            str_starts(word, "work_group_") || str_starts(word, "sub_group_"))
+    const struct tree *tree = retrial_check(s->retrial)->tree;
+    if (!tree || tree->has_errors)
+        return true;
+    FOR_NODES (n, tree)
+        if (node_is_loop(n) || n->kind == NODE_GOTO ||
+            (n->kind == NODE_CALL &&
+             (str_has_word("barrier wait_group_events", n->name) ||
+              str_starts(n->name, "work_group_") || str_starts(n->name, "sub_group_"))))
             return true;
-    }
     return false;
 }
 
@@ -20,7 +21,7 @@ bool regions_may_split(const struct kernel_case *c)
 static struct kernel_case *with_fences_for_barriers(const struct kernel_case *c)
 {
     AUTO_TOKENS tokens = { 0 };
-    tokens_lex(c->source, &tokens);
+    c->language->lex(c->source, &tokens);
     AUTO_BUF source = { 0 };
     const char *rest = c->source;
     for (uint32_t i = 0; i < tokens.count; i++) {

@@ -5,6 +5,6 @@
 #include "culprit/culprit.h"
 
 /* Whether it has a barrier, or a loop, into which a driver may put one. */
-bool regions_may_split(const struct kernel_case *c);
+bool regions_may_split(const struct subject *s);
 /* Whether it passes without barriers that it does not need. If so, notes that. */
 bool regions_need_idle_barriers(const struct subject *s, struct culprit *c);

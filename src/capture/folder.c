@@ -82,7 +82,7 @@ int folder_add(struct folder *f, struct kernel_case *c, const char *label, char 
             return -EIO;
     free(c->name);
     c->name = xasprintf("%0*u-%.100s", NUMBER_DIGITS, f->last + 1, label);
-    AUTO_FREE char *name = xasprintf("%s.cl", c->name);
+    AUTO_FREE char *name = xasprintf("%s%s", c->name, c->language->suffix);
     AUTO_FREE char *text = case_write(c);
     const int r = put(f, name, text, strlen(text), error);
     if (r < 0)

@@ -8,16 +8,18 @@
 #include "case/include.h"
 #include "case/limits.h"
 #include "lang/options.h"
+#include "lang/spirv/tools.h"
 
-#define NO_SOURCE                                                                                 \
-    "its program came from a binary or from SPIR-V, and a case needs source; turn off any cache " \
-    "of binaries that the application has, or try --refuse-binaries"
+#define NO_SOURCE                                                                               \
+    "its program came from a binary, and a case needs source or SPIR-V; turn off any cache of " \
+    "binaries that the application has, or try --refuse-binaries"
 
 void programs_clear(struct programs *p)
 {
     for (uint32_t i = 0; i < p->count; i++) {
         case_free(p->items[i].c);
         free(p->items[i].obstacle);
+        free(p->items[i].pending.items);
         for (uint32_t k = 0; k < p->items[i].n_signatures; k++)
             signature_clear(&p->items[i].signatures[k]);
         free(p->items[i].signatures);
@@ -79,7 +81,7 @@ static uint32_t add(struct programs *p, struct kernel_case *c, uint32_t parts, i
     } else {
         /* Without the option, a driver compiles OpenCL C 1.x, where a case would get up to 2.0. */
         AUTO_FREE char *language = options_language(c->options);
-        c->clc_version_max = language ? 0 : 12;
+        c->clc_version_max = language || !c->language->is_source ? 0 : 12;
         c->captured = true;
         *program = (struct program){
             .c = c, .parts = parts, .joins = parts == 1, .digest = case_digest(c)
@@ -106,53 +108,80 @@ uint32_t programs_add_build(struct programs *p, struct frame *message)
     return add(p, c, 1, r, &error);
 }
 
-/* A part's macros become directives around its text, so that the next part does not see them. */
-static void join_part(const struct kernel_case *part, struct buf *source, struct strings *shared)
-{
-    AUTO_STRINGS options = { 0 };
-    AUTO_BUF after = { 0 };
-    options_split(part->options, &options);
-    for (size_t i = 0; i < options.count; i++) {
-        const char *option = options.items[i];
-        if (!str_starts(option, "-D")) {
-            if (!strings_has(shared, option))
-                strings_add(shared, option);
-            continue;
-        }
-        AUTO_FREE char *macro = option_value(option);
-        const int length = (int)strcspn(macro, "=");
-        buf_addf(source, "#define %.*s %s\n", length, macro,
-                 macro[length] ? macro + length + 1 : "1");
-        buf_addf(&after, "#undef %.*s\n", (int)strcspn(macro, "=("), macro);
-    }
-    buf_addf(source, "%s\n%s", part->source, buf_text(&after));
-}
-
 uint32_t programs_add_link(struct programs *p, struct frame *message)
 {
     AUTO_FREE char *link_options = options_select(frame_get_text(message), OPTION_STANDARD);
-    AUTO_STRINGS options = { 0 };
-    AUTO_BUF source = { 0 };
+    AUTO_FREE const struct kernel_case **cases = NULL;
+    size_t count = 0;
     struct error error;
     int r = 0;
     uint32_t parts = 0;
     for (uint32_t left = frame_get_u32(message); r == 0 && left > 0; left--) {
         const struct program *part = programs_find(p, frame_get_u32(message));
-        if (part && part->c) {
-            join_part(part->c, &source, &options);
-            parts += part->parts;
-        } else {
+        if (!part || !part->c) {
             r = FAIL(&error, ENOTSUP, "%s", part ? part->obstacle : NO_SOURCE);
+        } else if (count > 0 && part->c->language != cases[0]->language) {
+            r = FAIL(&error, ENOTSUP, "it was linked from parts in different languages");
+        } else {
+            *PUSH(cases, count) = part->c;
+            parts += part->parts;
         }
     }
     struct kernel_case *c = case_new("");
-    AUTO_FREE char *part_options = strings_join(&options, " ");
-    case_add_options(c, part_options);
+    if (r == 0 && count > 0) {
+        c->language = cases[0]->language;
+        r = c->language->link(cases, count, c, &error);
+    }
     case_add_options(c, link_options);
-    case_set_source(c, buf_take(&source));
     if (parts > 1)
         strings_take(&c->notes, xasprintf("the application linked %u sources, joined here", parts));
     return add(p, c, parts, r, &error);
+}
+
+uint32_t programs_add_module(struct programs *p, struct frame *message)
+{
+    struct buf binary = { 0 };
+    binary.data = (char *)frame_get_bytes(message, &binary.length);
+    AUTO_BUF text = { 0 };
+    struct error error;
+    const int r = spirv_disassemble(&binary, &text, &error);
+    if (r != 0)
+        error_set(&error, "its module cannot be read: %s", error.message);
+    struct kernel_case *c = case_new("");
+    case_set_source(c, buf_take(&text));
+    c->language = language_of_source(c->source);
+    return add(p, c, 1, r != 0 ? -EINVAL : 0, &error);
+}
+
+void programs_set_constant(struct programs *p, struct frame *message)
+{
+    struct program *program = programs_find(p, frame_get_u32(message));
+    struct spec_constant constant = { .id = frame_get_u32(message) };
+    size_t size;
+    const void *bytes = frame_get_bytes(message, &size);
+    const struct kernel_case *c = program ? program->c : NULL;
+    if (!c || !c->language->constant_type ||
+        !c->language->constant_type(c->source, constant.id, &constant.scalar))
+        return;
+    memcpy(constant.bytes, bytes, MIN(size, scalar_size(constant.scalar)));
+    spec_constants_put(&program->pending, constant);
+}
+
+uint32_t programs_add_module_build(struct programs *p, struct frame *message)
+{
+    AUTO_FREE char *options =
+        options_select(frame_get_text(message), ~(uint32_t)(OPTION_MACRO | OPTION_INCLUDE));
+    const struct program *module = programs_find(p, frame_get_u32(message));
+    struct error error;
+    if (!module || !module->c)
+        return add(p, case_new(""), 1,
+                   FAIL(&error, ENOTSUP, "%s", module ? module->obstacle : NO_SOURCE), &error);
+    struct kernel_case *c = case_copy(module->c);
+    *c->options = '\0';
+    case_add_options(c, options);
+    for (size_t i = 0; i < module->pending.count; i++)
+        spec_constants_put(&c->constants, module->pending.items[i]);
+    return add(p, c, 1, 0, &error);
 }
 
 static struct digest read_binary(struct frame *message)
@@ -187,7 +216,7 @@ static const struct tree *tree_of(struct programs *p, uint32_t number)
     p->parser = p->parser ? p->parser : parser_new();
     const struct kernel_case *c = programs_find(p, number)->c;
     const struct dialect dialect = { .options = c->options, .version = 12 };
-    return parser_parse(p->parser, c->source, &dialect, &p->tree, NULL) < 0 ? NULL : p->tree;
+    return c->language->parse(p->parser, c->source, &dialect, &p->tree, NULL) < 0 ? NULL : p->tree;
 }
 
 const struct signature *programs_signature(struct programs *p, uint32_t number, const char *kernel)

@@ -12,7 +12,8 @@ struct program {
     uint32_t parts; /* the sources that were linked into it */
     bool joins;     /* they have been seen to compile as one */
     struct digest digest;
-    struct signature *signatures; /* of the kernels launched so far */
+    struct spec_constants pending; /* set since, for its next build */
+    struct signature *signatures;  /* of the kernels launched so far */
     uint32_t n_signatures;
 };
 
@@ -31,6 +32,10 @@ void programs_clear(struct programs *p);
 /* These read a message of that name, and return the new program's number. */
 uint32_t programs_add_build(struct programs *p, struct frame *message);
 uint32_t programs_add_link(struct programs *p, struct frame *message);
+uint32_t programs_add_module(struct programs *p, struct frame *message);
+uint32_t programs_add_module_build(struct programs *p, struct frame *message);
+/* Reads a CAPTURE_CONSTANT. */
+void programs_set_constant(struct programs *p, struct frame *message);
 /* These read a CAPTURE_BINARY and a CAPTURE_MATCH. An unknown binary gives 0. */
 void programs_add_binary(struct programs *p, struct frame *message);
 uint32_t programs_match(const struct programs *p, struct frame *message);

@@ -118,9 +118,10 @@ static uint32_t begin_build(struct recorder *r, struct frame *message)
 {
     AUTO(captured_clear) struct captured entry = { 0 };
     read_device(message, &entry);
-    const uint32_t number = message->type == CAPTURE_LINK
-                                ? programs_add_link(&r->programs, message)
-                                : programs_add_build(&r->programs, message);
+    const uint32_t number = message->type == CAPTURE_LINK ? programs_add_link(&r->programs, message)
+                            : message->type == CAPTURE_BUILD
+                                ? programs_add_build(&r->programs, message)
+                                : programs_add_module_build(&r->programs, message);
     const struct program *p = programs_find(&r->programs, number);
     if (!p->c)
         return number;
@@ -315,7 +316,13 @@ static uint32_t answer(struct recorder *r, struct frame *message)
         return 0;
     case CAPTURE_BUILD:
     case CAPTURE_LINK:
+    case CAPTURE_MODULE_BUILD:
         return begin_build(r, message);
+    case CAPTURE_MODULE:
+        return programs_add_module(&r->programs, message);
+    case CAPTURE_CONSTANT:
+        programs_set_constant(&r->programs, message);
+        return 0;
     case CAPTURE_BUILT:
         return end_build(r, message);
     case CAPTURE_BINARY:

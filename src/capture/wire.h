@@ -30,9 +30,12 @@ enum capture_message {
     /* Kernel, u32 ticket, u32 program, DEVICE, ARGUMENTS; answers a case whose outputs are wanted.
      */
     CAPTURE_LAUNCH,
-    CAPTURE_LANDED,  /* u32 ticket, u32 OpenCL's error code */
-    CAPTURE_OUTPUTS, /* kernel, u32 program, u32 case, ARGUMENTS */
-    CAPTURE_MISSED,  /* kernel, u32 ticket or 0, reason */
+    CAPTURE_LANDED,       /* u32 ticket, u32 OpenCL's error code */
+    CAPTURE_OUTPUTS,      /* kernel, u32 program, u32 case, ARGUMENTS */
+    CAPTURE_MISSED,       /* kernel, u32 ticket or 0, reason */
+    CAPTURE_MODULE,       /* SPIR-V; answers a program that is yet to be built */
+    CAPTURE_CONSTANT,     /* u32 program, u32 id, the value of that specialisation constant */
+    CAPTURE_MODULE_BUILD, /* DEVICE, options, u32 program; answers another */
 };
 
 #define CAPTURE_REFUSED UINT32_MAX

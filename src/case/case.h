@@ -8,6 +8,7 @@
 #include "base/digest.h"
 #include "base/error.h"
 #include "base/str.h"
+#include "case/language.h"
 #include "lang/value.h"
 
 enum arg_kind {
@@ -96,9 +97,12 @@ struct source_span {
 };
 
 struct kernel_case {
-    char *name;    /* never NULL: the file's name if the header gives none */
+    char *name; /* never NULL: the file's name if the header gives none */
+    const struct language *language;
     char *source;  /* UTF-8 with LF; only the newlines of the header remain, so lines still match */
     char *options; /* never NULL */
+    struct spec_constants constants;
+    char *obstacle; /* why no driver is to get it, which is never stored; or NULL */
     uint32_t clc_version_min, clc_version_max; /* 12 is 1.2; a max of 0 is none */
     /* These may be NULL. */
     char *settings; /* NAME=VALUE, with blanks between: see driver/stacks/settings.h */
@@ -124,9 +128,12 @@ void case_free(struct kernel_case *c);
 DEFINE_CLEANUP(struct kernel_case, case_free)
 #define AUTO_CASE AUTO(case_freep) struct kernel_case
 
-/* A case with empty source and options, and no launch. */
+/* A case of OpenCL C with empty source and options, and no launch. */
 struct kernel_case *case_new(const char *name);
 struct kernel_case *case_copy(const struct kernel_case *c);
+/* Without its launches. */
+struct kernel_case *case_copy_program(const struct kernel_case *c);
+uint32_t case_count_tokens(const struct kernel_case *c);
 /* Takes `source`, and forgets the spans. */
 void case_set_source(struct kernel_case *c, char *source);
 /* After those that it has. `options` may be NULL. */
@@ -168,7 +175,7 @@ int case_load_with(const char *path, const char *options, struct kernel_case **r
                    struct error *error);
 /* Reads what case_write wrote, opening no file. `name` is for messages. */
 int case_parse(const char *text, const char *name, struct kernel_case **ret, struct error *error);
-/* The case as one .cl file that piglit's runner accepts. The caller frees it. */
+/* The case as one file, which piglit's runner or the assembler accepts. The caller frees it. */
 char *case_write(const struct kernel_case *c);
 /* The same for the store: `random` contents stay a seed, although piglit must then skip the case.
  */

@@ -91,6 +91,11 @@ struct digest case_digest(const struct kernel_case *c)
         add_text(&out, texts[i]);
     buf_addf(&out, "%u %u %d %d %u ", MAX(c->clc_version_min, 10), c->clc_version_max,
              c->needs_images, c->expect_build_fail, c->time_limit_ms);
+    for (size_t i = 0; i < c->constants.count; i++) {
+        const struct spec_constant *k = &c->constants.items[i];
+        buf_addf(&out, "constant %u %zu %" PRIu64 " ", k->id, scalar_size(k->scalar),
+                 scalar_bits(k->scalar, k->bytes));
+    }
     for (size_t i = 0; i < c->n_launches; i++)
         add_launch(&out, &c->launches[i]);
     if (c->settings && *c->settings)

@@ -11,6 +11,7 @@
 #define CASE_DATA_MAX (1024 * MIB) /* all inputs and expectations together */
 #define CASE_LAUNCHES_MAX 10000
 #define CASE_ARGS_MAX 1024
+#define CASE_CONSTANTS_MAX 1024
 #define CASE_BRACKET_DEPTH_MAX 1024
 #define CASE_INCLUDE_DEPTH_MAX 64
 #define CASE_INCLUDES_MAX 10000

@@ -4,76 +4,10 @@
 #include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
-#include "case/dialect.h"
 #include "case/formats/format.h"
 #include "case/host.h"
-#include "case/include.h"
 #include "case/limits.h"
-#include "case/paste.h"
-#include "case/source.h"
-
-/* A reader for messages about that line of the case's source. */
-static struct reader place_in_source(const struct reader *r, const struct kernel_case *c,
-                                     uint32_t line)
-{
-    struct reader place = *r;
-    const char *file;
-    place.line = case_locate(c, line, &file);
-    place.path = file ? file : r->path;
-    return place;
-}
-
-static int check_size(const struct reader *r, const struct kernel_case *c)
-{
-    if (strlen(c->source) <= CASE_SOURCE_MAX)
-        return 0;
-    const struct reader place =
-        place_in_source(r, c, source_line(c->source, c->source + CASE_SOURCE_MAX));
-    return REFUSE(&place, "the source is larger than the limit of %zu MiB", CASE_SOURCE_MAX / MIB);
-}
-
-static int check_nesting(const struct reader *r, const struct kernel_case *c,
-                         const struct tokens *t)
-{
-    uint32_t depth = 0;
-    for (const struct token *token = t->items; token->kind != TOKEN_END; token++) {
-        const char first = t->text[token->begin];
-        depth -= depth > 0 && strchr(")]}", first);
-        if (strchr("([{", first) && ++depth > CASE_BRACKET_DEPTH_MAX) {
-            const struct reader place = place_in_source(r, c, token->line);
-            return REFUSE(&place, "brackets nest deeper than the limit of %d",
-                          CASE_BRACKET_DEPTH_MAX);
-        }
-    }
-    return 0;
-}
-
-static int check_line_breaks(const struct reader *r, const struct kernel_case *c)
-{
-    AUTO_TOKENS t;
-    tokens_lex(c->source, &t);
-    uint32_t line;
-    const char *swallower = c->expect_build_fail ? NULL : paste_find_swallower(&t, &line);
-    if (!swallower)
-        return 0;
-    const struct reader place = place_in_source(r, c, line);
-    return REFUSE(&place,
-                  "%s swallows the code after it on this line; if a paste has lost its line "
-                  "breaks, put them back",
-                  swallower);
-}
-
-static int check_source(const struct reader *r, const struct kernel_case *c)
-{
-    AUTO_TOKENS t;
-    tokens_lex(c->source, &t);
-    uint32_t at = 0;
-    const char *language = c->expect_build_fail ? NULL : dialect_detect(&t, c->options, &at);
-    if (!language)
-        return check_nesting(r, c, &t);
-    const struct reader place = place_in_source(r, c, t.items[at].line);
-    return REFUSE(&place, "this is %s source, not OpenCL C; port the kernel first", language);
-}
+#include "case/load_source.h"
 
 /* NAME.stdout, beside NAME.cl. */
 static int read_stdout_file(const struct reader *r, struct kernel_case *c)
@@ -103,7 +37,7 @@ int case_load_with(const char *path, const char *options, struct kernel_case **r
     if (host_refuse_binary(&reader) < 0)
         return -EINVAL;
     AUTO_FREE char *text = NULL;
-    const int r = text_read(path, CASE_FILE_MAX, &text, error);
+    const int r = reader_read_text(path, CASE_FILE_MAX, &text, error);
     if (r < 0)
         return r;
     if (!text[strspn(text, BLANKS)])
@@ -113,15 +47,14 @@ int case_load_with(const char *path, const char *options, struct kernel_case **r
     format = format_of(path, text) ?: &format_piglit;
     AUTO_CASE *c = case_new(path_base(path));
     reader.files = &c->files;
-    if (format->read(&reader, text, c) < 0 || check_size(&reader, c) < 0)
+    if (format->read(&reader, text, c) < 0 || source_check_size(&reader, c) < 0)
         return -EINVAL;
-    if (c->bare && host_refuse_source(&reader, text) < 0)
-        return -EINVAL;
+    /* A header may name a file in any language. */
+    if (c->language == &language_opencl_c)
+        c->language = language_of_source(c->source);
     case_add_options(c, options);
-    if (check_line_breaks(&reader, c) < 0 || case_copy_includes(c, path, error) < 0 ||
-        check_size(&reader, c) < 0 || check_source(&reader, c) < 0)
-        return -EINVAL;
-    if ((format->finish && format->finish(&reader, text, c) < 0) ||
+    if (c->language->load(&reader, text, c) < 0 ||
+        (format->finish && format->finish(&reader, text, c) < 0) ||
         read_stdout_file(&reader, c) < 0)
         return -EINVAL;
     case_clean_names(c);
@@ -157,7 +90,8 @@ int case_parse(const char *text, const char *name, struct kernel_case **ret, str
 {
     struct reader reader = { .path = name, .error = error };
     AUTO_CASE *c = case_new(path_base(name));
-    const int r = format_piglit.read(&reader, text, c);
+    const int r = (format_assembly.recognises(text) ? &format_assembly : &format_piglit)
+                      ->read(&reader, text, c);
     if (r < 0)
         return r;
     *ret = MOVE(c);

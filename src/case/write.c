@@ -132,6 +132,12 @@ static bool write_config(const struct kernel_case *c, struct buf *out)
         buf_adds(out, "expect_build_fail: true\n");
     if (c->settings && *c->settings)
         write_extension("settings", c->settings, out);
+    for (size_t i = 0; i < c->constants.count; i++) {
+        const struct spec_constant *k = &c->constants.items[i];
+        buf_addf(out, "#@ spec_constant: %u %s ", k->id, scalar_name(k->scalar));
+        scalar_write(k->scalar, k->bytes, out);
+        buf_addc(out, '\n');
+    }
     if (c->captured)
         buf_adds(out, "#@ captured: true\n");
     if (c->guessed)
@@ -139,6 +145,15 @@ static bool write_config(const struct kernel_case *c, struct buf *out)
     if (c->time_limit_ms > 0)
         buf_addf(out, "#@ timeout: %.10g\n", c->time_limit_ms / 1000.0);
     return runs;
+}
+
+static void comment_out(struct buf *lines, const char *comment)
+{
+    AUTO_FREE char *text = buf_take(lines);
+    for (const char *at = text, *end; (end = strchr(at, '\n')); at = end + 1) {
+        buf_add(lines, comment, end > at ? strlen(comment) : strcspn(comment, " "));
+        buf_add(lines, at, (size_t)(end + 1 - at));
+    }
 }
 
 static char *write_case(const struct kernel_case *c, size_t random_max)
@@ -158,7 +173,10 @@ static char *write_case(const struct kernel_case *c, size_t random_max)
 
     AUTO_FREE char *source = source_for_writing(c->source);
     buf_add(&out, buf_text(&tests), tests.length);
-    buf_adds(&out, "!*/\n\n");
+    buf_adds(&out, "!*/\n");
+    if (*c->language->comment)
+        comment_out(&out, c->language->comment);
+    buf_addc(&out, '\n');
     buf_adds(&out, source);
     return buf_take(&out);
 }

@@ -67,7 +67,7 @@ int check_launches(struct checker *checker, const struct kernel_case *c,
     if (v->why)
         return 0;
     struct error cause;
-    int r = v->compiles && c->n_launches > 0
+    int r = v->compiles && (c->n_launches > 0 || c->language->translate)
                 ? requests_run(checker, c, v, options, false, v, &cause)
                 : 0;
     if (v->answer == CHECK_INVALID)

@@ -77,12 +77,12 @@ static bool calls(const struct node *function, const struct node *target, bool *
     return false;
 }
 
-static void inspect_function(const struct node *function, struct check *v)
+void inspect_recursion(const struct node *function, struct check *v)
 {
     AUTO_FREE bool *seen = xcalloc(v->tree->n_nodes, sizeof *seen);
     if (calls(function, function, seen, v->tree->nodes))
         check_add(v, SEVERITY_UNDEFINED, "recursion", line_of(v, function->first),
-                  "%s calls itself, which OpenCL C does not allow", function->name);
+                  "%s calls itself, which OpenCL does not allow", function->name);
 }
 
 static void inspect_call(const struct kernel_case *c, const struct node *call, struct check *v)
@@ -112,7 +112,7 @@ void inspect_tree(const struct kernel_case *c, struct check *v)
     inspect_diagnostics(v);
     FOR_NODES (n, v->tree) {
         if (n->kind == NODE_FUNCTION && n->body)
-            inspect_function(n, v);
+            inspect_recursion(n, v);
         else if (n->kind == NODE_CALL)
             inspect_call(c, n, v);
     }

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "check/prepare.h"
+#include "lang/spirv/module.h"
+#include "lang/spirv/settle.h"
 
 uint64_t narrow_find_writer(const struct check *v, const struct place *p, size_t component)
 {
@@ -32,19 +34,79 @@ static void add_shift(struct buf *out, const char *source, const char *function,
     buf_adds(out, ")\n");
 }
 
+char *narrow_shift_source(const char *source, const struct group_shift *shift)
+{
+    struct buf out = { 0 };
+    add_shift(&out, source, "get_global_size", '+', shift->other_items);
+    add_shift(&out, source, "get_global_offset", '-', shift->start);
+    if (shift->whole->has_local) {
+        add_shift(&out, source, "get_group_id", '+', shift->group);
+        add_shift(&out, source, "get_num_groups", '+', shift->other_groups);
+    }
+    if (strstr(source, "get_global_linear_id"))
+        buf_addf(&out,
+                 "#define get_global_linear_id() (get_global_id(0) + %" PRIu64
+                 "u * (get_global_id(1) + %" PRIu64 "u * get_global_id(2)))\n",
+                 shift->whole->global[0], shift->whole->global[1]);
+    buf_adds(&out, source);
+    return buf_take(&out);
+}
+
+/* What a load of a whole built-in variable is off by; NULL if it is right as it is. */
+static const uint64_t *shift_of(const struct instruction *i, const struct group_shift *shift)
+{
+    const bool is_whole = instruction_is(i, "Load") && instruction_is(i->type, "TypeVector");
+    const char *name =
+        instruction_word(instruction_decoration(
+                             is_whole ? pointer_root(instruction_operand(i, 0)) : NULL, "BuiltIn"),
+                         2);
+    return str_eq(name, "GlobalSize")      ? shift->other_items
+           : str_eq(name, "GlobalOffset")  ? shift->start
+           : !shift->whole->has_local      ? NULL
+           : str_eq(name, "WorkgroupId")   ? shift->group
+           : str_eq(name, "NumWorkgroups") ? shift->other_groups
+                                           : NULL;
+}
+
+char *narrow_shift_module(const char *source, const struct group_shift *shift)
+{
+    AUTO_ASSEMBLY a;
+    assembly_read(source, &a);
+    AUTO_BUF out = { 0 };
+    const char *rest = source;
+    FOR_INSTRUCTIONS (i, &a.module) {
+        const uint64_t *by = shift_of(i, shift);
+        if (!by)
+            continue;
+        buf_add(&out, rest, (size_t)(source + a.tokens.items[i->first].begin - rest));
+        rest = source + a.tokens.items[i->last].end;
+        for (size_t d = 0; d < 3; d++)
+            buf_addf(&out, "%s_by%zu = OpConstant %s %" PRIu64 "\n", i->id, d,
+                     instruction_word(i->type, 0), by[d]);
+        buf_addf(&out, "%s_by = OpConstantComposite %s %s_by0 %s_by1 %s_by2\n", i->id, i->type->id,
+                 i->id, i->id, i->id);
+        buf_addf(&out, "%s_own = OpLoad %s %s\n%s = Op%s %s %s_own %s_by", i->id, i->type->id,
+                 i->words[0], i->id, by == shift->start ? "ISub" : "IAdd", i->type->id, i->id,
+                 i->id);
+    }
+    buf_adds(&out, rest);
+    return spirv_settle(buf_text(&out), NULL);
+}
+
 struct kernel_case *narrow_to_group(const struct kernel_case *c, size_t launch, uint64_t item,
                                     uint64_t span)
 {
     const struct launch *whole = &c->launches[launch];
-    uint64_t size[3], start[3], group[3], other_groups[3], other_items[3];
+    struct group_shift shift = { .whole = whole };
+    uint64_t size[3];
     for (size_t d = 0; d < 3; d++) {
         const uint64_t local = MAX(whole->has_local ? whole->local[d] : d == 0 ? span : 1, 1);
         const uint64_t global = MAX(whole->global[d], 1);
-        group[d] = item % global / local;
-        start[d] = group[d] * local;
-        size[d] = MIN(local, global - start[d]);
-        other_groups[d] = (global - 1) / local;
-        other_items[d] = global - size[d];
+        shift.group[d] = item % global / local;
+        shift.start[d] = shift.group[d] * local;
+        size[d] = MIN(local, global - shift.start[d]);
+        shift.other_groups[d] = (global - 1) / local;
+        shift.other_items[d] = global - size[d];
         item /= global;
     }
     if (size[0] * size[1] * size[2] >= launch_items(whole))
@@ -56,22 +118,9 @@ struct kernel_case *narrow_to_group(const struct kernel_case *c, size_t launch, 
             case_remove_launch(narrow, i);
     case_forget_expectations(narrow);
     struct launch *l = &narrow->launches[0];
-    struct buf source = { 0 };
-    add_shift(&source, c->source, "get_global_size", '+', other_items);
-    add_shift(&source, c->source, "get_global_offset", '-', start);
-    if (l->has_local) {
-        add_shift(&source, c->source, "get_group_id", '+', group);
-        add_shift(&source, c->source, "get_num_groups", '+', other_groups);
-    }
-    if (strstr(c->source, "get_global_linear_id"))
-        buf_addf(&source,
-                 "#define get_global_linear_id() (get_global_id(0) + %" PRIu64
-                 "u * (get_global_id(1) + %" PRIu64 "u * get_global_id(2)))\n",
-                 whole->global[0], whole->global[1]);
-    buf_adds(&source, c->source);
-    case_set_source(narrow, buf_take(&source));
+    case_set_source(narrow, c->language->shift(c->source, &shift));
     for (size_t d = 0; d < 3; d++) {
-        l->offset[d] = (whole->has_offset ? whole->offset[d] : 0) + start[d];
+        l->offset[d] = (whole->has_offset ? whole->offset[d] : 0) + shift.start[d];
         l->has_offset |= l->offset[d] != 0;
         l->global[d] = size[d];
         l->local[d] = l->has_local ? size[d] : l->local[d];

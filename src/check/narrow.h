@@ -17,3 +17,13 @@ uint64_t narrow_find_writer(const struct check *v, const struct place *p, size_t
  */
 struct kernel_case *narrow_to_group(const struct kernel_case *c, size_t launch, uint64_t item,
                                     uint64_t span);
+
+/* Where a work-group was in its launch, and how much else that had. */
+struct group_shift {
+    const struct launch *whole;
+    uint64_t start[3], group[3], other_groups[3], other_items[3];
+};
+
+/* Each language's part in that. The caller frees the result. */
+char *narrow_shift_source(const char *source, const struct group_shift *shift);
+char *narrow_shift_module(const char *source, const struct group_shift *shift);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/stop.h"
+#include "check/handed.h"
 #include "check/prepare.h"
 #include "check/replies.h"
 #include "lang/clang_options.h"
@@ -43,20 +44,41 @@ static int send_code(struct child *engine, enum engine_frame type, const struct 
     return reply.type == ENGINE_COMPILED && frame_done(&reply) ? !*refusal : -EBADMSG;
 }
 
-static int send_module(struct child *engine, const struct kernel_case *c,
-                       const struct check_options *options, struct check *into)
+static struct engine_program settings_of(const struct check *v)
 {
+    struct engine_program program = { .uniform_groups = needs_uniform_groups(v) };
+    target_freedom(&v->target, v->options, program.freedom);
+    return program;
+}
+
+static int send_bitcode(struct child *engine, const struct kernel_case *c, const struct check *v,
+                        const struct check_options *options, struct check *into)
+{
+    AUTO_BUF bitcode = { 0 };
+    struct error cause;
+    const int r = options->module
+                      ? handed_bitcode(options->module, options->module_size, &bitcode, &cause)
+                      : c->language->translate(c, v->tree, &bitcode, &cause);
+    if (r == -ECANCELED)
+        return r;
+    if (r != 0) {
+        /* The validator does not find everything. */
+        into->compiles = false;
+        check_leave_open(into, CHECK_UNSUPPORTED, xasprintf("unsupported: %s", cause.message));
+        return 0;
+    }
+    const struct engine_program program = settings_of(v);
     AUTO_BUF request = { 0 };
-    frame_put_bytes(&request, options->module, options->module_size);
+    buf_add(&request, &program, sizeof program);
+    frame_put_bytes(&request, bitcode.data, bitcode.length);
     return send_code(engine, ENGINE_MODULE, &request, c, into);
 }
 
 static int compile(struct child *engine, const struct kernel_case *c, const struct check *v,
                    struct check *into)
 {
-    struct engine_program program = { .uniform_groups = needs_uniform_groups(v),
-                                      .n_suspects = (uint32_t)v->n_suspects };
-    target_freedom(&v->target, v->options, program.freedom);
+    struct engine_program program = settings_of(v);
+    program.n_suspects = (uint32_t)v->n_suspects;
     AUTO_CLANG_OPTIONS clang;
     clang_options_make(&v->dialect, &clang);
     AUTO_BUF request = { 0 };
@@ -137,9 +159,8 @@ int requests_run(struct checker *checker, const struct kernel_case *c, const str
     int r = clang_helpers_take(&checker->engines, &engine, error);
     if (r < 0)
         return r;
-    r = compile(engine, c, source, into);
-    if (r > 0 && options->module)
-        r = send_module(engine, c, options, into);
+    r = options->module || c->language->translate ? send_bitcode(engine, c, source, options, into)
+                                                  : compile(engine, c, source, into);
     const bool compiled = r > 0;
     bool all_valid = compiled;
     /* After a problem the other launches may have more, but one that is too large ends it. */

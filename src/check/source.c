@@ -158,8 +158,8 @@ static bool launches_hidden_kernel(const struct kernel_case *c, struct check *v)
     return false;
 }
 
-static int read_source(struct checker *checker, const struct kernel_case *c,
-                       const struct target *target, struct check *v, struct error *error)
+int source_inspect(struct checker *checker, const struct kernel_case *c,
+                   const struct target *target, struct check *v, struct error *error)
 {
     AUTO_FREE char *source = NULL;
     AUTO_FREE char *options = NULL;
@@ -207,14 +207,14 @@ int check_source(struct checker *checker, const struct kernel_case *c, const str
     if (target)
         v->target = *target;
     struct error cause;
-    const int r = read_source(checker, c, &v->target, v, &cause);
+    const int r = c->language->inspect(checker, c, &v->target, v, &cause);
     v->target.macros = NULL;
     v->target.execution = NULL;
     if (r == -ECANCELED)
         return FAIL(error, -r, "%s", cause.message);
     if (r < 0)
         check_leave_open(v, CHECK_UNSUPPORTED,
-                         xasprintf("clang could not read the source: %s", cause.message));
+                         xasprintf("the source could not be read: %s", cause.message));
     *ret = MOVE(v);
     return 0;
 }

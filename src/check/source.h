@@ -11,6 +11,10 @@
 int check_source(struct checker *checker, const struct kernel_case *c, const struct target *target,
                  struct check **ret, struct error *error);
 
+/* OpenCL C's part in that. */
+int source_inspect(struct checker *checker, const struct kernel_case *c,
+                   const struct target *target, struct check *v, struct error *error);
+
 /* How the driver's compiler sees the case. It borrows from both. */
 struct dialect dialect_of_driver(const struct driver *d, const struct kernel_case *c);
 /* How a device with every feature sees it, at the version that most have. */

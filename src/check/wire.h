@@ -27,7 +27,7 @@ enum engine_frame {
      * their writers, if those are asked for.
      */
     ENGINE_PART,
-    /* SPIR or SPIR-V, to take the place of the program's code. It is answered as a PROGRAM is. */
+    /* engine_program; the bitcode of another compiler. It stands for a PROGRAM. */
     ENGINE_MODULE,
 };
 

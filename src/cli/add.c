@@ -49,6 +49,11 @@ static int add_file(struct adding *a, const char *path, struct error *error)
         refuse(a, path, error->message);
         return 0;
     }
+    if (input.c->obstacle) {
+        AUTO_FREE char *why = xasprintf("%s: %s", path, input.c->obstacle);
+        refuse(a, path, why);
+        return 0;
+    }
     if (input.guess.advice)
         log_warning("%s: no valid launch was found; %s", path, input.guess.advice);
     AUTO_FREE char *file = realpath(path, NULL);

@@ -121,6 +121,8 @@ static int check_case(const struct cli *cli, struct error *error)
 
     add_open_results(input.c, v);
     add_guess(&input.guess, v);
+    if (input.c->obstacle)
+        check_leave_open(v, CHECK_UNSUPPORTED, xstrdup(input.c->obstacle));
     if (cli->json)
         print_json(path, &input, v);
     else

@@ -17,12 +17,16 @@ static void print_json(const struct pool *pool, const struct checker *checker)
 static void print_table(const struct pool *pool)
 {
     AUTO_TABLE table = { 0 };
-    table_start(&table, "NAME VERSION BUILD PLATFORM DEVICE");
+    table_start(&table, "NAME VERSION BUILD SPIR-V PLATFORM DEVICE");
     for (size_t i = 0; i < pool_count(pool); i++) {
         const struct driver *d = pool_driver(pool, i);
         table_add_text(&table, d->name);
         table_add_text(&table, d->version);
         table_add(&table, "%.8s", d->build.hex);
+        if (d->capabilities.spirv)
+            table_add(&table, "1.%u", d->capabilities.spirv % 10);
+        else
+            table_add_text(&table, "no");
         table_add_text(&table, d->platform);
         table_add_text(&table, d->device);
     }

@@ -33,6 +33,6 @@ const struct command command_export = {
     .operands = "ID DIR",
     .min_operands = 2,
     .max_operands = 2,
-    .summary = "write a bug's case.cl, repro.c, report.md and report.json",
+    .summary = "write a bug's case, repro.c, report.md and report.json",
     .run = run_export,
 };

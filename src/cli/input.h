@@ -13,6 +13,8 @@
     { "local", 0, "X[,Y[,Z]]", "the size of a work-group" },                                    \
     { "arg", 0, "NAME=VALUE", "an argument: n=4, a=1,2,3, a=[1024] or a=@FILE; may be repeated" }, \
     { "options", 0, "TEXT", "more build options" },                                             \
+    { "spec", 0, "ID=VALUE", "a specialisation constant of SPIR-V; may be repeated" },          \
+    { "via", 0, "spirv", "send OpenCL C to the drivers as SPIR-V" },                            \
     { "include", 'I', "DIR", "look for included files here too; may be repeated" }
 // clang-format on
 

@@ -16,7 +16,7 @@
 
 struct output_files {
     char *path;
-    char *stem; /* the path without .cl */
+    char *stem; /* the path without its suffix */
     char *diff, *folder;
     struct strings report; /* the files in that folder */
     size_t last_other;
@@ -64,7 +64,7 @@ static void on_other_failure(void *context, const struct kernel_case *c, const c
     AUTO_FREE char *path = NULL;
     do {
         free(path);
-        path = xasprintf("%s.others/%zu.cl", out->stem, ++out->last_other);
+        path = xasprintf("%s.others/%zu%s", out->stem, ++out->last_other, c->language->suffix);
     } while (inputs_have(path));
     AUTO_CASE *noted = case_copy(c);
     strings_take(&noted->notes, xasprintf("met during a reduction: %s%s", what,
@@ -176,14 +176,18 @@ static int write_results(const struct reduction *r, const struct output_files *o
 }
 
 /* Once the input is read, and before the search, whose result would be lost. */
-static int name_outputs(const char *given, struct output_files *out, struct error *error)
+static int name_outputs(const char *given, const struct language *language,
+                        struct output_files *out, struct error *error)
 {
     const bool is_folder = dir_exists(given) || str_ends(given, "/");
-    out->path = is_folder ? path_join(given, report_files[0].name) : xstrdup(given);
-    out->stem = xmemdup(out->path, strlen(out->path) - (str_ends(out->path, ".cl") ? 3 : 0));
+    out->path = is_folder ? report_case_path(given, language) : xstrdup(given);
+    size_t length = strlen(out->path);
+    for (const struct language *const *l = languages; *l; l++)
+        length -= str_ends(out->path, (*l)->suffix) ? strlen((*l)->suffix) : 0;
+    out->stem = xmemdup(out->path, length);
     out->diff = xasprintf("%s.twin.diff", out->stem);
     out->folder = is_folder ? xstrdup(given) : xasprintf("%s.report", out->stem);
-    AUTO_FREE char *copy = path_join(out->folder, report_files[0].name);
+    AUTO_FREE char *copy = report_case_path(out->folder, language);
     return file_check_output(inputs_have(out->diff) ? out->diff
                              : inputs_have(copy)    ? copy
                                                     : out->path,
@@ -231,7 +235,7 @@ static int reduce_file(const struct cli *cli, struct error *error)
     if (r == 0)
         r = input_load(cli, cli->operands.items[0], &helpers, &input, error);
     if (r == 0)
-        r = name_outputs(cli_value(cli, "output"), &out, error);
+        r = name_outputs(cli_value(cli, "output"), input.c->language, &out, error);
     if (r == 0 && !helpers)
         r = cli_open_helpers(cli, &helpers, error);
     if (r == 0)

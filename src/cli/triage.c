@@ -56,7 +56,7 @@ static json_t *report_json(const struct triage *t, const struct triage_report *r
     return json_pack(
         "{so so so so so sI sO? so? so}", "kernel", json_text(followed_kernel(report->launch)),
         "driver", json_text(driver_name(report->launch)), "case",
-        json_text(path_of(report, "case.cl")), "report", json_text(path_of(report, "report.md")),
+        json_text(path_of(report, "case")), "report", json_text(path_of(report, "report.md")),
         "title", json_text(r ? r->title : report->launch->result.title), "launch",
         (json_int_t)(report->launch - t->launches.items) + 1, "tokens",
         r ? json_object_get(r->summary, "tokens") : NULL, "bug",

@@ -11,7 +11,9 @@ static void list_names(const struct tree *tree, bool with_kernels, struct string
 char *canonical_form(const struct tree *tree, bool as_key)
 {
     AUTO_STRINGS names = { 0 };
-    list_names(tree, as_key, &names);
+    /* A module says by its tokens which names mean nothing. */
+    if (!tree->module)
+        list_names(tree, as_key, &names);
     const struct tokens *t = &tree->tokens;
     struct buf out = { 0 };
     for (uint32_t i = 0; i < t->count; i++) {
@@ -19,7 +21,12 @@ char *canonical_form(const struct tree *tree, bool as_key)
         size_t number = t->items[i].kind == TOKEN_WORD ? 0 : names.count;
         while (number < names.count && !str_eq(names.items[number], word))
             number++;
-        if (number < names.count)
+        if (t->items[i].kind == TOKEN_ID)
+            buf_addf(&out, "%%%u ", t->items[i].partner);
+        else if (as_key && tree->module &&
+                 (t->items[i].kind == TOKEN_STRING || t->items[i].directive))
+            continue;
+        else if (number < names.count)
             buf_addf(&out, "$%zu ", number);
         else if (as_key && t->items[i].kind == TOKEN_NUMBER)
             buf_adds(&out, "N ");

@@ -33,6 +33,7 @@ enum { MAX_LANGUAGES = 8 };
 struct capabilities {
     uint32_t version;                  /* of OpenCL: the lower of the device's and the platform's */
     uint32_t languages[MAX_LANGUAGES]; /* every OpenCL C version, ascending; the rest are 0 */
+    uint32_t spirv;                    /* the newest version that it takes; or 0 */
     uint32_t address_bits;
     uint32_t half_config, single_config, double_config; /* of float_config; 0 without the type */
     bool embedded;                                      /* its profile is not the full one */

@@ -1,4 +1,4 @@
-/* What a driver can take, and the options that it gets: both as piglit's runner decides them. */
+/* What a driver can take, whatever the language. */
 #include "driver/driver.h"
 
 #include <ctype.h>
@@ -7,8 +7,6 @@
 #include "driver/stacks/list.h"
 #include "lang/options.h"
 
-/* piglit's runner asks for no newer language of its own accord. */
-#define USUAL_LANGUAGE_MAX 20
 /* Of compiled code: one work-item of a GPU, or a processor that is not optimised for. */
 #define LEAST_STEPS_PER_MS 20000
 #define ROUNDED_DIVISION "-cl-fp32-correctly-rounded-divide-sqrt"
@@ -45,40 +43,14 @@ uint32_t driver_version_in(const char *text)
     return 0;
 }
 
-/* 0 if the options name none. */
-static uint32_t requested_language(const struct kernel_case *c)
-{
-    AUTO_FREE char *word = options_language(c->options);
-    return word && !language_is_cxx(word) ? driver_version_in(word) : 0;
-}
-
-/* 0 is any. */
-static bool has_language(const struct driver *d, uint32_t version)
-{
-    return version == 0 || capabilities_have_language(&d->capabilities, version);
-}
-
-uint32_t driver_language(const struct driver *d, const struct kernel_case *c)
-{
-    const uint32_t requested = requested_language(c);
-    if (requested)
-        return requested;
-    uint32_t version = MIN(d->clc_version, USUAL_LANGUAGE_MAX);
-    while (!has_language(d, version))
-        version--;
-    if (c->clc_version_min > version && has_language(d, c->clc_version_min))
-        version = c->clc_version_min;
-    return c->clc_version_max ? MIN(version, c->clc_version_max) : version;
-}
-
 char *driver_options(const struct driver *d, const struct kernel_case *c)
 {
-    const uint32_t version = driver_language(d, c);
-    AUTO_FREE char *requested = options_language(c->options);
-    if (version <= 10 || requested)
-        return xstrdup(c->options);
-    return xasprintf("%s%s" OPTION_LANGUAGE "CL%u.%u", c->options, c->options[0] ? " " : "",
-                     version / 10, version % 10);
+    return c->language->options(d, c);
+}
+
+bool driver_has_detour(const struct driver *d, const struct kernel_case *c)
+{
+    return !c->obstacle && c->language->has_detour && c->language->has_detour(d);
 }
 
 /* A pattern that is not valid shuts nothing out. */
@@ -105,30 +77,14 @@ static char *list_refusal(const char *what, const char *has, const char *prefix,
     return NULL;
 }
 
-static char *language_refusal(const struct driver *d, const struct kernel_case *c)
-{
-    uint32_t needed = c->clc_version_min;
-    if (has_language(d, needed) && !c->expect_build_fail)
-        needed = requested_language(c);
-    if (has_language(d, needed))
-        return NULL;
-    /* Every device that has 1.2 has those before it too. */
-    AUTO_BUF has = { 0 };
-    const uint32_t *all = d->capabilities.languages;
-    for (size_t i = 0; i < MAX_LANGUAGES && all[i]; i++)
-        if (all[i] >= MIN(d->clc_version, 12))
-            buf_addf(&has, "%s%u.%u", has.length ? ", " : "", all[i] / 10, all[i] % 10);
-    return xasprintf("the case needs OpenCL C %u.%u, and the device has %s", needed / 10,
-                     needed % 10, buf_text(&has));
-}
-
-static bool has_uneven_groups(const struct kernel_case *c)
+char *driver_refuse_uneven_groups(const struct driver *d, const struct kernel_case *c)
 {
     for (const struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++)
         for (uint32_t i = 0; l->has_local && i < l->dimensions; i++)
-            if (l->local[i] > 0 && l->global[i] % l->local[i] != 0)
-                return true;
-    return false;
+            if (!d->capabilities.non_uniform_groups && l->local[i] > 0 &&
+                l->global[i] % l->local[i] != 0)
+                return xstrdup("the device lacks non-uniform work-groups");
+    return NULL;
 }
 
 /* What the specification requires this device to refuse, though another may take it. */
@@ -140,14 +96,12 @@ static const char *required_refusal(const struct driver *d, const struct kernel_
     if (!(has->single_config & FLOAT_ROUNDED_DIVIDE_SQRT) && !c->expect_build_fail &&
         options_name(c->options, ROUNDED_DIVISION))
         return "the device lacks " ROUNDED_DIVISION;
-    if (!has->non_uniform_groups && driver_language(d, c) >= 20 && has_uneven_groups(c))
-        return "the device lacks non-uniform work-groups";
     return NULL;
 }
 
 char *driver_refusal(const struct driver *d, const struct kernel_case *c)
 {
-    char *why = language_refusal(d, c);
+    char *why = c->obstacle ? xstrdup(c->obstacle) : c->language->refusal(d, c);
     if (!why)
         why = name_refusal("platform", d->platform, c->platform_regex);
     if (!why)
@@ -234,6 +188,8 @@ json_t *driver_json(const struct driver *d)
     json_t *object = json_object();
     for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
         json_object_set_new(object, texts[i][0], json_text(texts[i][1]));
+    const uint32_t spirv = d->capabilities.spirv;
+    json_object_set_new(object, "spirv", spirv ? json_sprintf("1.%u", spirv % 10) : json_null());
     json_object_set_new(object, "hardware", json_boolean(d->hardware));
     json_object_set_new(object, "env", json_texts(&d->env));
     return object;

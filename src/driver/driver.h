@@ -55,6 +55,10 @@ bool drivers_share_stack(const struct driver *a, const struct driver *b);
 
 /* Why the driver cannot take the case, by its header's demands; NULL if it can. Caller frees. */
 char *driver_refusal(const struct driver *d, const struct kernel_case *c);
+/* The same for launches whose groups are not all whole. */
+char *driver_refuse_uneven_groups(const struct driver *d, const struct kernel_case *c);
+/* Whether it refuses the case's language, and may run it in another form as a reference. */
+bool driver_has_detour(const struct driver *d, const struct kernel_case *c);
 /* Whether its compiler says, in words of its own, that the kernel needs more than the device has.
  */
 bool driver_log_names_a_limit(const struct driver *d, const char *build_log);
@@ -64,10 +68,10 @@ uint64_t driver_slowest_ms(const struct driver *d, uint64_t steps);
 bool driver_interprets(const struct driver *d);
 /* The language version: that of -cl-std, else the driver's, lowered to the case's maximum. */
 uint32_t driver_language(const struct driver *d, const struct kernel_case *c);
-/* The case's options with -cl-std added, as piglit's runner adds it. Caller frees. */
+/* Those that it builds the case with. Caller frees. */
 char *driver_options(const struct driver *d, const struct kernel_case *c);
 /*
  * {"name", "platform", "device", "version", "platform_version", "device_version", "llvm", "stack",
- *  "hardware", "library", "build", "env"}
+ *  "spirv", "hardware", "library", "build", "env"}
  */
 json_t *driver_json(const struct driver *d);

@@ -48,21 +48,37 @@ static void put_launch(struct buf *out, const struct launch *l, bool captured)
         put_arg(out, &l->args[i]);
 }
 
-static void put_job(struct buf *out, const struct driver *d, const struct job *job,
-                    size_t n_launches)
+static int put_job(struct buf *out, const struct driver *d, const struct job *job,
+                   size_t n_launches, struct error *error)
 {
-    const struct wire_job wire = { .n_launches = (uint32_t)n_launches, .code = job->code };
+    struct program_code program = { 0 };
+    const int r = job->c->language->build(d, job->c, &program, error);
+    AUTO_BUF bytes = program.bytes;
+    if (r != 0)
+        return r;
+    const struct spec_constants *constants = &job->c->constants;
+    const struct wire_job wire = {
+        .n_launches = (uint32_t)n_launches,
+        .code = job->code,
+        .form = program.form,
+        .n_constants = program.form == PROGRAM_IL ? (uint32_t)constants->count : 0,
+    };
     buf_add(out, &wire, sizeof wire);
     frame_put_text(out, job->llvm_options);
-    frame_put_text(out, job->c->source);
+    frame_put_bytes(out, buf_text(&bytes), bytes.length);
     AUTO_FREE char *usual = driver_options(d, job->c);
     AUTO_BUF options = { 0 };
     buf_adds(&options, usual);
     if (job->options)
         buf_join(&options, " ", job->options);
     frame_put_text(out, options.data);
+    for (uint32_t i = 0; i < wire.n_constants; i++) {
+        frame_put_u32(out, constants->items[i].id);
+        frame_put_bytes(out, constants->items[i].bytes, scalar_size(constants->items[i].scalar));
+    }
     for (size_t i = 0; i < n_launches; i++)
         put_launch(out, &job->c->launches[i], job->c->captured);
+    return 0;
 }
 
 /* Turns the reason that the replies stopped into the execution's failure. */
@@ -108,13 +124,20 @@ int exchange_run(struct worker *w, const struct driver *d, const struct job *job
                                .e = e,
                                .wants_code = job->code != CODE_NONE };
     AUTO_BUF request = { 0 };
-    put_job(&request, d, job, replies.n_launches);
+    struct error cause;
+    int r = put_job(&request, d, job, replies.n_launches, &cause);
+    if (r == -ECANCELED)
+        return FAIL(error, ECANCELED, "stopped");
+    if (r != 0) {
+        *ret = exchange_skipped(xasprintf("no driver gets it: %s", cause.message));
+        return 0;
+    }
     free(child_take_log(w->child));
     if (job->long_log)
         child_keep_log(w->child, LONG_LOG_BYTES);
 
     const uint32_t deadline_ms = job->deadline_ms ? job->deadline_ms : DEADLINE_DEFAULT_MS;
-    int r = converse(w, &request, deadline_ms, &replies);
+    r = converse(w, &request, deadline_ms, &replies);
     if (r == -ECANCELED)
         return FAIL(error, ECANCELED, "stopped");
     if (r < 0)

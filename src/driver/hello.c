@@ -115,6 +115,10 @@ static void read_texts(struct frame *f, struct driver *d)
     d->version = texts[TEXT_DRIVER_VERSION];
     d->capabilities.features = texts[TEXT_FEATURES];
 
+    AUTO_FREE char *forms = texts[TEXT_IL_VERSIONS];
+    for (const char *at = forms; (at = strstr(at, "SPIR-V_")); at++)
+        d->capabilities.spirv = MAX(d->capabilities.spirv, driver_version_in(at));
+
     AUTO_FREE char *language = texts[TEXT_LANGUAGE_VERSION];
     d->capabilities.version =
         MIN(driver_version_in(d->platform_version), driver_version_in(d->device_version));

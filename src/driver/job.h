@@ -19,6 +19,14 @@ static inline uint32_t deadline_of_retry(uint32_t first_ms)
     return (uint32_t)MIN((uint64_t)first_ms * DEADLINE_RETRY_MS / DEADLINE_DEFAULT_MS, UINT32_MAX);
 }
 
+/* What a program is made from. */
+enum program_form { PROGRAM_SOURCE, PROGRAM_IL, PROGRAM_BINARY };
+
+struct program_code {
+    enum program_form form;
+    struct buf bytes;
+};
+
 /* What a driver can be asked to hand over. */
 enum code_kind {
     CODE_NONE,
@@ -39,6 +47,7 @@ struct job {
     bool in_clone;
     bool starts_worker; /* fresh, and leaves the spare ones for others */
     bool build_only;
+    bool detours; /* if the driver refuses the language, and has a detour, it takes that */
     enum code_kind code;
     bool big_stack;       /* in a worker of its own whose threads have 64 times the usual stack */
     uint32_t deadline_ms; /* for the build, and again for each launch; 0: DEADLINE_DEFAULT_MS */

@@ -113,7 +113,7 @@ static int admit(struct workers *workers, struct error *error)
 int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
              struct execution **ret, struct error *error)
 {
-    char *refusal = driver_refusal(d, job->c) ?: settings_refusal(d, job->c);
+    char *refusal = job->detours && driver_has_detour(d, job->c) ? NULL : driver_refusal(d, job->c) ?: settings_refusal(d, job->c);
     if (refusal) {
         *ret = exchange_skipped(refusal);
         return 0;

@@ -8,6 +8,7 @@ static struct launch launch = {
 };
 const struct kernel_case trivial_case = {
     .name = "probe",
+    .language = &language_opencl_c,
     .source = "kernel void probe(global int *answer) { *answer = get_global_size(0) + 41; }\n",
     .options = "",
     .launches = &launch,

@@ -18,7 +18,7 @@
 #include "driver/capabilities.h"
 
 #define WORKER_PROGRAM "clbugd-worker"
-#define WIRE_VERSION 2
+#define WIRE_VERSION 3
 /* Makes the thread that gets it send a STACK, and carry on. */
 #define WIRE_SAMPLE_SIGNAL SIGVTALRM
 #define WIRE_RENEW_SIGNAL SIGWINCH
@@ -37,8 +37,9 @@ enum wire_type {
      */
     WIRE_HELLO = 1,
     WIRE_REFUSAL, /* a wire_refusal; why */
-    /* wire_job; LLVM's options; source; options; for each launch: wire_launch, kernel, and each
-     * wire_arg and input
+    /*
+     * wire_job; LLVM's options; the program; options; each constant's id and bytes; for each
+     * launch: wire_launch, kernel, and each wire_arg and input
      */
     WIRE_JOB,
     WIRE_BUILT,  /* the build log; the binary, if the job asks for it */
@@ -63,6 +64,7 @@ enum wire_text {
     TEXT_DRIVER_VERSION,
     TEXT_LANGUAGE_VERSION,
     TEXT_FEATURES,
+    TEXT_IL_VERSIONS,
     N_TEXTS,
 };
 
@@ -78,6 +80,8 @@ struct wire_device {
 struct wire_job {
     uint32_t n_launches;
     uint32_t code; /* an enum code_kind */
+    uint32_t form; /* an enum program_form */
+    uint32_t n_constants;
 };
 
 struct wire_launch {

@@ -134,7 +134,9 @@ bool fault_follows_from_guess(const struct suspects *s, const struct problem *p)
 {
     if (str_has_word("out-of-bounds pointer-outside misaligned", p->kind))
         return strays_by_guess(s, p);
-    if (str_has_word("signed-overflow float-to-int bad-argument", p->kind))
+    if (str_has_word("signed-overflow unsigned-overflow undefined-value false-promise "
+                     "division-by-zero float-to-int bad-argument",
+                     p->kind))
         return flow_of_values(s->flow, p->line) & guessed_origins(s, p);
     if (str_eq(p->kind, "null-pointer"))
         return flow_of_addresses(s->flow, p->line, "") & FROM_ARGUMENTS;

@@ -14,7 +14,9 @@
 #define GUESS_STEPS 2000000
 #define TOO_SLOW "too-slow"
 #define BOUNDS "out-of-bounds"
-#define ARITHMETIC "signed-overflow division-by-zero float-to-int bad-argument misaligned"
+#define ARITHMETIC                                                                      \
+    "signed-overflow unsigned-overflow undefined-value false-promise division-by-zero " \
+    "float-to-int bad-argument misaligned"
 #define GROUP_SHAPE BOUNDS " uninitialised barrier-divergence division-by-zero"
 /* Races, by what may have caused them. */
 #define SCATTER "race-by-contents"
@@ -79,11 +81,7 @@ static void trial_clear(struct trial *t)
 
 static int run_trial(struct search *s, struct trial *t, struct error *error)
 {
-    t->c = case_new(s->c->name);
-    case_set_source(t->c, xstrdup(s->c->source));
-    case_add_options(t->c, s->c->options);
-    t->c->clc_version_min = s->c->clc_version_min;
-    t->c->clc_version_max = s->c->clc_version_max;
+    t->c = case_copy_program(s->c);
     survey_require(&s->survey, t->c);
     struct launch *l = PUSH(t->c->launches, t->c->n_launches);
     int r = plan_launch(&t->plan, &s->survey, s->given, l, error);

@@ -75,7 +75,6 @@ static void read_required_size(const struct tokens *t, struct survey *s)
             return;
     }
     memcpy(s->required, sizes, sizeof sizes);
-    s->dimensions = MAX(s->dimensions, sizes[2] > 1 ? 3U : sizes[1] > 1 ? 2U : 1U);
 }
 
 static void read_required_sub_group(const struct tokens *t, struct survey *s)
@@ -100,11 +99,9 @@ static bool is_cooperative(const char *name)
                         name);
 }
 
-static void note_builtin(const struct walk *w, uint32_t at)
+/* `first` is the first word of its first argument. */
+static void note_builtin(struct survey *s, const char *name, const char *first)
 {
-    const struct tokens *t = &w->tree->tokens;
-    struct survey *s = w->survey;
-    AUTO_FREE char *name = token_text(t, at);
     const bool global = str_has_word("get_global_id get_global_linear_id", name);
     const bool local = str_has_word(
         "get_local_id get_local_linear_id get_sub_group_local_id get_sub_group_id", name);
@@ -116,25 +113,37 @@ static void note_builtin(const struct walk *w, uint32_t at)
     s->has_sub_groups |= is_cooperative(name) && strstr(name, "sub_group");
     s->prints |= str_eq(name, "printf");
     s->needs_12 |= builtin_needs_12(name);
-    for (at++; token_in(t, at, "( &");)
-        at++;
     if (str_starts(name, "atom"))
-        strings_take(&s->counters, token_text(t, at));
-    const uint64_t dimension = token_number(t, at);
+        strings_add(&s->counters, first);
+    const uint64_t dimension = strtoull(first, NULL, 0);
     if ((global || local || group || str_has_word(SIZE_CALLS, name)) && dimension < 3)
         s->dimensions = MAX(s->dimensions, (uint32_t)dimension + 1);
-    if (str_starts(name, "read_image") || str_starts(name, "write_image")) {
-        AUTO_FREE char *image = token_text(t, at);
-        strings_take(&s->image_calls, xasprintf("%s %s", name, image));
-    }
+    if (str_starts(name, "read_image") || str_starts(name, "write_image"))
+        strings_take(&s->image_calls, xasprintf("%s %s", name, first));
 }
 
 static void note_tokens(const struct walk *w, uint32_t first, uint32_t end)
 {
     const struct tokens *t = &w->tree->tokens;
-    for (uint32_t i = first; i < end; i++)
-        if (t->items[i].kind == TOKEN_WORD && !t->items[i].directive && token_is(t, i + 1, "("))
-            note_builtin(w, i);
+    for (uint32_t i = first; i < end; i++) {
+        if (t->items[i].kind != TOKEN_WORD || t->items[i].directive || !token_is(t, i + 1, "("))
+            continue;
+        uint32_t at = i + 1;
+        while (token_in(t, at, "( &"))
+            at++;
+        AUTO_FREE char *name = token_text(t, i);
+        AUTO_FREE char *word = token_text(t, at);
+        note_builtin(w->survey, name, word);
+    }
+}
+
+/* For a call that its tokens do not show as one. */
+static void note_call(const struct walk *w, const struct node *call)
+{
+    const struct node *first = call;
+    while (first->child)
+        first = first->child;
+    note_builtin(w->survey, call->name, first->name);
 }
 
 /* The bodies that lie in no function of the tree. Any of them may be called. */
@@ -170,8 +179,11 @@ static void note_local_array(struct walk *w, const struct type *type)
 /* Returns a function that it calls and that is not yet walked, or NULL. */
 static const struct node *note_node(struct walk *w, const struct node *n)
 {
-    if (n->kind == NODE_VARIABLE && n->type->kind == TYPE_ARRAY && n->type->space == SPACE_LOCAL)
+    if ((n->kind == NODE_VARIABLE || n->kind == NODE_NAME) && n->type->kind == TYPE_ARRAY &&
+        n->type->space == SPACE_LOCAL)
         note_local_array(w, n->type);
+    if (n->kind == NODE_CALL && !n->declaration && !token_is(&w->tree->tokens, n->at + 1, "("))
+        note_call(w, n);
     if (n->kind == NODE_NAME)
         w->survey->cooperates |= (n->type->element ?: n->type)->space == SPACE_LOCAL;
     if (*n->op && strchr("/%", *n->op) && node_child(n, 1))
@@ -209,6 +221,13 @@ void survey_kernel(const struct tree *tree, const struct node *kernel, struct su
         return;
     read_required_size(&tree->tokens, ret);
     read_required_sub_group(&tree->tokens, ret);
+    if (kernel->required) {
+        memcpy(ret->required, kernel->required, sizeof ret->required);
+        ret->required_sub_group = kernel->required[3];
+    }
+    ret->dimensions = MAX(ret->dimensions, ret->required[2] > 1   ? 3U
+                                           : ret->required[1] > 1 ? 2U
+                                                                  : 1U);
 }
 
 void survey_free(struct survey *s)

@@ -102,7 +102,7 @@ static int get_file(const struct call *call, json_t **ret, struct error *error)
     if (r < 0)
         return r;
     reply_text(call->reply, file->media_type, text);
-    call->reply->download = file->name;
+    call->reply->download = path_base(call->route->pattern);
     return 0;
 }
 
@@ -172,6 +172,7 @@ static const struct route routes[] = {
     { "/api/v1/bugs", get_bugs, BUG_FILTERS, "{\"bugs\":[]}\n" },
     { "/api/v1/bugs/#", get_bug, NULL, NULL },
     { "/api/v1/bugs/#/case.cl", get_file, NULL, NULL },
+    { "/api/v1/bugs/#/case.spvasm", get_file, NULL, NULL },
     { "/api/v1/bugs/#/context", get_context, NULL, NULL },
     { "/api/v1/bugs/#/report.json", get_file, NULL, NULL },
     { "/api/v1/bugs/#/report.md", get_file, NULL, NULL },

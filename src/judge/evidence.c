@@ -180,7 +180,7 @@ static json_t *other_json(const struct runs *h, const struct witness *w,
     else if (outcome == OUTCOME_SKIP)
         detail = xstrdup(w->execution ? w->execution->detail : w->absent);
     else
-        detail = xstrdup("");
+        detail = xstrdup(w->detoured ? "translated for it, as it does not take the language" : "");
     return json_pack("{so so ss so}", "driver", json_text(w->driver->name), "version",
                      json_text(w->driver->version), "outcome", outcome_name(outcome), "detail",
                      json_text(detail));
@@ -190,7 +190,7 @@ static json_t *checks_json(const struct runs *h, const struct witness *w)
 {
     json_t *checks = json_array();
     if (w->check->compiles)
-        json_array_append_new(checks, json_string("clang accepts the source"));
+        json_array_append_new(checks, json_string(h->c->language->accepted));
     if (w->check->answer == CHECK_VALID && w->check->execution)
         json_array_append_new(
             checks, json_string("run on the checker, with checks for bounds, alignment, "
@@ -214,7 +214,7 @@ json_t *evidence_json(const struct runs *h, const struct witness *w, const struc
         json_array_append_new(backtrace, json_text(frame));
     }
     for (const struct witness *o = h->witnesses; o < h->witnesses + h->n_witnesses; o++)
-        if (o != w && (o->execution || o->absent))
+        if (o != w && !o->has_double && (o->execution || o->absent))
             json_array_append_new(others, other_json(h, o, m));
     json_t *votes = json_texts(&result->references);
     if (m->by_itself)

@@ -15,24 +15,23 @@
 #define MANY_IMAGES 8
 #define MANY_ARGUMENTS 32
 
-/* Source that clang accepts for a device with everything, and refuses for this one. */
-static char *missing_feature(struct runs *h, const struct witness *w)
+char *excuse_missing_feature(struct parser *parser, const struct driver *d,
+                             const struct kernel_case *c, const struct check *v)
 {
-    struct dialect dialect = dialect_of_driver(w->driver, h->c);
-    AUTO_FREE char *language = options_language(h->c->options);
+    struct dialect dialect = dialect_of_driver(d, c);
+    AUTO_FREE char *language = options_language(c->options);
     if (language_is_cxx(language) && !str_has_word(dialect.extensions, "cl_ext_cxx_for_opencl"))
         return xstrdup("needs C++ for OpenCL, which the device lacks");
-    if (w->check->language)
+    if (v->language)
         return NULL;
-    FOR_NODES (n, w->check->tree)
+    FOR_NODES (n, v->tree)
         if (n->kind == NODE_CALL && !n->declaration && dialect.version < 12 &&
             builtin_needs_12(n->name))
             return xasprintf("%s needs OpenCL C 1.2; the device has %u.%u", n->name,
                              dialect.version / 10, dialect.version % 10);
 
     AUTO_TREE *tree = NULL;
-    if (parser_parse(h->helpers->parser, w->check->tree->tokens.text, &dialect, &tree, NULL) < 0 ||
-        !tree->has_errors)
+    if (parser_parse(parser, v->tree->tokens.text, &dialect, &tree, NULL) < 0 || !tree->has_errors)
         return NULL;
     return xasprintf("needs a feature that the device lacks: %s", first_error(tree)->message);
 }
@@ -122,7 +121,9 @@ char *excuse_limit(struct runs *h, const struct witness *w)
         return excess;
     if (e->outcome == OUTCOME_BUILD_ERROR && driver_log_names_a_limit(w->driver, e->build_log))
         return xstrdup("exceeds a limit of the device, by its build log");
-    char *feature = e->phase == PHASE_BUILD ? missing_feature(h, w) : NULL;
+    char *feature = e->phase == PHASE_BUILD
+                        ? h->c->language->lacks(h->helpers->parser, w->driver, h->c, w->check)
+                        : NULL;
     return feature || e->outcome != OUTCOME_CRASH ? feature : exhausted_stack(h, w, l);
 }
 

@@ -331,13 +331,30 @@ static bool needs_references(const struct runs *h)
     return false;
 }
 
+/* Whether a driver fails, and none passes. */
+static bool lacks_reference(const struct runs *h)
+{
+    bool fails = false;
+    FOR_WITNESSES (w, h) {
+        struct mismatch m;
+        const enum outcome outcome = w->execution ? vote_on(h, w, w->execution, &m) : OUTCOME_SKIP;
+        if (outcome == OUTCOME_PASS)
+            return false;
+        fails |= outcome_is_failure(outcome);
+    }
+    return fails;
+}
+
 static int gather(struct runs *h, struct error *error)
 {
     struct mismatch m;
     FOR_WITNESSES (w, h)
         if (w->under_test && w->execution && vote_on(h, w, w->execution, &m) == OUTCOME_PASS)
             repeat_pass(h, w);
-    const int r = needs_references(h) ? runs_call_references(h, error) : 0;
+    const bool is_open = needs_references(h);
+    const int r = is_open ? runs_call_references(h, error) : 0;
+    if (r == 0 && is_open && h->c->language->has_detour && lacks_reference(h))
+        runs_take_detour(h);
     /* Most test machines have one GPU, and that is all. */
     FOR_WITNESSES (w, h)
         if (r == 0 && w->under_test && w->execution &&

@@ -193,6 +193,26 @@ int runs_call_references(struct runs *h, struct error *error)
     return finish_round(h, error);
 }
 
+void runs_take_detour(struct runs *h)
+{
+    for (size_t i = pool_count(h->helpers->pool); h->check->answer == CHECK_VALID && i-- > 0;) {
+        struct witness *w = &h->witnesses[i];
+        AUTO_FREE char *excess = known_excess(h, w);
+        AUTO_EXECUTION *e = NULL;
+        if (excess || is_left_out(h, w) || !driver_has_detour(w->driver, h->c) ||
+            runs_run(h, w, (struct job){ .detours = true }, &e, NULL) < 0 ||
+            e->outcome != OUTCOME_PASS || (h->check->execution && !bounds_admit(h->check, h->c, e)))
+            continue;
+        w->has_double = true;
+        h->witnesses[h->n_witnesses++] = (struct witness){ .driver = w->driver,
+                                                           .asked = true,
+                                                           .detoured = true,
+                                                           .execution = MOVE(e),
+                                                           .check = h->check };
+        return;
+    }
+}
+
 static int list_witnesses(struct runs *h, struct error *error)
 {
     const struct strings *names = h->options->under_test;

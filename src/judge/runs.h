@@ -16,3 +16,8 @@ const char *runs_keep_off_hardware(const struct runs *h, const struct witness *w
 /* One more run on the witness's driver. Fails as pool_run does. */
 int runs_run(struct runs *h, const struct witness *w, struct job job, struct execution **ret,
              struct error *error);
+/*
+ * Adds the first driver that refuses the language, and gets the case right in another form. What it
+ * gets wrong that way is no fault that it can be held to.
+ */
+void runs_take_detour(struct runs *h);

@@ -12,6 +12,7 @@
 struct witness {
     const struct driver *driver;
     bool under_test, asked;
+    bool detoured, has_double;     /* it stands for one that refused the language; and that one */
     bool spared;                   /* its first run stands for all */
     struct execution *execution;   /* NULL if it was not asked, or is absent */
     char *absent;                  /* why it could not be asked */
@@ -32,7 +33,7 @@ struct runs {
     struct check *check; /* for a device that has everything */
     struct place *places;
     size_t n_places;
-    struct witness *witnesses; /* the pool's drivers */
+    struct witness *witnesses; /* the pool's drivers, with room for one more */
     size_t n_witnesses;
     atomic_bool stopped;
     /* Checks for particular devices, which share one if nothing that matters differs. */

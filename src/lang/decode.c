@@ -20,15 +20,9 @@ struct decoder {
     bool unsound;
 };
 
-void tree_free(struct tree *tree)
+static void release(struct tree *tree)
 {
     struct owned_tree *owned = (struct owned_tree *)tree;
-    if (!owned)
-        return;
-    tokens_free(&tree->tokens);
-    free(tree->nodes);
-    free(tree->diagnostics);
-    free(tree->skipped);
     free(owned->types);
     free(owned->names);
     free(owned->source);
@@ -265,6 +259,7 @@ int wire_decode(const void *reply, size_t size, const char *source, struct tree 
 {
     struct decoder d = { .out = xcalloc(1, sizeof *d.out) };
     AUTO_TREE *tree = &d.out->tree;
+    tree->release = release;
     d.unsound = !split_reply(&d, reply, size);
     if (!d.unsound && d.head.failure < d.head.strings_size)
         return FAIL(error, E2BIG, "%s", string_at(&d, d.head.failure));

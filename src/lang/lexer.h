@@ -10,6 +10,7 @@ enum token_kind {
     TOKEN_NUMBER,
     TOKEN_STRING, /* character constants too */
     TOKEN_PUNCT,  /* longest match; any stray byte too */
+    TOKEN_ID,     /* a name that means nothing, as %12 in SPIR-V; its partner defines it */
     TOKEN_END,
 };
 

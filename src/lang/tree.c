@@ -1,5 +1,16 @@
-/* Ways to look around a tree. decode.c makes and frees it. */
+/* Ways to look around a tree. */
 #include "lang/tree.h"
+
+void tree_free(struct tree *tree)
+{
+    if (!tree)
+        return;
+    tokens_free(&tree->tokens);
+    free(tree->nodes);
+    free(tree->diagnostics);
+    free(tree->skipped);
+    tree->release(tree);
+}
 
 bool node_is_expression(const struct node *n)
 {

@@ -109,7 +109,9 @@ struct node {
     /* The operator of a UNARY, BINARY or ASSIGN; "" if a macro hides it, and for other kinds. */
     const char *op;
     uint64_t offset; /* of a field, in bytes */
-    bool in_macro;   /* it comes from a macro's body, so its tokens are not its own */
+    /* Of a kernel, where no attribute says so: the sides of its work-group, and its sub-group. */
+    const uint64_t *required;
+    bool in_macro; /* it comes from a macro's body, so its tokens are not its own */
     bool is_kernel;
 };
 
@@ -119,6 +121,8 @@ struct diagnostic {
     const char *option;    /* "-Wunsequenced", or "" */
     const char *message;
 };
+
+struct module;
 
 /* Owns its nodes, types and strings, and a copy of the source. */
 struct tree {
@@ -130,6 +134,8 @@ struct tree {
     struct text_range *skipped; /* by conditionals, in order */
     size_t n_skipped;
     bool has_errors;
+    const struct module *module; /* the instructions that it stands for, if it is not of source */
+    void (*release)(struct tree *tree);
 };
 
 void tree_free(struct tree *tree);

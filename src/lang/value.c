@@ -254,3 +254,23 @@ void data_randomise(struct data *d, uint64_t seed)
             scalar_set_bits(s, bits, d->bytes + data_offset(d, i));
     }
 }
+
+void spec_constants_put(struct spec_constants *all, struct spec_constant constant)
+{
+    size_t at = all->count;
+    while (at > 0 && all->items[at - 1].id >= constant.id)
+        at--;
+    if (at == all->count || all->items[at].id != constant.id) {
+        (void)PUSH(all->items, all->count);
+        memmove(all->items + at + 1, all->items + at, (all->count - 1 - at) * sizeof constant);
+    }
+    all->items[at] = constant;
+}
+
+const struct spec_constant *spec_constants_find(const struct spec_constants *all, uint64_t id)
+{
+    for (size_t i = 0; i < all->count; i++)
+        if (all->items[i].id == id)
+            return &all->items[i];
+    return NULL;
+}

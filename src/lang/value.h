@@ -37,6 +37,23 @@ size_t value_type_size(struct value_type t);
 void value_type_write(struct value_type t, struct buf *out);
 int value_type_parse(const char *name, struct value_type *ret);
 
+/* What the host sets one of a module's specialisation constants to. */
+struct spec_constant {
+    uint32_t id;
+    enum scalar scalar;
+    uint8_t bytes[sizeof(uint64_t)];
+};
+
+struct spec_constants {
+    struct spec_constant *items; /* by id */
+    size_t count;
+};
+
+/* In place of any that has its id. */
+void spec_constants_put(struct spec_constants *all, struct spec_constant constant);
+/* NULL if it is not set. */
+const struct spec_constant *spec_constants_find(const struct spec_constants *all, uint64_t id);
+
 /* `count` elements, laid out as on the device. A component is one lane; padding is not counted. */
 struct data {
     struct value_type type;

@@ -31,7 +31,7 @@ void analysis_index(struct analysis *s, const struct check *traced)
 {
     if (s->tree)
         index_uses(s);
-    if (s->tree && traced && traced->n_trace > 0)
+    if ((s->tree || s->module) && traced && traced->n_trace > 0)
         index_trace(s, traced);
 }
 
@@ -58,6 +58,16 @@ bool analysis_never_ran(const struct analysis *s, const struct node *n)
         if (s->ran[i])
             return false;
     return s->ran != NULL;
+}
+
+bool analysis_passed_over(const struct analysis *s, uint32_t token)
+{
+    return s->ran && !s->ran[token];
+}
+
+const struct traced_place *analysis_traced(const struct analysis *s, uint32_t token)
+{
+    return s->values ? s->values[token] : NULL;
 }
 
 /* The token at which the checker reports its value; see check/engine/trace.h. */

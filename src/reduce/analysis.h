@@ -17,8 +17,9 @@ struct spot {
 struct analysis {
     const struct kernel_case *c;
     const struct tokens *tokens;
-    const struct tree *tree; /* NULL if clang refuses the source */
-    const uint32_t *ids;     /* for each token, a number that it keeps through edits */
+    const struct tree *tree;     /* NULL if clang refuses the source, or there is none */
+    const struct module *module; /* in its place, if that is valid */
+    const uint32_t *ids;         /* for each token, a number that it keeps through edits */
     struct spot spot;
 
     uint64_t steps;                      /* that the checker took */
@@ -44,6 +45,9 @@ void analysis_clear(struct analysis *s);
 size_t analysis_count_uses(const struct analysis *s, const struct node *declared);
 /* Whether a trace shows that no part of it was executed. */
 bool analysis_never_ran(const struct analysis *s, const struct node *n);
+/* The same for one token, and what the failing work-item first computed there; or NULL. */
+bool analysis_passed_over(const struct analysis *s, uint32_t token);
+const struct traced_place *analysis_traced(const struct analysis *s, uint32_t token);
 /* The first value that the failing work-item computed for an expression. */
 bool analysis_value(const struct analysis *s, const struct node *n, uint8_t ret_bytes[static 128]);
 /* Whether a launch runs the function. Without launches, whether it is a kernel. */

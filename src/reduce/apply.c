@@ -34,6 +34,13 @@ static void add_gap(struct draft *d, const struct tokens *t, uint32_t i, bool fo
     d->in_directive = token->directive;
 }
 
+/* Stray quotes can lex differently once their neighbours are gone. */
+static void fill_ids(struct draft *d, uint32_t count, atomic_uint *next_id)
+{
+    while (d->n_ids <= count)
+        *PUSH(d->ids, d->n_ids) = (*next_id)++;
+}
+
 static char *splice_source(const struct analysis *s, const struct splice *const *starts,
                            atomic_uint *next_id, struct draft *d)
 {
@@ -49,12 +56,13 @@ static char *splice_source(const struct analysis *s, const struct splice *const 
         }
         buf_adds(&d->text, starts[i]->text);
         const bool survives = token_is(t, i, starts[i]->text);
-        for (uint32_t n = source_count_tokens(starts[i]->text); n > 0; n--)
+        for (uint32_t n = s->c->language->count_tokens(starts[i]->text); n > 0; n--)
             *PUSH(d->ids, d->n_ids) = survives ? s->ids[i] : (*next_id)++;
         for (const uint32_t last = starts[i]->last; i < last;)
             add_gap(d, t, ++i, false);
     }
-    return source_format(buf_text(&d->text));
+    fill_ids(d, s->c->language->count_tokens(buf_text(&d->text)), next_id);
+    return s->c->language->format(buf_text(&d->text), d->ids);
 }
 
 struct kernel_case *edits_apply(const struct analysis *s, const struct edit *const *edits,
@@ -63,18 +71,21 @@ struct kernel_case *edits_apply(const struct analysis *s, const struct edit *con
     AUTO_FREE const struct splice **starts =
         xcalloc(s->tokens->count, sizeof(const struct splice *));
     struct kernel_case *c = case_copy(s->c);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < edits[i]->n_splices; k++)
             starts[edits[i]->splices[k].first] = &edits[i]->splices[k];
-        if (edits[i]->change)
-            edits[i]->change(c, edits[i]);
-    }
     struct draft d = { 0 };
     case_set_source(c, splice_source(s, starts, next_id, &d));
     buf_free(&d.text);
-    /* Stray quotes can lex differently once their neighbours are gone. */
-    for (const uint32_t n = source_count_tokens(c->source); d.n_ids <= n;)
-        *PUSH(d.ids, d.n_ids) = (*next_id)++;
+    for (size_t i = 0; i < count; i++) {
+        if (edits[i]->change)
+            edits[i]->change(c, edits[i]);
+        if (edits[i]->rewrites) {
+            free(MOVE(d.ids));
+            d.n_ids = 0;
+        }
+    }
+    fill_ids(&d, case_count_tokens(c), next_id);
     if (ret_ids)
         *ret_ids = MOVE(d.ids);
     free(d.ids);

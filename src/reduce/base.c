@@ -10,7 +10,7 @@ static void base_propose(struct base *base, bool finishing)
     edits_free(&base->edits);
     base->analysis.finishing = finishing;
     base->edits.analysis = &base->analysis;
-    for (const struct pass *const *pass = reduce_passes; *pass; pass++)
+    for (const struct pass *const *pass = base->analysis.c->language->passes; *pass; pass++)
         edits_propose(&base->edits, *pass);
     for (const struct edit *e = base->edits.items; e && e < base->edits.items + base->edits.count;
          e++) {
@@ -27,7 +27,7 @@ struct base *base_new(struct candidate *k, size_t serial, bool finishing)
     base->holders = 1;
     base->serial = serial;
     base->candidate = k;
-    tokens_lex(k->c->source, &base->tokens);
+    k->c->language->lex(k->c->source, &base->tokens);
     candidate_analysis(k, &base->tokens, &base->analysis);
     for (uint32_t i = 0; i < base->tokens.count; i++)
         table64_set(&base->ids, table64_key(k->ids[i]), 1);
@@ -87,7 +87,7 @@ struct candidate *base_sweep(const struct base *base, const struct candidate *k,
     candidate_analysis(k, tokens, &analysis);
     analysis.pinned = pinned;
     AUTO_EDITS edits = { .analysis = &analysis };
-    for (const struct pass *const *pass = reduce_passes; *pass; pass++) {
+    for (const struct pass *const *pass = k->c->language->passes; *pass; pass++) {
         if (!(*pass)->sweeps)
             continue;
         for (uint32_t i = 0; i < tokens->count; i++)

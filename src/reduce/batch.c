@@ -12,7 +12,7 @@ static bool has_other_directive(const char *source)
 static bool is_plain(const struct candidate *k)
 {
     const bool defines = k->own_tree && k->c->options && strstr(k->c->options, "-D");
-    return candidate_tree(k) && !defines && k->c->n_launches > 0 &&
+    return k->c->language->is_source && candidate_tree(k) && !defines && k->c->n_launches > 0 &&
            !has_other_directive(k->c->source);
 }
 

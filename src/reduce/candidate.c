@@ -22,7 +22,7 @@ void candidate_free(struct candidate *k)
 
 uint32_t candidate_number(struct candidate *k)
 {
-    const uint32_t count = source_count_tokens(k->c->source) + 1;
+    const uint32_t count = case_count_tokens(k->c) + 1;
     free(k->ids);
     k->ids = xcalloc(count, sizeof *k->ids);
     for (uint32_t i = 0; i < count; i++)
@@ -40,9 +40,11 @@ void candidate_analysis(const struct candidate *k, const struct tokens *tokens,
                         struct analysis *ret)
 {
     const struct check *v = k->check;
+    const struct tree *tree = candidate_tree(k);
     *ret = (struct analysis){ .c = k->c,
                               .tokens = tokens,
-                              .tree = candidate_tree(k),
+                              .tree = k->c->language->is_source ? tree : NULL,
+                              .module = tree ? tree->module : NULL,
                               .ids = k->ids,
                               .spot = k->spot,
                               .steps = v ? v->steps : 0,

@@ -158,7 +158,9 @@ void cause_find(struct oracle *o, const struct candidate *k, struct constructs *
     candidate_analysis(k, &tree->tokens, &analysis);
 
     /* A signature names its bug already, and each trial of a hang would take long. */
-    uint32_t trials = o->failure.signature || o->failure.outcome == OUTCOME_HANG ? TRIALS_MAX : 0;
+    uint32_t trials = !analysis.tree || o->failure.signature || o->failure.outcome == OUTCOME_HANG
+                          ? TRIALS_MAX
+                          : 0;
     weigh_builtins(o, &analysis, k->c, ret, &trials);
     for (size_t i = 0; i < ret->count && ret->items[i].rank == ret->items[0].rank;) {
         const struct node *n = ret->items[i].node;

@@ -22,9 +22,9 @@ void checkpoint_watch(struct background *self, void *context)
     for (uint64_t ms = FIRST_CHECKPOINT_MS; background_sleep(self, (uint32_t)ms);) {
         AUTO_CASE *best = reducer_copy_best(w->reducer);
         /* One that has hardly changed has hardly slid. */
-        if (source_count_tokens(best->source) > last_tokens / 2)
+        if (case_count_tokens(best) > last_tokens / 2)
             continue;
-        last_tokens = source_count_tokens(best->source);
+        last_tokens = case_count_tokens(best);
         const uint64_t began = clock_ms();
         confirm_case(o, best, false, &confirmation);
         if (!confirmation.stands && !stop_requested()) {
@@ -132,12 +132,12 @@ static bool review(struct reducer *s, bool final, bool minimal)
 static int keep_to_cure(struct reducer *s, struct error *error)
 {
     s->oracle.cure = s->early_cure;
-    const uint32_t tokens = source_count_tokens(s->early->source);
+    const uint32_t tokens = case_count_tokens(s->early);
     size_t kept = 1;
     case_free(s->history[0]);
     s->history[0] = case_copy(s->early);
     for (size_t i = 1; i < s->n_history; i++) {
-        if (source_count_tokens(s->history[i]->source) > tokens)
+        if (case_count_tokens(s->history[i]) > tokens)
             case_free(s->history[i]);
         else
             s->history[kept++] = s->history[i];

@@ -115,6 +115,22 @@ void edit_make_constant(struct edit *e, const struct analysis *s, const struct n
                  cast || n->type->number.width > 1 ? PRECEDENCE_PREFIX : PRECEDENCE_POSTFIX);
 }
 
+static void add_argument(struct kernel_case *c, const struct edit *e)
+{
+    struct arg *arg = launch_put_arg(&c->launches[0], (uint32_t)e->numbers[0]);
+    arg->kind = ARG_VALUE;
+    arg->size = data_size(&e->value);
+    arg->in = (struct data){ e->value.type, 1, xmemdup(e->value.bytes, arg->size) };
+}
+
+void edit_add_argument(struct edit *e, uint32_t index, struct value_type type, const uint8_t *bytes)
+{
+    e->change = add_argument;
+    e->numbers[0] = index;
+    e->value = (struct data){ type, 1, xmemdup(bytes, value_type_size(type)) };
+    e->touches = TOUCHES_ARGUMENTS;
+}
+
 char *tokens_text(const struct tokens *t, uint32_t first, uint32_t last)
 {
     if (first > last || last == NO_TOKEN)
@@ -131,7 +147,7 @@ static int compare_splices(const void *a, const void *b)
 }
 
 /* Sorts the splices, joins deletions that overlap, drops the nested, and counts the gain. */
-static void edit_settle(struct edit *e)
+static void edit_settle(struct edit *e, const struct language *language)
 {
     if (e->n_splices > 1)
         qsort(e->splices, e->n_splices, sizeof *e->splices, compare_splices);
@@ -146,9 +162,9 @@ static void edit_settle(struct edit *e)
         }
     }
     e->n_splices = kept;
-    e->gain = e->bonus;
+    e->gain = e->bonus + e->swept;
     for (const struct splice *s = e->splices; s && s < e->splices + kept; s++)
-        e->gain += s->last - s->first + 1.0 - (*s->text ? source_count_tokens(s->text) : 0);
+        e->gain += s->last - s->first + 1.0 - (*s->text ? language->count_tokens(s->text) : 0);
 }
 
 static void edit_clear(struct edit *e)
@@ -164,13 +180,14 @@ void edits_propose(struct edits *out, const struct pass *pass)
 {
     const struct analysis *s = out->analysis;
     if ((pass->needs == NEEDS_TREE && !s->tree) || (pass->needs == NEEDS_NO_TREE && s->tree) ||
+        (pass->needs == NEEDS_MODULE && !s->module) ||
         (pass->max_tokens && s->tokens->count > pass->max_tokens))
         return;
     AUTO_EDITS fresh = { .analysis = s, .pass = pass };
     pass->propose(s, &fresh);
     for (size_t i = 0; i < fresh.count; i++) {
         struct edit *e = &fresh.items[i];
-        edit_settle(e);
+        edit_settle(e, s->c->language);
         if (e->gain > 0 && (e->n_splices > 0 || e->change)) {
             *PUSH(out->items, out->count) = *e;
             *e = (struct edit){ 0 };

@@ -27,7 +27,7 @@ static bool lengthens(struct reducer *s, const struct candidate *slow)
 bool hang_start_regrowing(struct reducer *s, bool done, uint32_t tokens_before)
 {
     const struct candidate *best = search_best(s->search);
-    const uint32_t tokens = source_count_tokens(best->c->source);
+    const uint32_t tokens = case_count_tokens(best->c);
     const bool stalled = done || s->progress.tokens >= STALLED_SHARE * tokens_before;
     if (s->lengthened || (done && !best->grown && tokens <= SMALL_TOKENS && lengthens(s, best)))
         return false;

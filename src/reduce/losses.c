@@ -9,7 +9,7 @@ struct loss loss_of(const struct base *base, const struct candidate *k)
     const struct tree *tree = candidate_tree(k);
     AUTO(table64_free) struct table64 kept = { 0 };
     for (uint32_t i = 0; tree && i < tree->tokens.count; i++) {
-        if (tree->tokens.items[i].kind == TOKEN_WORD &&
+        if ((tree->tokens.items[i].kind == TOKEN_WORD || tree->tokens.items[i].kind == TOKEN_ID) &&
             !table64_get(&base->ids, table64_key(k->ids[i])))
             return loss;
         table64_set(&kept, table64_key(k->ids[i]), 1);

@@ -85,7 +85,7 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
     o->usual_ms = HANG_PATIENCE_MS / 2.0;
     o->fixed_ms = e->build_ms;
     o->each_ms = e->total_ms;
-    o->may_batch = o->failure.phase == PHASE_RUN && !hang;
+    o->may_batch = o->failure.phase == PHASE_RUN && !hang && original->c->language->is_source;
 }
 
 static bool read_candidate(void *context, struct candidate *k)
@@ -122,7 +122,10 @@ static bool admit_candidate(void *context, struct candidate *k)
     const bool wrong = o->failure.outcome == OUTCOME_WRONG;
     if (wrong && !o->failure.guard && !has_outputs(k->c))
         return false;
-    if ((o->failure.phase == PHASE_BUILD && k->c->n_launches == 0) || o->in_compiler)
+    /* A translator is one more gate, even if there is nothing to run. */
+    const bool is_translated = o->compiles && k->c->language->translate;
+    if ((o->failure.phase == PHASE_BUILD && k->c->n_launches == 0 && !is_translated) ||
+        o->in_compiler)
         return true;
     const struct check_options check = {
         .steps = o->steps, .target = &o->target, .trace = true, .traced_item = k->spot.item
@@ -166,7 +169,8 @@ static bool results_differ(struct candidate *k, const struct execution *e)
 bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d)
 {
     AUTO_EXECUTION *e = NULL;
-    return pool_run(o->helpers->pool, d, &(struct job){ .c = k->c }, &e, NULL) == 0 &&
+    return pool_run(o->helpers->pool, d, &(struct job){ .c = k->c, .detours = true }, &e, NULL) ==
+               0 &&
            e->outcome == OUTCOME_PASS && (!k->check->execution || bounds_admit(k->check, k->c, e));
 }
 

@@ -1,40 +1,14 @@
 #include "reduce/origin.h"
 
 #include "base/log.h"
-#include "check/macros.h"
 #include "check/narrow.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
-#include "judge/device_macros.h"
-#include "lang/options.h"
 
 #define FIRST_FAILURE_RUNS 16
 #define STEADY_BUDGET_MS 100
 /* The search shrinks a smaller launch well enough by itself. */
 #define NARROW_FROM_ITEMS 1024
-
-struct kernel_case *origin_made_plain(struct helpers *helpers, const struct driver *d,
-                                      const struct kernel_case *c)
-{
-    struct kernel_case *plain = case_copy(c);
-    struct dialect dialect = dialect_of_driver(d, c);
-    AUTO_STRINGS tested = { 0 };
-    AUTO_STRINGS defined = { 0 };
-    AUTO_FREE char *source = NULL;
-    AUTO_FREE char *options = NULL;
-    macros_list(c, &tested);
-    const bool known = device_macros(helpers, d, c, &tested, &defined);
-    macros_apply(c, known ? &defined : NULL, &source, &options);
-    dialect.options = options;
-    AUTO_FREE char *expanded = NULL;
-    if ((strchr(source, '#') || options_have(options, OPTION_MACRO)) &&
-        parser_preprocess(helpers->parser, source, &dialect, &expanded, NULL) == 0) {
-        free(plain->options);
-        plain->options = options_select(c->options, ~(OPTION_MACRO | OPTION_INCLUDE));
-    }
-    case_set_source(plain, source_format(expanded ? expanded : c->source));
-    return plain;
-}
 
 static void set_tries(struct oracle *o, struct rate rate)
 {
@@ -247,7 +221,7 @@ static bool narrows(struct oracle *o, struct candidate **k, uint64_t item, uint6
     if (!group)
         return false;
     AUTO_CANDIDATE *narrow =
-        candidate_new(origin_made_plain(o->helpers, o->options->driver, group));
+        candidate_new(group->language->make_plain(o->helpers, o->options->driver, group));
     if (oracle_try(o, narrow) != TRIAL_SAME)
         return false;
     candidate_free(*k);
@@ -295,7 +269,7 @@ static void narrow_launch(struct oracle *o, struct candidate **k)
 int origin_establish(struct oracle *o, const struct kernel_case *c, struct candidate **ret,
                      struct error *error)
 {
-    AUTO_CASE *plain = origin_made_plain(o->helpers, o->options->driver, c);
+    AUTO_CASE *plain = c->language->make_plain(o->helpers, o->options->driver, c);
     AUTO_CASE *given = case_copy(c);
     set_tries(o, (struct rate){ o->options->runs, o->options->failures });
     int r = establish(o, &plain, 0, ret, error);

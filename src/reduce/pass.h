@@ -32,11 +32,13 @@ struct edit {
     size_t n_splices;
     /* What it does to the rest of the case, from the fields after it. May be NULL. */
     void (*change)(struct kernel_case *c, const struct edit *edit);
+    bool rewrites; /* that is to give it another source */
     uint64_t touches;
     uint64_t numbers[7];
     char *name;
     struct data value;
     double bonus; /* its worth besides the tokens that it removes, in tokens */
+    double swept; /* the tokens that are expected to go with it, as nothing needs them then */
     double risk;  /* how much likelier than the pass's others it is to lose the failure; 1 */
     double gain;  /* tokens removed, and the bonus */
 };
@@ -48,7 +50,7 @@ struct edits {
     size_t count;
 };
 
-enum pass_needs { NEEDS_NOTHING, NEEDS_TREE, NEEDS_NO_TREE };
+enum pass_needs { NEEDS_NOTHING, NEEDS_TREE, NEEDS_NO_TREE, NEEDS_MODULE };
 
 struct pass {
     const char *name;
@@ -67,8 +69,7 @@ struct pass {
 
 enum { PASSES_MAX = 64 };
 
-/* In passes/list.c; NULL ends it. */
-extern const struct pass *const reduce_passes[];
+/* Among those of its language. */
 size_t pass_index(const struct pass *pass);
 
 /* Adds the pass's edits, without those that gain nothing. */
@@ -97,6 +98,9 @@ void edit_make_constant(struct edit *e, const struct analysis *s, const struct n
 /* Gives the kernel of the only launch one more argument, of that value. In passes/inputs.c. */
 void edit_add_parameter(const struct analysis *s, struct edit *e, const struct node *kernel,
                         const struct type *type, const char *name, const uint8_t *bytes);
+/* Gives the one launch a last argument, which is passed by value. */
+void edit_add_argument(struct edit *e, uint32_t index, struct value_type type,
+                       const uint8_t *bytes);
 /* Whether its declaration declares nothing else that has a name. */
 bool declarator_is_alone(const struct node *declarator);
 /* Where a declarator starts, after the specifiers that it shares with its neighbours. */

@@ -55,7 +55,7 @@ void reducer_init(struct reducer *s, struct helpers *helpers, const struct kerne
     s->options.jobs = options->jobs ? options->jobs : parallel_cores();
     stats_init(&s->stats);
     oracle_init(&s->oracle, helpers, &s->options, &s->stats);
-    s->progress.tokens = s->progress.tokens_before = source_count_tokens(c->source);
+    s->progress.tokens = s->progress.tokens_before = case_count_tokens(c);
     s->regrowth = (struct regrowth){ .oracle = &s->oracle, .max_tokens = s->progress.tokens };
     reducer_report(s, "reproducing");
     background_start(&s->ticker, tick, s);
@@ -163,7 +163,7 @@ static bool on_adopt(void *context, const struct candidate *adopted)
 {
     struct reducer *s = context;
     const struct candidate *best = adopted->grown ? adopted->grown : adopted;
-    const uint32_t tokens = source_count_tokens(best->c->source);
+    const uint32_t tokens = case_count_tokens(best->c);
     s->confirmed = false;
     constructs_clear(&s->cause);
     json_array_append_new(s->curve, json_pack("[fi]", elapsed_ms(s) / 1000.0, (int)tokens));

@@ -143,7 +143,7 @@ static bool prepare(struct search *s, struct attempt *a)
     }
     a->hash = readable ? hash_of(a->candidate) : 0;
     a->loss = loss_of(a->base, a->candidate);
-    a->tokens = source_count_tokens(a->candidate->c->source);
+    a->tokens = case_count_tokens(a->candidate->c);
     stats_add(s->stats, COST_EDITING, clock_ms() - began - reading_ms);
     return readable && a->tokens <= a->base->tokens.count;
 }

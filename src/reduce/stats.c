@@ -29,6 +29,7 @@ void stats_add_candidate(struct stats *s, const struct edit *const *edits, size_
     for (size_t i = 0; i < count; i++) {
         struct pass_stats *p = &s->passes[pass_index(edits[i]->pass)];
         const double part = edits[i]->gain / gain;
+        p->name = edits[i]->pass->name;
         p->candidates += part;
         p->survived += survived ? part : 0;
         p->tokens += part * tokens;
@@ -60,13 +61,13 @@ json_t *stats_json(struct stats *s)
     pthread_mutex_lock(&s->lock);
     for (size_t i = 0; i < N_COSTS; i++)
         json_object_set_new(work, costs[i], json_real((double)s->cost_ms[i] / 1000));
-    for (size_t i = 0; reduce_passes[i]; i++) {
+    for (size_t i = 0; i < PASSES_MAX; i++) {
         const struct pass_stats *p = &s->passes[i];
         if (p->candidates > 0)
             json_array_append_new(passes,
-                                  json_pack("{ss sf sf sf sf}", "name", reduce_passes[i]->name,
-                                            "candidates", p->candidates, "survived", p->survived,
-                                            "tokens", p->tokens, "seconds", p->ms / 1000));
+                                  json_pack("{ss sf sf sf sf}", "name", p->name, "candidates",
+                                            p->candidates, "survived", p->survived, "tokens",
+                                            p->tokens, "seconds", p->ms / 1000));
     }
     json_t *all =
         json_pack("{so so so}", "phases", json_copy(s->phases), "work", work, "passes", passes);

@@ -22,6 +22,7 @@ struct stats {
     uint64_t cost_ms[N_COSTS];
     /* A candidate counts for each of its edits' passes, by their part in its gain. */
     struct pass_stats {
+        const char *name;
         double candidates, survived, tokens, ms;
     } passes[PASSES_MAX];
     json_t *phases; /* seconds, by name */

@@ -28,8 +28,9 @@ static bool keeps_meaning(const json_t *twin)
 static json_t *describe(const struct candidate *failing, const struct candidate *twin,
                         const struct edit *e)
 {
-    AUTO_FREE char *diff =
-        diff_unified(failing->c->source, twin->c->source, "fails.cl", "passes.cl");
+    AUTO_FREE char *fails = xasprintf("fails%s", twin->c->language->suffix);
+    AUTO_FREE char *passes = xasprintf("passes%s", twin->c->language->suffix);
+    AUTO_FREE char *diff = diff_unified(failing->c->source, twin->c->source, fails, passes);
     const bool workaround = e->pass == &rephrasing && same_results(failing, twin);
     return json_pack(
         "{so so sb so}", "source", json_text(twin->c->source), "diff", json_text(diff),
@@ -86,7 +87,7 @@ static int by_extent(const void *a, const void *b)
 json_t *twin_find(struct oracle *o, const struct candidate *failing, uint64_t until)
 {
     AUTO_TOKENS tokens = { 0 };
-    tokens_lex(failing->c->source, &tokens);
+    failing->c->language->lex(failing->c->source, &tokens);
     AUTO(analysis_clear) struct analysis analysis;
     candidate_analysis(failing, &tokens, &analysis);
 
@@ -102,7 +103,7 @@ json_t *twin_find(struct oracle *o, const struct candidate *failing, uint64_t un
     }
 
     AUTO_EDITS any = { .analysis = &analysis };
-    for (const struct pass *const *pass = reduce_passes; !twin && *pass; pass++)
+    for (const struct pass *const *pass = failing->c->language->passes; !twin && *pass; pass++)
         edits_propose(&any, *pass);
     if (any.count > 1)
         qsort(any.items, any.count, sizeof *any.items, by_extent);

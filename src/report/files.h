@@ -12,8 +12,11 @@ struct report_file {
 
 enum { N_REPORT_FILES = 4 };
 
+/* The case comes first, and its name lacks the suffix. */
 extern const struct report_file report_files[N_REPORT_FILES];
 
+/* The caller frees it. */
+char *report_case_path(const char *folder, const struct language *language);
 /* Writes them all into the folder, and adds their paths. */
 int report_files_write(const char *folder, const struct bug *bug, struct strings *paths,
                        struct error *error);

@@ -5,6 +5,7 @@
 #include "report/layout.h"
 
 #include "report/page.h"
+#include "report/report.h"
 
 enum { MAX_ITEMS = 16, LEAST_BLOCK = 64 };
 
@@ -84,10 +85,15 @@ static void add_arguments(struct page *p, const json_t *arguments)
     }
 }
 
+static const struct language *language_of(const json_t *c)
+{
+    return language_named(json_get_text(c, "language")) ?: &language_opencl_c;
+}
+
 static void add_kernel(struct page *p, const json_t *c)
 {
     if (has_text(c, "source"))
-        page_block(p, "c", json_get_text(c, "source"));
+        page_block(p, language_of(c)->fence, json_get_text(c, "source"));
     optional_item(p, "Build options", c, "options");
     list_item(p, "Needs in the environment", json_object_get(c, "settings"), page_code);
     const json_t *launches = json_object_get(c, "launches");
@@ -320,10 +326,11 @@ static void add_machine(struct page *p, const json_t *machine)
 }
 
 /* Half a file is of no use. */
-static void add_file(struct page *p, const json_t *report, const char *name, const char *text)
+static void add_file(struct page *p, const json_t *report, const char *name, const char *fence,
+                     const char *text)
 {
     if (text && strlen(text) <= p->block_limit)
-        page_folded(p, name, "c", text);
+        page_folded(p, name, fence, text);
     else
         page_paragraph(p, "%s is too long to show here; `bugctl export %lld DIR` writes it.", name,
                        json_get_integer(report, "id"));
@@ -331,11 +338,16 @@ static void add_file(struct page *p, const json_t *report, const char *name, con
 
 static void add_files(struct page *p, const json_t *report)
 {
+    const json_t *c = json_object_get(report, "case");
+    const struct language *language = language_of(c);
+    AUTO_FREE char *file = xasprintf(REPORT_CASE_STEM "%s", language->suffix);
     page_heading(p, "To reproduce");
-    page_paragraph(p, "`cc repro.c -lOpenCL && ./a.out` exits non-zero while the bug is there. "
-                      "case.cl is the same test for piglit's `cl-program-tester`.");
-    add_file(p, report, "repro.c", json_get_text(report, "repro_c"));
-    add_file(p, report, "case.cl", json_get_text(json_object_get(report, "case"), "text"));
+    page_paragraph(p,
+                   "`cc repro.c -lOpenCL && ./a.out` exits non-zero while the bug is there. %s is "
+                   "the same test for %s.",
+                   file, language->runner);
+    add_file(p, report, "repro.c", "c", json_get_text(report, "repro_c"));
+    add_file(p, report, file, language->fence, json_get_text(c, "text"));
 }
 
 static void add_origin(struct page *p, const json_t *report)

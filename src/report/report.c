@@ -8,6 +8,7 @@
 
 #include "config.h"
 #include "report/arguments.h"
+#include "report/repro/code.h"
 #include "report/repro/repro.h"
 
 enum {
@@ -39,6 +40,15 @@ static int parse_case(const struct bug *bug, struct kernel_case **ret, struct er
         return -EBADMSG;
     case_clean_names(*ret);
     return 0;
+}
+
+int report_language(const struct bug *bug, const struct language **ret, struct error *error)
+{
+    AUTO_CASE *c = NULL;
+    const int r = parse_case(bug, &c, error);
+    if (r == 0)
+        *ret = c->language;
+    return r;
 }
 
 /* The stored text is not for piglit's runner. */
@@ -159,7 +169,7 @@ static json_t *case_json(const struct bug *bug, const struct kernel_case *c)
     const char *options = json_get_text(bug->evidence, "options");
     AUTO_FREE char *text = case_write(c);
     json_t *json =
-        json_pack("{so sb so so so so}", "name", json_text(bug->original_name), "reduced",
+        json_pack("{so ss so sb so so so so}", "name", json_text(bug->original_name), "language", c->language->name, "file", json_sprintf(REPORT_CASE_STEM "%s", c->language->suffix), "reduced",
                   is_reduced(bug), "source", text_within_limit(repro_source(c)), "options",
                   json_text(options ? options : c->options), "launches", launches, "text",
                   text_within_limit(text));
@@ -245,25 +255,31 @@ static void add_blame(json_t *report, const struct bug *bug)
     json_object_set_new(report, "versions", versions);
 }
 
-static char *reproducer_of(const struct bug *bug, const struct kernel_case *c)
+static int write_reproducer(const struct bug *bug, const struct kernel_case *c, char **ret,
+                            struct error *error)
 {
     const char *options = json_get_text(bug->evidence, "options");
-    return repro_write(&(const struct repro){
-        .c = c,
-        .title = bug->title,
-        .options = options ? options : c->options,
-        .outcome = bug->outcome,
-        .runs = bug->runs,
-        .failures = bug->failures,
-        .build = bug->build,
-        .evidence = bug->evidence,
-    });
+    return repro_write(
+        &(const struct repro){
+            .c = c,
+            .title = bug->title,
+            .options = options ? options : c->options,
+            .outcome = bug->outcome,
+            .runs = bug->runs,
+            .failures = bug->failures,
+            .build = bug->build,
+            .evidence = bug->evidence,
+        },
+        ret, error);
 }
 
 int report_make(const struct bug *bug, json_t **ret, struct error *error)
 {
     AUTO_CASE *c = NULL;
-    const int r = parse_case(bug, &c, error);
+    AUTO_FREE char *program = NULL;
+    int r = parse_case(bug, &c, error);
+    if (r == 0 && !has_large_random(c))
+        r = write_reproducer(bug, c, &program, error);
     if (r < 0)
         return r;
     json_t *report = json_object();
@@ -280,7 +296,6 @@ int report_make(const struct bug *bug, json_t **ret, struct error *error)
     json_object_set_new(report, "machine",
                         pick(bug->machine, "os kernel architecture cpu cores pci package"));
     json_object_set_new(report, "history", history_json(bug->events));
-    AUTO_FREE char *program = has_large_random(c) ? NULL : reproducer_of(bug, c);
     json_object_set_new(report, "repro_c", text_within_limit(program));
     *ret = report;
     return 0;
@@ -297,8 +312,5 @@ int report_reproducer(const struct bug *bug, char **ret, struct error *error)
 {
     AUTO_CASE *c = NULL;
     const int r = parse_case(bug, &c, error);
-    if (r < 0)
-        return r;
-    *ret = reproducer_of(bug, c);
-    return 0;
+    return r < 0 ? r : write_reproducer(bug, c, ret, error);
 }

@@ -3,10 +3,14 @@
 
 #include "store/bugs.h"
 
+/* The case's file has this name, and the suffix of its language. */
+#define REPORT_CASE_STEM "case"
+
 /* -EBADMSG if the stored case cannot be read. */
 int report_make(const struct bug *bug, json_t **ret, struct error *error);
 /* -ENOENT if there is no such bug. */
 int report_load(struct store *store, int64_t id, json_t **ret, struct error *error);
+int report_language(const struct bug *bug, const struct language **ret, struct error *error);
 
 /* The caller frees *ret of these two, which have no limit of size. */
 

@@ -70,7 +70,10 @@ static void integers_compare_exactly_and_padding_not_at_all(void **state)
 static bool prints_equal(const char *source, uint64_t items, const char *want, const char *got)
 {
     struct launch launch = { .global = { items, 1, 1 } };
-    const struct kernel_case c = { .source = (char *)source, .launches = &launch, .n_launches = 1 };
+    const struct kernel_case c = { .language = &language_opencl_c,
+                                   .source = (char *)source,
+                                   .launches = &launch,
+                                   .n_launches = 1 };
     const struct place place = { .c = &c };
     return place_equal(&place, (const uint8_t *)want, (const uint8_t *)got);
 }

@@ -67,16 +67,8 @@ static cl_program create_from_binary(cl_context context, cl_uint n_devices,
     return program;
 }
 
-static cl_program create_from_il(cl_context context, const void *il, size_t size, cl_int *status)
-{
-    cl_program program = next.clCreateProgramWithIL(context, il, size, status);
-    object_add(program, OBJECT_PROGRAM, 0);
-    return program;
-}
-
 void hook_binaries(cl_icd_dispatch *table)
 {
     table->clGetProgramInfo = get_program_info;
     table->clCreateProgramWithBinary = create_from_binary;
-    table->clCreateProgramWithIL = create_from_il;
 }

@@ -34,13 +34,30 @@ static struct message begin_on_device(enum capture_message type, cl_context cont
     return m;
 }
 
+static bool is_from_module(cl_program program)
+{
+    size_t size = 0;
+    return next.clGetProgramInfo(program, CL_PROGRAM_IL, 0, NULL, &size) == CL_SUCCESS && size > 1;
+}
+
 /* An extension may have made a program from SPIR-V at the address of one that is gone. */
 static bool keeps_its_match(cl_program program)
 {
-    size_t size = 0;
-    return object_kind(program) == OBJECT_BINARY &&
-           (next.clGetProgramInfo(program, CL_PROGRAM_IL, 0, NULL, &size) != CL_SUCCESS ||
-            size <= 1);
+    return object_kind(program) == OBJECT_BINARY && !is_from_module(program);
+}
+
+static uint32_t announce_module_build(cl_program program, cl_uint n_devices,
+                                      const cl_device_id *devices, const char *options)
+{
+    void *context = NULL;
+    if (!ASK(clGetProgramInfo, program, CL_PROGRAM_CONTEXT, context))
+        return 0;
+    struct message m = begin_on_device(CAPTURE_MODULE_BUILD, context, n_devices, devices);
+    message_put_text(&m, options);
+    message_put_u32(&m, object_number(program));
+    const uint32_t number = message_end(&m);
+    object_add(program, OBJECT_MODULE, number);
+    return number;
 }
 
 static uint32_t announce_build(cl_program program, cl_uint n_devices, const cl_device_id *devices,
@@ -49,6 +66,9 @@ static uint32_t announce_build(cl_program program, cl_uint n_devices, const cl_d
 {
     AUTO_FREE char *source = source_of(program);
     AUTO_FREE char *folder = getcwd(NULL, 0);
+    /* Clover gives a module's bytes as its source. */
+    if (object_kind(program) == OBJECT_MODULE && (!source || is_from_module(program)))
+        return announce_module_build(program, n_devices, devices, options);
     if (!source && keeps_its_match(program))
         return 0;
     uint32_t number = 0;
@@ -105,7 +125,7 @@ static void on_built(cl_program program, void *context)
 {
     AUTO_FREE struct notice *notice = context;
     /* A linked program is first seen here, and the callback may already launch. */
-    if (notice->number)
+    if (notice->number && object_number(program) != notice->number)
         object_add(program, OBJECT_PROGRAM, notice->number);
     announce_end(notice->number, status_of_build(program));
     callback_depth++;

@@ -5,6 +5,7 @@
 #include "base/mem.h"
 #include "capture/layer/layer.h"
 #include "capture/layer/message.h"
+#include "capture/layer/modules.h"
 
 #define PARAMETERS                                                              \
     cl_uint n_queues, cl_command_queue *queues, void *buffer, cl_uint n_events, \
@@ -47,7 +48,7 @@ static void *find_function(cl_platform_id platform, const char *name)
                                                                  stand_in_3 };
     const union address found = { next.clGetExtensionFunctionAddressForPlatform(platform, name) };
     if (!found.object || strcmp(name, "clEnqueueCommandBufferKHR") != 0)
-        return found.object;
+        return modules_stand_in(name, found.object);
     for (size_t i = 0; i < ARRAY_SIZE(originals); i++) {
         enqueue_fn taken = NULL;
         if (atomic_compare_exchange_strong(&originals[i], &taken, found.function) ||

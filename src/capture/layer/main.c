@@ -5,6 +5,7 @@
 #include "base/mem.h"
 #include "capture/layer/layer.h"
 #include "capture/layer/message.h"
+#include "capture/layer/modules.h"
 
 #define EXPORTED __attribute__((visibility("default")))
 
@@ -37,6 +38,7 @@ EXPORTED cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_d
     hook_extensions(&table);
     hook_shared_memory(&table);
     hook_binaries(&table);
+    hook_modules(&table);
     hook_handles(&table);
     hook_programs(&table);
     hook_launches(&table);

@@ -15,6 +15,7 @@ enum object_kind {
     OBJECT_KERNEL,
     OBJECT_PROGRAM,
     OBJECT_BINARY, /* a program made from one */
+    OBJECT_MODULE, /* or from SPIR-V */
 };
 
 /* With one reference, in place of whatever had that address. `number` is a program's. */

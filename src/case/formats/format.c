@@ -4,10 +4,11 @@
 
 #include "base/file.h"
 
-static const struct format format_binary = { .suffixes = ".bin .spv .bc", .refusal = NO_BINARIES };
+static const struct format format_binary = { .suffixes = ".bin .bc", .refusal = NO_BINARIES };
 
 static const struct format *const formats[] = {
-    &format_binary, &format_program_test, &format_sim, &format_clsmith, &format_piglit,
+    &format_binary,   &format_program_test, &format_sim,    &format_spirv,
+    &format_assembly, &format_clsmith,      &format_piglit,
 };
 
 const char *format_suffix(const char *path)

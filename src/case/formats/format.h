@@ -18,6 +18,8 @@ struct format {
 };
 
 extern const struct format format_clsmith, format_piglit, format_program_test, format_sim;
+/* SPIR-V, by its suffix and by its text. */
+extern const struct format format_spirv, format_assembly;
 
 /* The first that fits, or NULL. With no `text`, the file's name alone decides. */
 const struct format *format_of(const char *path, const char *text);

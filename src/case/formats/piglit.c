@@ -79,6 +79,26 @@ static int read_note(const struct reader *r, const struct entry *e, struct kerne
     return 0;
 }
 
+/* spec_constant = ID TYPE VALUE */
+static int read_constant(const struct reader *r, const struct entry *e, struct kernel_case *c)
+{
+    AUTO_WORDS w = { 0 };
+    words_split(e->value, BLANKS "=", &w);
+    uint64_t id;
+    struct value_type type;
+    struct spec_constant constant = { 0 };
+    if (reader_number(r, words_next(&w), "a constant's id", UINT32_MAX, &id) < 0 ||
+        reader_type(r, words_next(&w), &type) < 0 ||
+        reader_scalar(r, words_next(&w), type.scalar, constant.bytes) < 0 || words_end(&w, r) < 0)
+        return -EINVAL;
+    if (type.width > 1 || c->constants.count == CASE_CONSTANTS_MAX)
+        return REFUSE(r, "a case has at most %d constants, each of one number", CASE_CONSTANTS_MAX);
+    constant.id = (uint32_t)id;
+    constant.scalar = type.scalar;
+    spec_constants_put(&c->constants, constant);
+    return 0;
+}
+
 static int read_config_key(const struct reader *r, const struct entry *e, struct kernel_case *c)
 {
     const struct {
@@ -106,7 +126,7 @@ static int read_config_key(const struct reader *r, const struct entry *e, struct
     if (str_eq(e->key, "expect_build_fail"))
         return reader_bool(r, e->value, e->key, &c->expect_build_fail);
     if (str_eq(e->key, "program_binary_file"))
-        return REFUSE(r, NO_BINARIES);
+        return str_ends(e->value, ".spv") ? 0 : REFUSE(r, NO_BINARIES);
     return str_eq(e->key, "program_source_file") ? 0 : UNKNOWN_KEY;
 }
 
@@ -124,6 +144,8 @@ static int read_case_key(const struct reader *r, const struct entry *e, bool in_
         return read_timeout(r, e, &c->time_limit_ms);
     if (str_has_word("settings setting", e->key))
         return entry_text(r, e, &c->settings);
+    if (str_eq(e->key, "spec_constant"))
+        return read_constant(r, e, c);
     if (str_eq(e->key, "captured"))
         return reader_bool(r, e->value, e->key, &c->captured);
     if (str_eq(e->key, "guessed"))
@@ -295,6 +317,12 @@ static int read_source(struct reader *r, const char *text, struct kernel_case *c
     return read_keys(r, &h, c);
 }
 
+static const struct entry *program_file(const struct header *h)
+{
+    return section_entry(&h->config, "program_source_file")
+               ?: section_entry(&h->config, "program_binary_file");
+}
+
 /* All header, and the source in a section or another file. */
 static int read_program_test(struct reader *r, const char *text, struct kernel_case *c)
 {
@@ -302,7 +330,7 @@ static int read_program_test(struct reader *r, const char *text, struct kernel_c
     r->line = 1;
     if (header_split(r, text, &h) < 0 || read_keys(r, &h, c) < 0)
         return -EINVAL;
-    const struct entry *file = section_entry(&h.config, "program_source_file");
+    const struct entry *file = program_file(&h);
     r->line = file ? file->line : h.config.line;
     if (!file == !h.source)
         return REFUSE(r, "give either program_source_file or a [program source] section");
@@ -316,7 +344,7 @@ static char *source_file(const char *text)
 {
     AUTO(header_free) struct header h = { 0 };
     header_split(&(struct reader){ .path = "" }, text, &h);
-    const struct entry *file = section_entry(&h.config, "program_source_file");
+    const struct entry *file = program_file(&h);
     return file ? xstrdup(file->value) : NULL;
 }
 

@@ -1,13 +1,16 @@
 /* Small readers, each of which words its own refusal. */
 #include "case/formats/reader.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/text.h"
 #include "case/limits.h"
+#include "lang/spirv/tools.h"
 
 void reader_complain(const struct reader *r, const char *format, ...)
 {
@@ -63,6 +66,36 @@ static int resolve(const struct reader *r, const char *name, char **ret)
     return 0;
 }
 
+static bool is_module(const char *path)
+{
+    struct stat st;
+    AUTO(fd_close)
+    int fd = stat(path, &st) == 0 && S_ISREG(st.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    uint32_t first;
+    return fd >= 0 && read(fd, &first, sizeof first) == sizeof first &&
+           spirv_is_binary(&first, sizeof first);
+}
+
+int reader_read_text(const char *path, size_t limit, char **ret, struct error *error)
+{
+    if (!is_module(path))
+        return text_read(path, limit, ret, error);
+    AUTO_BUF binary = { 0 };
+    AUTO_BUF text = { 0 };
+    struct error cause;
+    int r = file_read(path, CASE_SOURCE_MAX, &binary, error);
+    if (r < 0)
+        return r;
+    r = spirv_disassemble(&binary, &text, &cause);
+    if (r != 0)
+        return FAIL(error, EINVAL, "%s: %s: %s", path,
+                    r < 0 ? "cannot read SPIR-V"
+                          : "the SPIR-V module is truncated, damaged, or too new for SPIRV-Tools",
+                    cause.message);
+    *ret = buf_take(&text);
+    return 0;
+}
+
 int reader_load_source(const struct reader *r, const char *name, struct kernel_case *c)
 {
     AUTO_FREE char *path = NULL;
@@ -70,7 +103,7 @@ int reader_load_source(const struct reader *r, const char *name, struct kernel_c
         return -EINVAL;
     char *source;
     struct error cause;
-    if (text_read(path, CASE_SOURCE_MAX, &source, &cause) < 0)
+    if (reader_read_text(path, CASE_SOURCE_MAX, &source, &cause) < 0)
         return REFUSE(r, "%s", cause.message);
     case_set_source(c, source);
     if (!source[strspn(source, BLANKS)])

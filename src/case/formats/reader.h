@@ -4,7 +4,7 @@
 #include "case/case.h"
 
 #define BLANKS " \t\n\r\f\v"
-#define NO_BINARIES "a program binary cannot be checked or reduced; give its source"
+#define NO_BINARIES "a program binary cannot be checked or reduced; give its source or SPIR-V"
 
 struct reader {
     const char *path;
@@ -25,6 +25,8 @@ int reader_check_size(const struct reader *r, const struct data *d);
 int reader_charge(struct reader *r, size_t size);
 /* Gives `d` zeroed contents, within both limits. */
 int reader_allot(struct reader *r, struct data *d);
+/* As text_read, but a SPIR-V module gives its assembly. */
+int reader_read_text(const char *path, size_t limit, char **ret, struct error *error);
 /* Makes a file that the case names its source. */
 int reader_load_source(const struct reader *r, const char *name, struct kernel_case *c);
 /* Gives `d` the bytes of a file that the case names. A count of 0 is taken from the file's size. */

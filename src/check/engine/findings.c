@@ -151,9 +151,11 @@ void problem_unset(struct run *run, const struct item *item, const struct op *op
     char where[32] = "";
     if (op)
         snprintf(where, sizeof where, " at line %" PRIu32, here);
-    if (c->reason && str_eq(c->reason->kind, KIND_MISSING_RETURN))
-        add_problem(run, item, KIND_MISSING_RETURN, line, "%s, and its result %s%s",
-                    c->reason->text, use, where);
+    if (c->reason &&
+        str_has_word(KIND_MISSING_RETURN " " KIND_FALSE_PROMISE " " KIND_UNDEFINED_VALUE,
+                     c->reason->kind))
+        add_problem(run, item, c->reason->kind, line, "%s, and its result %s%s", c->reason->text,
+                    use, where);
     else
         add_problem(run, item, KIND_UNINITIALISED, line, "an uninitialised value read from %s %s%s",
                     c->reason ? c->reason->text : "memory", use, where);

@@ -7,6 +7,8 @@
 #define KIND_OUT_OF_BOUNDS "out-of-bounds"
 #define KIND_BAD_ARGUMENT "bad-argument"
 #define KIND_MISSING_RETURN "missing-return"
+#define KIND_FALSE_PROMISE "false-promise"
+#define KIND_UNDEFINED_VALUE "undefined-value"
 
 struct label {
     char text[80];

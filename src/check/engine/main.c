@@ -6,7 +6,6 @@
 #include "base/str.h"
 #include "check/engine/cause.h"
 #include "check/engine/decode/decode.h"
-#include "check/engine/decode/module.h"
 #include "check/engine/findings.h"
 #include "check/engine/launch.h"
 #include "check/engine/reply.h"
@@ -63,17 +62,19 @@ static int compile(struct session *s, struct frame *f)
     return send_compiled(line, error);
 }
 
-static int replace_code(struct session *s, struct frame *f)
+static int read_module(struct session *s, struct frame *f)
 {
+    session_clear(s);
+    frame_get(f, &s->settings, sizeof s->settings);
     size_t size;
-    const uint8_t *binary = frame_get_bytes(f, &size);
-    if (!frame_done(f) || s->n_programs > 0)
+    const uint8_t *bitcode = frame_get_bytes(f, &size);
+    if (!frame_done(f))
         return -1;
-    struct error error;
-    unit_free(s->source.unit);
-    s->source.unit = module_read(binary, size, &error);
-    s->source.n_suspects = 0;
-    return send_compiled(0, s->source.unit ? NULL : error.message);
+    AUTO_FREE char *error = NULL;
+    s->source = (struct source){ .text = xstrdup(""),
+                                 .unit = unit_read(bitcode, size, &error),
+                                 .is_module = true };
+    return send_compiled(0, error);
 }
 
 /* Its bytes stay in the frame. */
@@ -143,7 +144,7 @@ int main(void)
         if (frame_read(&request) < 0)
             return EXIT_SUCCESS;
         const int r = request.type == ENGINE_PROGRAM_FRAME ? compile(&s, &request)
-                      : request.type == ENGINE_MODULE      ? replace_code(&s, &request)
+                      : request.type == ENGINE_MODULE      ? read_module(&s, &request)
                                                            : launch(&s, &request);
         if (r < 0)
             return EXIT_FAILURE;

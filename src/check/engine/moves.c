@@ -136,7 +136,7 @@ const struct op *op_read(const struct op *op, struct item *item)
         any |= lane_is_unset(&to[i]);
     }
     if (UNLIKELY(any))
-        lanes_read(item, op, to, op->lanes, op->x.data, true);
+        lanes_read(item, op, to, op->lanes, op->x.data, op->variant);
     return op + 1;
 }
 

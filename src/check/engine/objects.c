@@ -60,7 +60,7 @@ void objects_forget_plans(struct run *run)
 
 static bool has_sums(const struct run *run)
 {
-    return run->settings->freedom[1] & FLOAT_UNSAFE;
+    return run->settings->freedom[1] & FLOAT_UNSAFE || run->program->regroups;
 }
 
 static void give_storage(const struct run *run, struct object *o, uint64_t size)
@@ -124,7 +124,8 @@ static struct object object_of_argument(const struct run *run, uint32_t index)
                             .space = p->kind == PARAMETER_LOCAL ? SPACE_LOCAL
                                      : p->is_constant           ? SPACE_CONSTANT
                                                                 : SPACE_GLOBAL,
-                            .access = (uint8_t)run->args[index].access,
+                            .access = p->is_read_only ? BUFFER_READ_ONLY
+                                                      : (uint8_t)run->args[index].access,
                             .is_constant = p->is_constant,
                             .is_restrict = p->is_restrict || p->is_constant,
                             .owner = number,

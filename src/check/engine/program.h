@@ -118,7 +118,7 @@ struct parameter {
     char *type;
     enum parameter_kind kind;
     uint64_t size; /* of a value */
-    bool is_constant, is_restrict;
+    bool is_constant, is_restrict, is_read_only;
 };
 
 struct loop {
@@ -163,5 +163,6 @@ struct program {
     bool prints;     /* the order of its work-groups shows */
     bool may_order;  /* its atomics may order other accesses */
     bool has_floats; /* it computes with them */
+    bool regroups;   /* some of its sums may be, whatever the options */
     bool has_sub_groups, has_constructors, traces;
 };

@@ -140,6 +140,7 @@ static void describe(cl_platform_id platform, cl_device_id id, struct buf *out)
         [TEXT_DRIVER_VERSION] = device_text(id, CL_DRIVER_VERSION),
         [TEXT_LANGUAGE_VERSION] = device_text(id, CL_DEVICE_OPENCL_C_VERSION),
         [TEXT_FEATURES] = device_features(id),
+        [TEXT_IL_VERSIONS] = device_text(id, CL_DEVICE_IL_VERSION),
     };
     for (size_t i = 0; i < N_TEXTS; i++) {
         frame_put_text(out, texts[i]);
@@ -175,6 +176,16 @@ static void find_sub_group_info(cl_platform_id platform, const char *version, st
             TRY(clGetExtensionFunctionAddressForPlatform, platform, "clGetKernelSubGroupInfoKHR");
 }
 
+static void find_il_creator(cl_platform_id platform, const char *version, struct device *d)
+{
+    AUTO_FREE char *extensions = device_text(d->id, CL_DEVICE_EXTENSIONS);
+    if (strcmp(version, "OpenCL 2.1") >= 0)
+        d->create_with_il = clCreateProgramWithIL;
+    else if (str_has_word(extensions, "cl_khr_il_program"))
+        d->create_with_il =
+            TRY(clGetExtensionFunctionAddressForPlatform, platform, "clCreateProgramWithILKHR");
+}
+
 static int connect_to(cl_platform_id platform, cl_device_id id, struct device *d,
                       struct error *error)
 {
@@ -186,6 +197,7 @@ static int connect_to(cl_platform_id platform, cl_device_id id, struct device *d
         .before_1_2 = str_starts(version, "OpenCL 1.0") || str_starts(version, "OpenCL 1.1"),
     };
     find_sub_group_info(platform, version, d);
+    find_il_creator(platform, version, d);
     const cl_context_properties properties[] = { CL_CONTEXT_PLATFORM,
                                                  (cl_context_properties)platform, 0 };
     d->context = MAKE(clCreateContext, properties, 1, &id, NULL, NULL);

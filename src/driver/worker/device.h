@@ -12,6 +12,7 @@ struct device {
     struct wire_device facts;
     uint64_t alignment;                                  /* of a sub-buffer's origin, in bytes */
     __typeof__(clGetKernelSubGroupInfo) *sub_group_info; /* NULL without sub-groups */
+    __typeof__(clCreateProgramWithIL) *create_with_il;   /* may be NULL */
     bool before_1_2;
 };
 

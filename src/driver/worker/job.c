@@ -2,6 +2,7 @@
 #include "driver/worker/job.h"
 
 #include "driver/job.h"
+#include "driver/worker/create.h"
 #include "driver/worker/headroom.h"
 #include "driver/worker/inside.h"
 #include "driver/worker/launch.h"
@@ -22,7 +23,7 @@ static char *build_log(const struct program *p)
 
 static bool build(struct program *p)
 {
-    p->built = MAKE(clCreateProgramWithSource, p->device->context, 1, &p->source, NULL);
+    p->built = program_create(p);
     if (p->built && p->job.code == CODE_COMPILED)
         return CALL(clCompileProgram, p->built, 1, &p->device->id, p->options, 0, NULL, NULL, NULL,
                     NULL);
@@ -61,8 +62,14 @@ int job_run(const struct device *device, struct frame *request)
     struct program p = { .device = device };
     frame_get(request, &p.job, sizeof p.job);
     const char *llvm_options = frame_get_text(request);
-    p.source = frame_get_text(request);
+    p.code = frame_get_bytes(request, &p.size);
     p.options = frame_get_text(request);
+    p.constants = *request;
+    for (uint32_t i = 0; i < p.job.n_constants; i++) {
+        size_t size;
+        (void)frame_get_u32(request);
+        (void)frame_get_bytes(request, &size);
+    }
     if (request->type != WIRE_JOB || request->bad)
         return -EBADMSG;
 

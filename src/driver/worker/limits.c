@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+#include "driver/job.h"
+#include "driver/worker/create.h"
+
 /* A limit of 0 is one that the driver did not tell. */
 static char *exceeds(const char *what, uint64_t need, uint64_t limit)
 {
@@ -153,7 +156,7 @@ static struct demand worst_demand(const struct program *p, const struct launch_s
     struct demand d = { .read_images = images,
                         .write_images = images,
                         .read_write_images = images };
-    const bool has_constants = strstr(p->source, "constant");
+    const bool has_constants = p->job.form != PROGRAM_SOURCE || strstr(p->code, "constant");
     for (uint32_t i = 0; has_constants && i < l->wire.n_args; i++)
         if (is_pointer(&l->args[i].wire))
             add_demand(&d, &l->args[i].wire, CL_KERNEL_ARG_ADDRESS_CONSTANT);
@@ -198,8 +201,7 @@ static cl_kernel described_kernel(struct program *p, const char *name)
 {
     if (!p->described) {
         AUTO_FREE char *options = xasprintf("%s -cl-kernel-arg-info", p->options);
-        p->described =
-            TRY(clCreateProgramWithSource, p->device->context, 1, &p->source, NULL, NULL);
+        p->described = program_create(p);
         if (p->described)
             (void)TRY(clBuildProgram, p->described, 1, &p->device->id, options, NULL, NULL);
     }

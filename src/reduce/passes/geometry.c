@@ -29,11 +29,12 @@ static void keep_item(struct kernel_case *c, const struct edit *e)
     struct launch *l = &c->launches[0];
     uint64_t item = e->numbers[0];
     for (size_t d = 0; d < 3; d++) {
-        l->offset[d] += item % l->global[d];
+        l->offset[d] = (l->has_offset ? l->offset[d] : 0) + item % l->global[d];
         item /= l->global[d];
         l->global[d] = 1;
         l->local[d] = l->has_local ? 1 : l->local[d];
     }
+    l->has_offset = true;
 }
 
 static struct edit *offer(const struct analysis *s, struct edits *out, const struct launch *to,
@@ -87,7 +88,7 @@ static void propose(const struct analysis *s, struct edits *out)
     offer(s, out, &single, 0)->risk = s->spot.item == 0 ? 1 : 4;
     if (s->tree && s->spot.item > 0)
         stand_in(s, offer(s, out, &single, 1));
-    if (l->has_offset && s->spot.item > 0) {
+    if ((l->has_offset || !s->tree) && s->spot.item > 0) {
         struct edit *e = offer(s, out, &single, 4);
         e->change = keep_item;
         e->numbers[0] = s->spot.item;

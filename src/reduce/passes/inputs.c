@@ -6,14 +6,6 @@
 
 #define WORTH_AN_ARGUMENT 6
 
-static void add_argument(struct kernel_case *c, const struct edit *e)
-{
-    struct arg *arg = launch_put_arg(&c->launches[0], (uint32_t)e->numbers[0]);
-    arg->kind = ARG_VALUE;
-    arg->size = data_size(&e->value);
-    arg->in = (struct data){ e->value.type, 1, xmemdup(e->value.bytes, arg->size) };
-}
-
 void edit_add_parameter(const struct analysis *s, struct edit *e, const struct node *kernel,
                         const struct type *type, const char *name, const uint8_t *bytes)
 {
@@ -23,10 +15,7 @@ void edit_add_parameter(const struct analysis *s, struct edit *e, const struct n
     value_type_write(type->number, &spelling);
     edit_splice(e, count > 0 ? close : kernel->at + 2, close, "%s %s %s)", count > 0 ? "," : "",
                 buf_text(&spelling), name);
-    e->change = add_argument;
-    e->numbers[0] = count;
-    e->value = (struct data){ type->number, 1, xmemdup(bytes, value_type_size(type->number)) };
-    e->touches = TOUCHES_ARGUMENTS;
+    edit_add_argument(e, count, type->number, bytes);
 }
 
 static bool initial_value(const struct analysis *s, const struct node *v, uint8_t bytes[static 128])

@@ -4,17 +4,13 @@
 #include "driver/driver.h"
 #include "driver/pool.h"
 #include "driver/stacks/list.h"
+#include "report/repro/code.h"
 #include "report/repro/helpers.h"
 #include "report/repro/launch.h"
 #include "report/repro/literal.h"
 
 /* An intermittent bug gets enough runs to show this often: one set in a thousand then misses it. */
 enum { EXPECTED_FAILURES = 7 };
-
-const char *repro_source(const struct kernel_case *c)
-{
-    return strstr(c->source, "__LINE__") ? c->source : c->source + strspn(c->source, "\n");
-}
 
 static const char *text_of(const json_t *object, const char *key)
 {
@@ -29,7 +25,8 @@ static void add_string(struct buf *out, const char *before, const char *text, co
     buf_adds(out, after);
 }
 
-static void add_head(struct buf *out, const struct repro *r, const struct program *p)
+static void add_head(struct buf *out, const struct repro *r, const struct program *p,
+                     const struct repro_program *code)
 {
     buf_adds(out, "/*\n * ");
     literal_comment(out, r->title);
@@ -40,15 +37,15 @@ static void add_head(struct buf *out, const struct repro *r, const struct progra
              " *     cc repro.c -lOpenCL && ./a.out [PLATFORM [DEVICE]]\n *\n"
              " * It exits with 0 if the driver is right, and with 2 if there is no such platform.\n"
              " */\n"
-             "#define _GNU_SOURCE\n#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>\n"
-             "#include <math.h>\n");
+             "#define _GNU_SOURCE\n");
+    buf_addf(out, "%s#include <CL/cl.h>\n#include <math.h>\n", buf_text(&code->headers));
     if (p->helpers & HELPER_ALARM)
         buf_adds(out, "#include <signal.h>\n");
     buf_adds(out, "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n");
     if (r->failures < r->runs)
         buf_adds(out, "#include <sys/wait.h>\n");
     buf_adds(out, "#include <unistd.h>\n");
-    add_string(out, "\nstatic const char *source =\n    ", repro_source(r->c), ";\n");
+    buf_addf(out, "\n%s", buf_text(&code->data));
     add_string(out, "static const char *options = ", r->options, ";\n");
 }
 
@@ -122,9 +119,7 @@ static void add_alarm(struct buf *out, const struct kernel_case *c)
 
 static void add_build(struct buf *out, const struct kernel_case *c)
 {
-    buf_adds(out, "    program = clCreateProgramWithSource(context, 1, &source, NULL, &status);\n"
-                  "    check(status, \"clCreateProgramWithSource\");\n"
-                  "    status = clBuildProgram(program, 1, &device, options, NULL, NULL);\n");
+    buf_adds(out, "    status = clBuildProgram(program, 1, &device, options, NULL, NULL);\n");
     if (c->expect_build_fail) {
         buf_adds(out, "    if (status == CL_SUCCESS && wrong++ < 8)\n"
                       "        puts(\"clBuildProgram: expected an error, actual CL_SUCCESS\");\n");
@@ -137,7 +132,8 @@ static void add_build(struct buf *out, const struct kernel_case *c)
                   "    check(status, \"clBuildProgram\");\n");
 }
 
-static void add_main(struct buf *out, const struct repro *r, const struct program *p)
+static void add_main(struct buf *out, const struct repro *r, const struct program *p,
+                     const struct repro_program *code)
 {
     buf_adds(out, "\nint main(int argc, char **argv)\n{\n    setbuf(stdout, NULL);\n");
     if (r->failures < r->runs)
@@ -160,7 +156,7 @@ static void add_main(struct buf *out, const struct repro *r, const struct progra
         add_alarm(out, r->c);
     if (p->helpers & HELPER_EXIT)
         buf_adds(out, "    atexit(on_exit_call);\n");
-    buf_addc(out, '\n');
+    buf_addf(out, "\n%s", buf_text(&code->create));
     add_build(out, r->c);
     for (size_t i = 0; i < r->c->n_launches; i++)
         buf_addf(out, "    launch%zu();\n", i);
@@ -168,8 +164,19 @@ static void add_main(struct buf *out, const struct repro *r, const struct progra
              p->helpers & HELPER_EXIT ? "_exit(wrong != 0)" : "return wrong != 0");
 }
 
-char *repro_write(const struct repro *r)
+static void code_clear(struct repro_program *code)
 {
+    buf_free(&code->headers);
+    buf_free(&code->data);
+    buf_free(&code->create);
+}
+
+int repro_write(const struct repro *r, char **ret, struct error *error)
+{
+    AUTO(code_clear) struct repro_program code = { 0 };
+    const int status = r->c->language->reproduce(r->c, &code, error);
+    if (status < 0)
+        return status;
     struct program p = {
         .guards = str_eq(json_get_text(json_object_get(r->evidence, "mismatch"), "kind"), "guard"),
         .complaint = stacks_complaint_in(text_of(r->evidence, "log"))
@@ -186,13 +193,14 @@ char *repro_write(const struct repro *r)
         launch_write(&p, &r->c->launches[i], i);
 
     struct buf out = { 0 };
-    add_head(&out, r, &p);
+    add_head(&out, r, &p, &code);
     add_string(&out, "static const char *PLATFORM = ", text_of(r->build, "platform"), ";\n");
     add_string(&out, "static const char *DEVICE = ", text_of(r->build, "device"), ";\n");
     helpers_write(&out, p.helpers);
     add_environment(&out, r);
     buf_adds(&out, buf_text(&p.functions));
     buf_free(&p.functions);
-    add_main(&out, r, &p);
-    return buf_take(&out);
+    add_main(&out, r, &p, &code);
+    *ret = buf_take(&out);
+    return 0;
 }

@@ -15,7 +15,5 @@ struct repro {
     const json_t *evidence; /* as in struct result; may be NULL */
 };
 
-/* The caller frees the result. */
-char *repro_write(const struct repro *r);
-/* The source without the blank lines that its header left, unless it counts them. */
-const char *repro_source(const struct kernel_case *c);
+/* The caller frees *ret. */
+int repro_write(const struct repro *r, char **ret, struct error *error);

@@ -117,6 +117,7 @@ void decode_load(struct decoder *d, const struct value *v)
         op->to = v->slot;
         op->a = variable->slot;
         op->lanes = type.lanes;
+        op->variant = !d->source->is_module;
         op->x.data = variable->name;
     } else {
         const int32_t from = slot_of(d, pointer);
@@ -125,7 +126,7 @@ void decode_load(struct decoder *d, const struct value *v)
         op->to = v->slot;
         if (is_result)
             op->variant |= ACCESS_AS_IT_IS;
-        else if (is_used && is_whole_variable(d, pointer))
+        else if (is_used && !d->source->is_module && is_whole_variable(d, pointer))
             op->variant |= ACCESS_BY_NAME;
         else if (LLVMGetTypeKind(LLVMTypeOf(v->ref)) == LLVMVectorTypeKind && !v->is_sampled)
             op->x.mask = is_used ? ~demanded(v->ref) : UINT32_MAX;
@@ -201,7 +202,7 @@ static void store_some_lanes(struct decoder *d, LLVMValueRef store, LLVMValueRef
 void decode_store(struct decoder *d, const struct value *v)
 {
     LLVMValueRef stored = LLVMGetOperand(v->ref, 0), pointer = LLVMGetOperand(v->ref, 1);
-    LLVMValueRef merged = slots_partial_store(v->ref);
+    LLVMValueRef merged = slots_partial_store(d, v->ref);
     const struct operand type = operand_of_type(d, LLVMTypeOf(stored));
     const struct value *variable = slots_promoted(d, pointer);
     LLVMValueRef index =
@@ -232,7 +233,8 @@ static bool is_only_accessed(LLVMValueRef pointer)
 
 void decode_address(struct decoder *d, const struct value *v)
 {
-    const uint8_t kept = is_only_accessed(v->ref) ? 0 : INDEX_KEPT;
+    const bool may_leave = d->source->is_module && !LLVMIsInBounds(v->ref);
+    const uint8_t kept = may_leave || is_only_accessed(v->ref) ? 0 : INDEX_KEPT;
     LLVMTypeRef type = LLVMGetGEPSourceElementType(v->ref);
     int32_t from = slot_of(d, LLVMGetOperand(v->ref, 0));
     uint64_t distance = 0;
@@ -245,8 +247,11 @@ void decode_address(struct decoder *d, const struct value *v)
             type = LLVMStructGetTypeAtIndex(type, member);
             continue;
         }
+        /* A module promises only to stay within the whole object. */
         const uint64_t length =
-            i > 1 && LLVMGetTypeKind(type) == LLVMArrayTypeKind ? LLVMGetArrayLength(type) : 0;
+            i > 1 && !d->source->is_module && LLVMGetTypeKind(type) == LLVMArrayTypeKind
+                ? LLVMGetArrayLength(type)
+                : 0;
         type = i > 1 ? LLVMGetElementType(type) : type;
         const uint64_t scale = LLVMABISizeOfType(d->layout, type);
         const uint64_t fixed =

@@ -40,7 +40,7 @@ static bool needs_ops(const struct decoder *d, uint32_t from, uint32_t to)
            LLVMIsAPHINode(d->instructions[d->blocks[to].first]->ref);
 }
 
-/* Clang's phis never read each other. */
+/* Phis never read each other, from clang or after module.h. */
 static void emit_phis(struct decoder *d, uint32_t from, uint32_t to)
 {
     for (uint32_t i = d->blocks[to].first; LLVMIsAPHINode(d->instructions[i]->ref); i++) {

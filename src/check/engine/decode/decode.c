@@ -93,6 +93,7 @@ static struct parameter describe_parameter(struct decoder *d, LLVMValueRef kerne
         p.kind = copied ? PARAMETER_STRUCT : PARAMETER_VALUE;
     } else if (str_ends(base, "*")) {
         p.kind = space_of_pointer(type) == SPACE_LOCAL ? PARAMETER_LOCAL : PARAMETER_BUFFER;
+        p.is_read_only = has_attribute(kernel, index, "readonly");
         p.is_constant = space_of_pointer(type) == SPACE_CONSTANT;
     } else {
         p.kind = str_eq(base, "sampler_t")   ? PARAMETER_SAMPLER

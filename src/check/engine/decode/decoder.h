@@ -13,6 +13,7 @@ struct source {
     struct unit *unit;
     struct engine_suspect *suspects;
     size_t n_suspects;
+    bool is_module; /* it means what SPIR-V says, and not what clang made it from; it has no text */
 };
 
 struct builtin;

@@ -12,6 +12,7 @@
 #include "check/engine/decode/constants.h"
 #include "check/engine/decode/flow.h"
 #include "check/engine/decode/operators.h"
+#include "check/engine/decode/promises.h"
 #include "check/engine/decode/samples.h"
 #include "check/engine/decode/slots.h"
 #include "check/engine/decode/suspects.h"
@@ -133,7 +134,9 @@ static void seal_constants(struct decoder *d, LLVMValueRef instruction, struct p
 static int32_t slot_in_variable(struct decoder *d, const struct value *v)
 {
     LLVMValueRef store = only_user(v->ref);
-    if (!store || store != LLVMGetNextInstruction(v->ref) || !LLVMIsAStoreInst(store))
+    /* The check of a promise needs them. */
+    if (d->source->is_module || !store || store != LLVMGetNextInstruction(v->ref) ||
+        !LLVMIsAStoreInst(store))
         return 0;
     const struct value *variable = slots_promoted(d, LLVMGetOperand(store, 1));
     const bool works_in_place = LLVMIsABinaryOperator(v->ref) || LLVMIsACastInst(v->ref) ||
@@ -184,7 +187,8 @@ static void decode_work(struct decoder *d, const struct value *v)
     } else if (LLVMIsAGetElementPtrInst(v->ref)) {
         decode_address(d, v);
     } else if (LLVMIsACallInst(v->ref)) {
-        decode_call(d, v);
+        if (!promises_decode_call(d, v))
+            decode_call(d, v);
     } else if (!LLVMIsAPHINode(v->ref) && !decode_operator(d, v)) {
         d->has_failed = true;
     }
@@ -198,8 +202,11 @@ static void decode_instruction(struct decoder *d, struct value *v)
     give_slot(d, v, type.lanes);
     d->has_failed = !type.lanes && LLVMGetTypeKind(LLVMTypeOf(v->ref)) != LLVMVoidTypeKind;
     suspects_enter(d, v->ref);
-    if (!d->has_failed)
+    if (!d->has_failed) {
+        promises_enter(d, v);
         decode_work(d, v);
+        promises_leave(d, v);
+    }
     suspects_leave(d, v->ref);
     if (d->has_failed) {
         p->n_ops = first;

@@ -1,8 +1,18 @@
-/* Code that a driver has made of the source, in place of clang's. */
+/* Brings the bitcode of another compiler into the shape that clang gives, and the decoder wants. */
 #pragma once
 
-#include "base/error.h"
-#include "check/engine/decode/unit.h"
+/* Its one argument is a truth, which a decoration promises. After the prefix comes what it says. */
+#define PROMISE_PREFIX "clbugd.promise."
 
-/* The binary is LLVM's bitcode, or holds a SPIR-V module somewhere. NULL if it cannot be read. */
-struct unit *module_read(const uint8_t *binary, size_t size, struct error *error);
+#ifdef __cplusplus
+
+namespace llvm
+{
+class Module;
+}
+
+void module_adapt(llvm::Module &module);
+/* Keeps every struct and array in memory. */
+void module_demote_aggregates(llvm::Module &module);
+
+#endif

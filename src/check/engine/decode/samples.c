@@ -9,10 +9,20 @@
 
 #include "base/str.h"
 
-enum start { START_NAME, START_CAST, START_STAR, START_ARITHMETIC, START_TRUTH, START_OTHER };
+enum start {
+    START_NAME,
+    START_CAST,
+    START_STAR,
+    START_ARITHMETIC,
+    START_TRUTH,
+    START_INSTRUCTION,
+    START_OTHER
+};
 
 static enum start start_at(const struct decoder *d, const struct site *site)
 {
+    if (d->source->is_module)
+        return site->column ? START_INSTRUCTION : START_OTHER;
     if (site->line == 0 || site->line >= d->n_lines || site->column == 0 ||
         site->column > (size_t)(d->lines[site->line] - d->lines[site->line - 1]))
         return START_OTHER;
@@ -60,7 +70,7 @@ static bool is_better(const struct decoder *d, enum start start, LLVMValueRef va
         return is_truth(d, value) ? !best || LLVMGetInstructionOpcode(value) == LLVMXor
                                   : LLVMIsACastInst(value) && is_truth(d, LLVMGetOperand(value, 0));
     default:
-        return false;
+        return start == START_INSTRUCTION;
     }
 }
 
@@ -83,7 +93,8 @@ static void choose(struct decoder *d, const struct site *sites, const struct sit
     struct value *best = NULL;
     for (size_t i = 0; i < count; i++) {
         struct value *v = d->instructions[at[i] - sites];
-        if (LLVMIsAStoreInst(v->ref) && start != START_NAME && start != START_CAST)
+        if (LLVMIsAStoreInst(v->ref) && start != START_NAME && start != START_CAST &&
+            start != START_INSTRUCTION)
             return;
         const struct operand type = operand_of_type(d, LLVMTypeOf(v->ref));
         if (type.lanes && !type.is_pointer && !v->is_skipped &&

@@ -32,10 +32,11 @@ static bool keeps_other_lanes(LLVMValueRef shuffle)
     return true;
 }
 
-LLVMValueRef slots_partial_store(LLVMValueRef store)
+LLVMValueRef slots_partial_store(const struct decoder *d, LLVMValueRef store)
 {
     LLVMValueRef merged = LLVMGetOperand(store, 0);
-    if (merged != LLVMGetPreviousInstruction(store) || !only_user(merged) ||
+    /* A module does write them all. */
+    if (d->source->is_module || merged != LLVMGetPreviousInstruction(store) || !only_user(merged) ||
         !(LLVMIsAInsertElementInst(merged) ||
           (LLVMIsAShuffleVectorInst(merged) && keeps_other_lanes(merged))))
         return NULL;
@@ -98,7 +99,8 @@ static void survey_variables(struct decoder *d)
         size_t length;
         if (LLVMIsAAllocaInst(v->ref)) {
             v->is_promoted = can_promote(d, v->ref);
-            v->is_result = str_eq(LLVMGetValueName2(v->ref, &length), "retval");
+            v->is_result =
+                !d->source->is_module && str_eq(LLVMGetValueName2(v->ref, &length), "retval");
         } else if (unit_declaration(d->source->unit, v->ref, &declared)) {
             variable = value_of(d, declared.address);
             variable->name = name_variable(d, declared.name, declared.name_length);
@@ -143,7 +145,7 @@ static void survey_uses(struct decoder *d)
     for (size_t i = 0; i < d->n_instructions; i++) {
         struct value *v = d->instructions[i];
         const bool is_phi = LLVMIsAPHINode(v->ref);
-        LLVMValueRef merged = LLVMIsAStoreInst(v->ref) ? slots_partial_store(v->ref) : NULL;
+        LLVMValueRef merged = LLVMIsAStoreInst(v->ref) ? slots_partial_store(d, v->ref) : NULL;
         v->is_lasting |= is_phi;
         for (int32_t k = 0; k < LLVMGetNumOperands(v->ref); k++)
             note_use(d, LLVMGetOperand(v->ref, (uint32_t)k), v, is_phi);
@@ -222,8 +224,10 @@ void slots_assign(struct decoder *d)
     for (size_t i = 0; i < d->n_instructions; i++) {
         struct value *v = d->instructions[i];
         const bool is_variable = LLVMIsAAllocaInst(v->ref);
+        size_t length = 0;
+        const char *name = d->source->is_module ? LLVMGetValueName2(v->ref, &length) : "";
         if (is_variable && !v->name)
-            v->name = name_variable(d, "", 0);
+            v->name = name_variable(d, name, length);
         if (v->slot || !(is_variable || v->is_lasting))
             continue;
         LLVMTypeRef type = is_variable ? LLVMGetAllocatedType(v->ref) : LLVMTypeOf(v->ref);

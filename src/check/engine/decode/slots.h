@@ -10,7 +10,7 @@
 void slots_assign(struct decoder *d);
 
 /* For a store that only sets some lanes of a vector: the instruction that puts them in. Or NULL. */
-LLVMValueRef slots_partial_store(LLVMValueRef store);
+LLVMValueRef slots_partial_store(const struct decoder *d, LLVMValueRef store);
 /* The variable, if the pointer is a promoted one; else NULL. */
 struct value *slots_promoted(struct decoder *d, LLVMValueRef pointer);
 /* The lanes of a variable's slots. */

@@ -22,6 +22,8 @@
 #include <functional>
 #include <map>
 
+#include "check/engine/decode/module.h"
+
 using Place = std::pair<uint32_t, uint32_t>;
 
 struct unit {
@@ -323,9 +325,7 @@ struct unit *unit_read(const void *bitcode, size_t size, char **ret_error)
         return nullptr;
     }
     result->module = std::move(*module);
-    // SPIR-V leaves the alignment of a variable to its consumer.
-    for (llvm::GlobalVariable &variable : result->module->globals())
-        variable.setAlignment(std::max(variable.getAlign().valueOrOne(), llvm::Align(128)));
+    module_adapt(*result->module);
     return finish(std::move(result));
 }
 
@@ -355,9 +355,22 @@ bool unit_declaration(const struct unit *unit, LLVMValueRef instruction, struct 
 bool ir_must_not_wrap(LLVMValueRef instruction)
 {
     const auto *i = llvm::unwrap<llvm::Instruction>(instruction);
-    if (!i->getType()->isVectorTy())
-        return i->hasNoSignedWrap();
-    return i->getDebugLoc() && i->getDebugLoc()->getFilename().endswith(signed_path);
+    return i->hasNoSignedWrap() || (i->getType()->isVectorTy() && i->getDebugLoc() &&
+                                    i->getDebugLoc()->getFilename().endswith(signed_path));
+}
+
+bool ir_must_not_carry(LLVMValueRef instruction)
+{
+    return llvm::unwrap<llvm::Instruction>(instruction)->hasNoUnsignedWrap();
+}
+
+struct fast_math ir_fast_math(LLVMValueRef instruction)
+{
+    const auto *real = llvm::dyn_cast<llvm::FPMathOperator>(llvm::unwrap(instruction));
+    if (!real)
+        return {};
+    return { real->hasNoNaNs(), real->hasNoInfs(), real->hasNoSignedZeros(),
+             real->hasAllowReassoc() || real->hasAllowReciprocal() || real->hasApproxFunc() };
 }
 
 bool ir_may_contract(LLVMValueRef instruction)

@@ -36,6 +36,14 @@ bool unit_declaration(const struct unit *unit, LLVMValueRef instruction, struct 
 
 /* For + - and *: whether overflow is undefined, as it is for vectors with a sign too. */
 bool ir_must_not_wrap(LLVMValueRef instruction);
+/* The same without a sign. Both are for << too. */
+bool ir_must_not_carry(LLVMValueRef instruction);
+
+struct fast_math {
+    bool not_nan, not_infinite, no_sign, unsafe;
+};
+
+struct fast_math ir_fast_math(LLVMValueRef instruction);
 bool ir_may_contract(LLVMValueRef instruction);
 /* An operand of a function's metadata; NULL or 0 if there is none. The text has no NUL. */
 const char *ir_metadata_text(LLVMValueRef function, const char *kind, uint32_t index,
