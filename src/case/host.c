@@ -17,11 +17,11 @@
 
 enum { PYTHON, C, CXX };
 
-static const struct language {
+static const struct host_language {
     const char *name, *suffixes;
     const char *runner;   /* what runs such a file; NULL if it must be built */
     const char *compiler; /* NULL if that takes a project */
-} languages[] = {
+} hosts[] = {
     [PYTHON] = { "Python", ".py .pyw", "python3", NULL },
     [C] = { "C", "", NULL, "cc" },
     [CXX] = { "C++", "", NULL, "c++" },
@@ -56,14 +56,14 @@ static const struct sign {
     { C, { "int", "main", "(" } },
 };
 
-static const struct language *language_at(const struct tokens *t, uint32_t at)
+static const struct host_language *language_at(const struct tokens *t, uint32_t at)
 {
     for (const struct sign *s = signs; s < signs + ARRAY_SIZE(signs); s++) {
         bool matches = s->language != PYTHON || t->items[at].line_start;
         for (uint32_t i = 0; matches && i < ARRAY_SIZE(s->tokens) && s->tokens[i]; i++)
             matches = token_in(t, at + i, s->tokens[i]);
         if (matches)
-            return &languages[s->language];
+            return &hosts[s->language];
     }
     return NULL;
 }
@@ -74,35 +74,36 @@ static bool quotes_a_kernel(const struct tokens *t, uint32_t at)
     return text && strstr(text, "kernel void ");
 }
 
-static const struct language *language_by_signs(const struct tokens *t)
+static const struct host_language *language_by_signs(const struct tokens *t)
 {
     bool has_kernel = false, has_quoted_kernel = false;
     int depth = 0;
     for (uint32_t i = 0; i < t->count; i++) {
         depth += directive_nesting(t, i);
-        const struct language *l = depth == 0 && !t->items[i].directive ? language_at(t, i) : NULL;
+        const struct host_language *l =
+            depth == 0 && !t->items[i].directive ? language_at(t, i) : NULL;
         if (l)
             return l;
         has_kernel |= token_in(t, i, "kernel __kernel") && !token_in(t, i + 1, "= [ ;");
         has_quoted_kernel |= quotes_a_kernel(t, i);
     }
-    return has_quoted_kernel && !has_kernel ? &languages[C] : NULL;
+    return has_quoted_kernel && !has_kernel ? &hosts[C] : NULL;
 }
 
-static const struct language *language_of(const char *path, const char *text)
+static const struct host_language *language_of(const char *path, const char *text)
 {
     const char *suffix = format_suffix(path);
-    for (size_t i = 0; *suffix && i < ARRAY_SIZE(languages); i++)
-        if (str_has_word(languages[i].suffixes, suffix))
-            return &languages[i];
+    for (size_t i = 0; *suffix && i < ARRAY_SIZE(hosts); i++)
+        if (str_has_word(hosts[i].suffixes, suffix))
+            return &hosts[i];
     AUTO_TOKENS t;
     tokens_lex(text, &t);
     uint32_t at;
-    const struct language *l = language_by_signs(&t);
-    if (l == &languages[C] && dialect_detect(&t, "", &at))
+    const struct host_language *l = language_by_signs(&t);
+    if (l == &hosts[C] && dialect_detect(&t, "", &at))
         return NULL;
     const bool is_cxx = str_has_word(".cpp .cc .cxx .hpp .C", suffix) || strstr(text, "std::");
-    return l == &languages[C] && is_cxx ? &languages[CXX] : l;
+    return l == &hosts[C] && is_cxx ? &hosts[CXX] : l;
 }
 
 /* As a shell takes it for one word, and for no flag. */
@@ -144,7 +145,7 @@ int host_refuse_binary(const struct reader *r)
 
 int host_refuse_source(const struct reader *r, const char *text)
 {
-    const struct language *l = language_of(r->path, text);
+    const struct host_language *l = language_of(r->path, text);
     if (!l && !str_starts(text, "#!"))
         return 0;
     AUTO_FREE char *path = shell_path(r->path, !l);

@@ -94,11 +94,11 @@ static bool gets_further(const struct tree *later, const struct tree *before)
 /* Source that only a later language accepts is not wrong, but most devices will refuse it. */
 static int try_later_languages(struct checker *checker, struct check *v, struct error *error)
 {
-    static const char *const languages[] = { OPTION_LANGUAGE "CL3.0", OPTION_LANGUAGE "CL2.0",
-                                             OPTION_LANGUAGE "CLC++" };
+    static const char *const versions[] = { OPTION_LANGUAGE "CL3.0", OPTION_LANGUAGE "CL2.0",
+                                            OPTION_LANGUAGE "CLC++" };
     AUTO_FREE char *given = options_language(v->options);
-    for (size_t i = 0; !given && i < ARRAY_SIZE(languages); i++) {
-        AUTO_FREE char *options = xasprintf("%s %s", v->options, languages[i]);
+    for (size_t i = 0; !given && i < ARRAY_SIZE(versions); i++) {
+        AUTO_FREE char *options = xasprintf("%s %s", v->options, versions[i]);
         struct dialect later = v->dialect;
         later.options = options;
         AUTO_TREE *tree = NULL;
@@ -108,9 +108,9 @@ static int try_later_languages(struct checker *checker, struct check *v, struct 
             continue;
         const struct diagnostic *d = first_error(v->tree);
         check_add(v, SEVERITY_DOUBTFUL, KIND_NOT_PORTABLE, d->line,
-                  "%s; only lenient compilers accept this without %s", d->message, languages[i])
+                  "%s; only lenient compilers accept this without %s", d->message, versions[i])
             ->excuses = EXCUSES_BUILD;
-        v->language = languages[i];
+        v->language = versions[i];
         set_options(v, MOVE(options));
         tree_free(v->tree);
         v->tree = MOVE(tree);

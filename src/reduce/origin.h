@@ -10,6 +10,3 @@ int origin_establish(struct oracle *o, const struct kernel_case *c, struct candi
 void origin_measure_rate(struct oracle *o, struct candidate *k, uint32_t budget_ms);
 /* Gives an original that was taken for a hang in haste its full deadline. */
 bool origin_ends_in_time(struct oracle *o, const struct kernel_case *original);
-/* A copy with its macros expanded as the driver would, and a statement to a line. */
-struct kernel_case *origin_made_plain(struct helpers *helpers, const struct driver *d,
-                                      const struct kernel_case *c);

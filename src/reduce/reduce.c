@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "reduce/checkpoint.h"
+#include "reduce/demands.h"
 #include "reduce/explain.h"
 #include "reduce/hang.h"
 #include "reduce/origin.h"
@@ -79,6 +80,7 @@ static struct kernel_case *final_case(const struct reducer *s, struct result *re
     struct kernel_case *c = agreed ? MOVE(result->settled) : oracle_expect(best);
     /* The original's notes are about code that is gone. */
     strings_free(&c->notes);
+    demands_trim(s->oracle.helpers, s->options.driver, best->check, c);
     return c;
 }
 

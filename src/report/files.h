@@ -1,6 +1,7 @@
 /* The files that a driver's maintainer gets, from `bugctl export` or from the dashboard. */
 #pragma once
 
+#include "case/language.h"
 #include "store/bugs.h"
 
 struct report_file {

@@ -168,11 +168,12 @@ static json_t *case_json(const struct bug *bug, const struct kernel_case *c)
     }
     const char *options = json_get_text(bug->evidence, "options");
     AUTO_FREE char *text = case_write(c);
-    json_t *json =
-        json_pack("{so ss so sb so so so so}", "name", json_text(bug->original_name), "language", c->language->name, "file", json_sprintf(REPORT_CASE_STEM "%s", c->language->suffix), "reduced",
-                  is_reduced(bug), "source", text_within_limit(repro_source(c)), "options",
-                  json_text(options ? options : c->options), "launches", launches, "text",
-                  text_within_limit(text));
+    json_t *json = json_pack("{so ss so sb so so so so}", "name", json_text(bug->original_name),
+                             "language", c->language->name, "file",
+                             json_sprintf(REPORT_CASE_STEM "%s", c->language->suffix), "reduced",
+                             is_reduced(bug), "source", text_within_limit(repro_source(c)),
+                             "options", json_text(options ? options : c->options), "launches",
+                             launches, "text", text_within_limit(text));
     copy_fields(json, bug->evidence, "settings", json_array());
     return json;
 }

@@ -1,6 +1,7 @@
 /* A bug as JSON. docs/report.schema.json describes it; all other forms are made from it. */
 #pragma once
 
+#include "case/language.h"
 #include "store/bugs.h"
 
 /* The case's file has this name, and the suffix of its language. */

@@ -10,6 +10,7 @@
 #include "case/formats/format.h"
 #include "case/formats/header.h"
 #include "case/formats/read_launch.h"
+#include "case/limits.h"
 #include "case/source.h"
 
 #define UNKNOWN_KEY 1

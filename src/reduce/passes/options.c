@@ -1,4 +1,4 @@
-/* Drops build options, and settings of the driver. */
+/* Drops build options, settings of the driver, and the demand for a newer language. */
 #include "lang/options.h"
 #include "driver/stacks/settings.h"
 #include "reduce/passes/list.h"
@@ -47,12 +47,25 @@ static void offer_setting(struct edits *out, const char *setting)
     e->bonus = 5;
 }
 
+static void set_version(struct kernel_case *c, const struct edit *e)
+{
+    c->clc_version_min = (uint32_t)e->numbers[0];
+}
+
 static void propose(const struct analysis *s, struct edits *out)
 {
     AUTO_STRINGS options = { 0 };
     options_split(s->c->options, &options);
     for (size_t i = 0; i < options.count + (options.count > 1); i++)
         offer(out, &options, i);
+    if (s->c->clc_version_min <= 12)
+        return;
+    struct edit *e = edit_new(out, NO_TOKEN, 1);
+    e->change = set_version;
+    e->numbers[0] = 12;
+    e->touches = TOUCHES_OPTIONS;
+    e->bonus = 5;
+    e->risk = s->finishing ? 1 : 10;
     AUTO_STRINGS settings = { 0 };
     strings_split(&settings, s->c->settings, " \t");
     for (size_t i = 0; i < settings.count; i++)
