@@ -1,6 +1,8 @@
-/* bugctl fuzz: finds, reduces and stores bugs with generated kernels. */
+/* bugctl fuzz: finds, reduces and stores bugs with generated and mutated kernels. */
 #include "base/log.h"
 #include "cli/bug_table.h"
+#include "cli/table.h"
+#include "fuzz/progress.h"
 #include "work/queue.h"
 
 /* The end of the time is kept for reducing the last finds: a part of it, up to a limit. */
@@ -9,6 +11,9 @@ enum { CLOSING_SHARE = 10, CLOSING_MAX_MS = 45000 };
 static const struct flag flags[] = {
     { "seeds", 0, "A:B", "run the kernels of seeds A to B on every driver, then end" },
     { "time", 0, "SECONDS", "end after this long; also 20m or 8h" },
+    { "source", 0, "NAME,...",
+      "draw only from generator, mutants, splices, variants, cases, strays" },
+    { "kernels", 0, "DIR", "mutate these cases instead of the shipped ones; may be repeated" },
     { "driver", 0, "NAME", "fuzz only this driver; may be repeated" },
     { "jobs", 'j', "N", "use this many cores" },
     { 0 },
@@ -36,6 +41,11 @@ static int read_plan(const struct cli *cli, struct fuzz_plan *plan, struct error
         r = FAIL(error, EINVAL, "--time: must be at least 1s; leave it out for no limit");
     if (r == 0 && cli_has(cli, "seeds"))
         r = read_seeds(cli_value(cli, "seeds"), plan, error);
+    const struct strings *names = cli_values(cli, "source");
+    for (size_t i = 0; r == 0 && i < names->count; i++)
+        r = sources_parse(names->items[i], &plan->sources, error);
+    if (r == 0 && plan->has_seeds && plan->sources & ~(UINT32_C(1) << SOURCE_seeds))
+        r = FAIL(error, EINVAL, "--seeds are the generator's alone; give --time for other sources");
     plan->end_ms = (uint64_t)seconds * 1000;
     plan->draw_ms = plan->end_ms - MIN(plan->end_ms / CLOSING_SHARE, CLOSING_MAX_MS);
     return r;
@@ -48,10 +58,34 @@ static int override_config(const struct cli *cli, struct error *error)
     if (drivers->count > 0)
         strings_free(&config->drivers);
     strings_add_all(&config->drivers, drivers);
+    const struct strings *folders = cli_values(cli, "kernels");
+    AUTO_STRINGS files = { 0 };
+    if (folders->count > 0)
+        strings_free(&config->kernels);
+    strings_add_all(&config->kernels, folders);
     uint64_t jobs = config->jobs;
-    const int r = cli_number(cli, "jobs", 1, MAX_JOBS, &jobs, error);
+    int r = folders->count > 0 ? config_find_kernels(cli->config, &files, error) : 0;
+    if (r >= 0)
+        r = cli_number(cli, "jobs", 1, MAX_JOBS, &jobs, error);
     config->jobs = (uint32_t)jobs;
     return r;
+}
+
+static void print_sources(const json_t *rows)
+{
+    static const char *const columns[] = { "seconds", "kernels",  "discarded",
+                                           "repeats", "failures", "causes" };
+    AUTO_TABLE table = { 0 };
+    table_start(&table, "SOURCE SECONDS KERNELS DISCARDED REPEATS FAILURES CAUSES");
+    size_t i;
+    const json_t *row;
+    json_array_foreach (rows, i, row) {
+        table_add_text(&table, json_get_text(row, "name"));
+        for (size_t k = 0; k < ARRAY_SIZE(columns); k++)
+            table_add(&table, "%lld", json_get_integer(row, columns[k]));
+    }
+    table_print(&table);
+    cli_print("\n");
 }
 
 static void print_summary(const json_t *summary, const json_t *bugs)
@@ -60,6 +94,8 @@ static void print_summary(const json_t *summary, const json_t *bugs)
         bug_table_print(bugs);
         cli_print("\n");
     }
+    if (json_array_size(json_object_get(summary, "sources")) > 0)
+        print_sources(json_object_get(summary, "sources"));
     size_t i, unreduced = 0;
     const json_t *row;
     json_array_foreach (json_object_get(summary, "drivers"), i, row)
@@ -70,12 +106,14 @@ static void print_summary(const json_t *summary, const json_t *bugs)
     cli_print("%lld kernels in %lld s hit %zu bug%s\n", json_get_integer(summary, "kernels"),
               json_get_integer(summary, "seconds"), json_array_size(bugs),
               json_array_size(bugs) == 1 ? "" : "s");
+    AUTO_FREE char *line = progress_line(summary);
+    cli_print("%s\n", line);
     if (unreduced > 0)
         cli_print("%zu not yet reduced; the daemon goes on from here, as does a longer run\n",
                   unreduced);
 }
 
-static int answer(const struct cli *cli, struct store *store, const struct fuzzer *fuzzer,
+static int answer(const struct cli *cli, struct store *store, struct fuzzer *fuzzer,
                   struct error *error)
 {
     json_auto_t *bugs = NULL;
@@ -85,7 +123,7 @@ static int answer(const struct cli *cli, struct store *store, const struct fuzze
         r = bug_table_rows(store, &heads, &bugs, error);
     if (r < 0)
         return r;
-    json_auto_t *summary = fuzzer_summary(fuzzer);
+    json_auto_t *summary = progress_summary(fuzzer);
     json_object_set(summary, "bugs", bugs);
     log_progress_end();
     if (cli->json)

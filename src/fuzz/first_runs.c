@@ -2,10 +2,8 @@
 #include "fuzz/first_runs.h"
 
 #include "base/log.h"
+#include "fuzz/vetting.h"
 #include "reduce/batch.h"
-
-/* Twice what the slowest ordinary kernel takes to compile. What outlasts it goes to the judge. */
-#define DEADLINE_MS 5000
 
 struct member {
     struct candidate candidate; /* first, so that a program's cases lead to their members */
@@ -58,7 +56,7 @@ static int run_program(const struct program *p, struct error *error)
 {
     AUTO_CASE *joined = batch_join(p->cases, p->count);
     AUTO_EXECUTION *e = NULL;
-    const struct job job = { .c = joined, .deadline_ms = DEADLINE_MS };
+    const struct job job = { .c = joined, .deadline_ms = FIRST_RUN_MS };
     const int r = pool_run(p->pool, p->target->driver, &job, &e, error);
     if (r < 0)
         return r;
@@ -100,32 +98,52 @@ static int run_all(const struct program *all, struct error *error)
     return 0;
 }
 
+/* The program is built as its first case asks. */
+static bool can_share(const struct driver *d, const struct candidate *a, const struct candidate *b)
+{
+    AUTO_FREE char *refusal = driver_refusal(d, a->c) ?: driver_refusal(d, b->c);
+    return !refusal && batch_accepts(a, b) && !a->c->expect_build_fail &&
+           !b->c->expect_build_fail && driver_language(d, a->c) == driver_language(d, b->c);
+}
+
+/* Brings those that can share a program with the first to the front, and returns how many. */
+static size_t gather(const struct driver *d, struct candidate **cases, size_t count)
+{
+    size_t alike = 1;
+    for (size_t i = 1; i < count; i++) {
+        struct candidate *k = cases[i];
+        if (!can_share(d, cases[0], k))
+            continue;
+        cases[i] = cases[alike];
+        cases[alike++] = k;
+    }
+    return alike;
+}
+
 int first_runs_make(struct round *round, size_t target, struct error *error)
 {
     struct member members[ROUND_MAX] = { 0 };
     struct candidate *cases[ROUND_MAX] = { 0 };
     struct fuzz_target *t = &round->fuzzer->targets[target];
-    struct pool *pool = round->helpers->pool;
     size_t count = 0;
-    int r = 0;
-    for (size_t i = 0; r >= 0 && i < round->count; i++) {
+    for (size_t i = 0; i < round->count; i++) {
         const struct draw *d = &round->draws[i];
-        if (!d->on[target].wanted || !d->check || d->check->answer != CHECK_VALID)
+        members[i].run = d->on[target].first_run;
+        if (!d->on[target].wanted || members[i].run || !d->check ||
+            !vetting_lets_run(d->check, t->driver))
             continue;
-        struct candidate *k = cases[count] = &members[i].candidate;
+        struct candidate *k = cases[count++] = &members[i].candidate;
         *k = (struct candidate){ .c = d->drawn.c, .check = d->check };
         /* The checker's tree may be of other text. With none, the case runs alone. */
         const struct dialect dialect = dialect_of_case(k->c);
         if (!candidate_tree(k) && (!t->fixed_ms || t->fixed_ms >= SHARED_BUILD_MIN_MS))
             parser_parse(round->helpers->parser, k->c->source, &dialect, &k->own_tree, NULL);
-        AUTO_FREE char *refusal = driver_refusal(t->driver, k->c);
-        if (!refusal && batch_accepts(cases[0], k))
-            count++;
-        else
-            r = run_all(&(struct program){ pool, t, &k, 1 }, error);
     }
-    if (r >= 0)
-        r = run_all(&(struct program){ pool, t, cases, count }, error);
+    int r = 0;
+    for (size_t at = 0, alike; r >= 0 && at < count; at += alike) {
+        alike = gather(t->driver, cases + at, count - at);
+        r = run_all(&(struct program){ round->helpers->pool, t, cases + at, alike }, error);
+    }
     for (size_t i = 0; i < round->count; i++) {
         round->draws[i].on[target].first_run = members[i].run;
         tree_free(members[i].candidate.own_tree);

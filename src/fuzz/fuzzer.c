@@ -3,17 +3,39 @@
 #include <sys/random.h>
 
 #include "base/clock.h"
+#include "base/random.h"
+#include "driver/stacks/settings.h"
+#include "fuzz/corpus.h"
 #include "store/fuzzing.h"
 
 /* Hangs, at a minute or more each, get one part in this many of the time. */
 #define HANG_SHARE 8
+/* A stint under the same settings lasts for so many of the driver's cheapest builds. */
+enum { STINT_BUILDS = 40, STINT_MIN_MS = 500, STINT_MAX_MS = 10000 };
+
+static void drop_held(struct fuzz_target *t)
+{
+    while (t->n_held > 0)
+        draw_clear(&t->held[--t->n_held]);
+    free(MOVE(t->held));
+}
+
+static void forget_build(struct fuzz_target *t)
+{
+    steering_free(MOVE(t->steering));
+    corpus_free(MOVE(t->corpus));
+    strings_free(&t->open_settings);
+}
 
 void fuzzer_clear(struct fuzzer *f)
 {
     for (size_t i = 0; i < f->n_targets; i++) {
         free(f->targets[i].name);
-        steering_free(f->targets[i].steering);
+        free(f->targets[i].settings);
+        forget_build(&f->targets[i]);
+        drop_held(&f->targets[i]);
     }
+    ids_free(&f->files);
     free(f->targets);
     ids_free(&f->bugs);
 }
@@ -31,8 +53,10 @@ static struct fuzz_target *target_named(struct fuzzer *f, const char *name)
 void fuzzer_set_drivers(struct fuzzer *f, const struct pool *pool, const int64_t *builds,
                         const struct strings *names)
 {
-    for (size_t i = 0; i < f->n_targets; i++)
+    for (size_t i = 0; i < f->n_targets; i++) {
         f->targets[i].driver = NULL;
+        drop_held(&f->targets[i]);
+    }
     for (size_t i = 0; i < pool_count(pool); i++) {
         const struct driver *d = pool_driver(pool, i);
         if (!strings_has(names, d->name))
@@ -40,14 +64,30 @@ void fuzzer_set_drivers(struct fuzzer *f, const struct pool *pool, const int64_t
         struct fuzz_target *t = target_named(f, d->name);
         /* What was learnt of another build may no longer hold. */
         if (t->build != builds[i]) {
-            steering_free(t->steering);
+            forget_build(t);
             t->steering = steering_new();
+            t->corpus = corpus_new();
+            settings_list_open(d, &t->open_settings);
             t->fixed_ms = 0;
         }
         t->driver = d;
         t->build = builds[i];
-        t->spent_ms = 0;
+        t->spent_ms = t->settings_end = 0;
+        t->cursors[SOURCE_cases] = 0;
     }
+}
+
+bool fuzzer_uses(const struct fuzzer *f, size_t source)
+{
+    return !f->plan.sources || f->plan.sources >> source & 1;
+}
+
+/* At first, a source whose every case is new and valid is taken to be worth most. */
+static double first_weight(const struct source *source)
+{
+    return source->kind == SOURCE_FAILING                      ? 0
+           : source->is_finite || source->kind == SOURCE_TRIED ? 1
+                                                               : 3;
 }
 
 int fuzzer_start(struct fuzzer *f, const struct fuzz_plan *plan, struct error *error)
@@ -58,6 +98,10 @@ int fuzzer_start(struct fuzzer *f, const struct fuzz_plan *plan, struct error *e
         return FAIL(error, errno, "cannot choose a seed: %s", strerror(errno));
     f->plan = *plan;
     f->next_seed = plan->has_seeds ? plan->first_seed : random_seed;
+    for (struct fuzz_target *t = f->targets; t < f->targets + f->n_targets; t++)
+        for (size_t i = 0; i < SOURCE_COUNT; i++)
+            t->shares[i].weight = fuzzer_uses(f, i) ? first_weight(sources[i]) : 0;
+    fuzzer_refill(f);
     if (!f->started_ms)
         f->started_ms = clock_ms();
     return 0;
@@ -69,10 +113,23 @@ void fuzzer_stop(struct fuzzer *f)
     f->started_ms = 0;
 }
 
-bool fuzzer_draws(const struct fuzzer *f)
+static bool has_cases(struct fuzzer *f, const struct fuzz_target *t)
 {
-    return f->started_ms && (!f->plan.draw_ms || clock_ms() < f->started_ms + f->plan.draw_ms) &&
-           (!f->plan.has_seeds || f->next_seed <= f->plan.last_seed);
+    pthread_mutex_lock(&f->lock);
+    bool has = t->n_held > 0;
+    for (size_t i = 0; i < SOURCE_COUNT; i++)
+        has |= fuzzer_uses(f, i) && !t->shares[i].is_dry;
+    pthread_mutex_unlock(&f->lock);
+    return t->driver && has;
+}
+
+bool fuzzer_draws(struct fuzzer *f)
+{
+    bool any = f->plan.has_seeds && f->next_seed <= f->plan.last_seed;
+    for (size_t i = 0; !f->plan.has_seeds && i < f->n_targets; i++)
+        any |= has_cases(f, &f->targets[i]);
+    return any && f->started_ms &&
+           (!f->plan.draw_ms || clock_ms() < f->started_ms + f->plan.draw_ms);
 }
 
 uint64_t fuzzer_elapsed_ms(const struct fuzzer *f)
@@ -99,7 +156,8 @@ int fuzzer_choose(struct fuzzer *f, struct store *store, struct fuzz_target **re
 {
     struct fuzz_target *best = NULL;
     for (struct fuzz_target *t = f->targets; t < f->targets + f->n_targets; t++) {
-        if (!t->driver || clock_ms() < t->rests_until || (best && best->spent_ms <= t->spent_ms))
+        if (!has_cases(f, t) || clock_ms() < t->rests_until ||
+            (best && best->spent_ms <= t->spent_ms))
             continue;
         int64_t unreduced = 0;
         const int r = fuzzing_count_unreduced(store, t->name, &unreduced, error);
@@ -120,14 +178,89 @@ void fuzzer_note_bug(struct fuzzer *f, int64_t bug)
     pthread_mutex_unlock(&f->lock);
 }
 
-json_t *fuzzer_summary(const struct fuzzer *f)
+void fuzzer_refill(struct fuzzer *f)
 {
-    json_t *drivers = json_array();
-    for (const struct fuzz_target *t = f->targets; t && t < f->targets + f->n_targets; t++)
-        json_array_append_new(drivers, json_pack("{s:s, s:I, s:I}", "name", t->name, "kernels",
-                                                 (json_int_t)t->kernels, "failures",
-                                                 (json_int_t)t->failures));
-    return json_pack("{s:I, s:I, s:I, s:o}", "kernels", (json_int_t)f->kernels, "invalid",
-                     (json_int_t)f->invalid, "seconds", (json_int_t)(fuzzer_elapsed_ms(f) / 1000),
-                     "drivers", drivers);
+    pthread_mutex_lock(&f->lock);
+    for (size_t i = 0; i < f->n_targets; i++)
+        shares_refill(f->targets[i].shares, SOURCE_COUNT);
+    pthread_mutex_unlock(&f->lock);
+}
+
+size_t fuzzer_choose_source(struct fuzzer *f, struct fuzz_target *t)
+{
+    pthread_mutex_lock(&f->lock);
+    size_t source = shares_choose(t->shares, SOURCE_COUNT);
+    for (size_t i = 0; i < SOURCE_COUNT; i++)
+        if (sources[i]->kind == SOURCE_FAILING && fuzzer_uses(f, i) && !t->shares[i].is_dry)
+            source = i;
+    pthread_mutex_unlock(&f->lock);
+    return source;
+}
+
+void fuzzer_note_dry(struct fuzzer *f, struct fuzz_target *t, size_t source)
+{
+    pthread_mutex_lock(&f->lock);
+    t->shares[source].is_dry = true;
+    pthread_mutex_unlock(&f->lock);
+}
+
+/* None, one or two, about equally often. */
+static char *pick_settings(const struct strings *open, uint64_t seed)
+{
+    struct random dice = { seed };
+    AUTO_STRINGS picked = { 0 };
+    for (uint32_t n = open->count > 0 ? random_below(&dice, 3) : 0; n > 0; n--) {
+        const char *setting = open->items[random_below(&dice, (uint32_t)open->count)];
+        if (!settings_find_rival(&picked, setting))
+            strings_add(&picked, setting);
+    }
+    strings_sort(&picked);
+    return picked.count > 0 ? strings_join(&picked, " ") : NULL;
+}
+
+char *fuzzer_choose_settings(struct fuzzer *f, struct fuzz_target *t)
+{
+    pthread_mutex_lock(&f->lock);
+    if (t->spent_ms >= t->settings_end) {
+        free(t->settings);
+        t->settings = t->settings_end ? pick_settings(&t->open_settings, f->next_seed) : NULL;
+        t->settings_end =
+            t->spent_ms + MIN(MAX(STINT_BUILDS * t->fixed_ms, STINT_MIN_MS), STINT_MAX_MS);
+    }
+    char *settings = xstrdup(t->settings);
+    pthread_mutex_unlock(&f->lock);
+    return settings;
+}
+
+void fuzzer_retire_settings(struct fuzzer *f, struct fuzz_target *t, const char *settings)
+{
+    struct strings kept = { 0 };
+    pthread_mutex_lock(&f->lock);
+    for (size_t i = 0; i < t->open_settings.count; i++)
+        if (!str_has_word(settings, t->open_settings.items[i]))
+            strings_add(&kept, t->open_settings.items[i]);
+    strings_free(&t->open_settings);
+    t->open_settings = kept;
+    free(MOVE(t->settings));
+    pthread_mutex_unlock(&f->lock);
+}
+
+void fuzzer_hold(struct fuzzer *f, struct fuzz_target *t, struct draw *d)
+{
+    pthread_mutex_lock(&f->lock);
+    *PUSH(t->held, t->n_held) = *d;
+    *d = (struct draw){ 0 };
+    pthread_mutex_unlock(&f->lock);
+}
+
+bool fuzzer_release(struct fuzzer *f, struct fuzz_target *t, struct draw *ret)
+{
+    pthread_mutex_lock(&f->lock);
+    const bool any = t->n_held > 0;
+    if (any)
+        *ret = t->held[--t->n_held];
+    if (t->n_held == 0)
+        free(MOVE(t->held));
+    pthread_mutex_unlock(&f->lock);
+    return any;
 }

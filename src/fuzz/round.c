@@ -2,33 +2,24 @@
 
 #include <math.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "base/random.h"
+#include "fuzz/corpus.h"
+#include "fuzz/vetting.h"
 #include "store/fuzzing.h"
 #include "store/outcomes.h"
 
 /* Steering counts half after this many refusals in a row, so that some kernel always gets by. */
 #define REFUSALS_TO_SOFTEN 16.0
-/* A driver that takes no generated kernel at all must not hold the core. */
-#define REFUSALS_MAX 256
-
-#define SOURCE_ROW(name) &source_##name,
-static const struct source *const sources[] = { SOURCES(SOURCE_ROW) };
-
-static void draw_clear(const struct fuzzer *f, struct draw *d)
-{
-    for (size_t i = 0; d->on && i < f->n_targets; i++)
-        execution_free(d->on[i].first_run);
-    free(d->on);
-    check_free(d->check);
-    case_free(d->drawn.c);
-    *d = (struct draw){ 0 };
-}
+/* A source of which the driver takes nothing must not hold the core. */
+#define DRAWING_MAX_MS 2000
 
 void round_clear(struct round *round)
 {
     for (size_t i = 0; i < ROUND_MAX; i++)
-        draw_clear(round->fuzzer, &round->draws[i]);
+        draw_clear(&round->draws[i]);
+    free(round->settings);
 }
 
 /* Tells the steering of the reduced cases that it has not heard of. */
@@ -42,36 +33,42 @@ static int learn_causes(struct store *store, struct fuzz_target *t, struct error
         const int64_t id = json_get_integer(row, "id");
         if (steering_knows(t->steering, id))
             continue;
-        const struct traits traits = traits_of_cause(json_object_get(row, "cause"));
-        steering_add_cause(t->steering, id, &traits,
+        struct traits traits = { 0 }, hidden_by = { 0 };
+        traits_add_names(&traits, json_object_get(row, "cause"));
+        traits_add_names(&traits, json_object_get(row, "settings"));
+        traits_add_names(&hidden_by, json_object_get(row, "hidden_by"));
+        steering_add_cause(t->steering, id, &traits, &hidden_by,
                            json_is_true(json_object_get(row, "named")) ? WASTE_NAMED
                                                                        : WASTE_UNNAMED);
     }
     return MIN(r, 0);
 }
 
-/* Returns 1; or 0 if no source has a case. */
-static int ask_sources(const struct round *round, struct fuzz_target *t, uint64_t seed,
-                       struct draw *d, struct error *error)
+/* Returns 1; or 0 if it has no more. */
+static int ask_source(const struct round *round, uint64_t seed, struct draw *d, struct error *error)
 {
+    struct fuzz_target *t = round->target;
+    const struct source *source = sources[round->source];
     const struct fuzzer *f = round->fuzzer;
     AUTO_FREE const struct driver **takers = NULL;
     size_t n_takers = 0;
     for (const struct fuzz_target *other = f->targets; other < f->targets + f->n_targets; other++)
         if (other->driver && (!t || other == t))
             *PUSH(takers, n_takers) = other->driver;
-    int r = 0;
-    for (size_t i = 0; r == 0 && i < SOURCE_COUNT; i++) {
-        const struct source_request request = { .store = round->store,
-                                                .helpers = round->helpers,
-                                                .driver = t ? t->driver : NULL,
-                                                .takers = takers,
-                                                .n_takers = n_takers,
-                                                .seed = seed,
-                                                .cursor = t ? &t->cursors[i] : NULL };
-        d->source = sources[i];
-        r = sources[i]->next(&request, &d->drawn, error);
-    }
+    const struct source_request request = { .store = round->store,
+                                            .helpers = round->helpers,
+                                            .corpus = t ? t->corpus : NULL,
+                                            .driver = t ? t->driver : NULL,
+                                            .takers = takers, .n_takers = n_takers, .seed = seed,
+                                            .cursor = t ? &t->cursors[round->source] : NULL };
+    *d = (struct draw){ .source = round->source,
+                        .is_as_drawn = !round->settings,
+                        .n_on = f->n_targets };
+    d->on = xcalloc(d->n_on, sizeof *d->on);
+    const int r = source->next(&request, &d->drawn, error);
+    d->is_as_stored = d->drawn.record.id != 0;
+    if (r > 0 && d->drawn.c && round->settings)
+        d->drawn.c->settings = xstrdup(round->settings);
     return r;
 }
 
@@ -94,69 +91,117 @@ static int offer_to_all(const struct round *round, struct draw *d, struct error 
     return r < 0 ? r : wanted;
 }
 
-static bool offer_to(const struct round *round, const struct fuzz_target *t, struct draw *d,
-                     uint64_t seed, uint32_t refusals)
+/* A small corpus gives the same mutant again and again. */
+static int has_run(const struct round *round, const struct draw *d, struct error *error)
 {
+    struct case_record known = d->drawn.record;
+    struct latest_outcome latest = { 0 };
+    int r = known.id ? 0 : fuzzing_find(round->store, d->drawn.c, &known, error);
+    if (r >= 0 && known.id)
+        r = outcomes_latest(round->store, known.id, round->target->build, &latest, error);
+    return r < 0 ? r : latest.id || known.suspect;
+}
+
+static int offer_to_one(const struct round *round, struct draw *d, uint64_t seed, uint32_t refusals,
+                        struct error *error)
+{
+    const struct fuzz_target *t = round->target;
+    const struct source *source = sources[d->source];
     AUTO_FREE char *refusal = driver_refusal(t->driver, d->drawn.c);
     struct random dice = { seed ^ (uint64_t)t->build << 48 ^ UINT64_C(1) << 63 };
-    const double chance =
-        pow(steering_chance(t->steering, &d->traits), 1 / (1 + refusals / REFUSALS_TO_SOFTEN));
-    const bool wanted = !refusal && random_below(&dice, UINT16_MAX) < chance * UINT16_MAX;
-    d->on[t - round->fuzzer->targets].wanted = wanted;
-    return wanted;
+    const double chance = source->is_finite || d->is_as_stored
+                              ? 1
+                              : pow(steering_chance(t->steering, &d->traits),
+                                    1 / (1 + refusals / REFUSALS_TO_SOFTEN));
+    if (refusal || random_below(&dice, UINT16_MAX) >= chance * UINT16_MAX)
+        return 0;
+    const int r = source->kind == SOURCE_TRIED ? has_run(round, d, error) : 0;
+    d->on[t - round->fuzzer->targets].wanted = r == 0;
+    return r < 0 ? r : r == 0;
 }
 
 /* Returns 1 if the case is to run. */
-static int draw_one(const struct round *round, struct fuzz_target *t, uint64_t seed,
-                    uint32_t refusals, struct draw *d, struct error *error)
+static int vet(const struct round *round, struct draw *d, uint64_t seed, uint32_t refusals,
+               struct error *error)
 {
-    struct fuzzer *f = round->fuzzer;
     struct checker *checker = &round->helpers->checker;
-    d->on = xcalloc(f->n_targets, sizeof *d->on);
-    int r = ask_sources(round, t, seed, d, error);
-    if (r <= 0)
-        return r;
-    r = d->source->kind == SOURCE_FAILING
-            ? 0
-            : check_source(checker, d->drawn.c, NULL, &d->check, error);
+    const struct kernel_case *c = d->drawn.c;
+    const enum source_kind kind = sources[d->source]->kind;
+    int r = kind == SOURCE_FAILING ? 0 : check_source(checker, c, NULL, &d->check, error);
     if (r < 0)
         return r;
     if (d->check && d->check->tree)
         d->traits = traits_of_kernel(d->check->tree, d->drawn.features);
-    r = t ? offer_to(round, t, d, seed, refusals) : offer_to_all(round, d, error);
-    if (r <= 0)
+    traits_add_words(&d->traits, c->settings);
+    traits_add_words(&d->traits, c->options);
+    r = round->target ? offer_to_one(round, d, seed, refusals, error)
+                      : offer_to_all(round, d, error);
+    if (r <= 0 || !d->check)
         return r;
 
-    const struct check_options usual = { .steps = STEPS_USUAL };
-    if (!d->drawn.record.id)
-        r = d->source->store
-                ? d->source->store(round->store, &d->drawn, error)
-                : cases_put(round->store, d->drawn.c, ORIGIN_GENERATED, 0, &d->drawn.record, error);
-    if (r >= 0 && d->check)
-        r = check_launches(checker, d->drawn.c, &usual, d->check, error);
-    if (r >= 0 && d->check && d->check->answer != CHECK_VALID) {
-        f->invalid++;
-        log_warning("the checker does not vouch for %s: `bugctl check` says why", d->drawn.c->name);
+    const struct check_options options = { .steps =
+                                               kind == SOURCE_TRIED ? STEPS_TRIED : STEPS_USUAL };
+    r = check_launches(checker, c, &options, d->check, error);
+    if (r < 0)
+        return r;
+    if (kind == SOURCE_TRIED)
+        return d->is_as_stored ? d->check->answer == CHECK_VALID : vetting_is_telling(d->check, c);
+    if (d->check->answer != CHECK_VALID) {
+        round->fuzzer->invalid++;
+        log_warning("the checker does not vouch for %s: `bugctl check` says why", c->name);
     }
-    return r < 0 ? r : 1;
+    return 1;
 }
 
-int round_draw(struct round *round, struct fuzz_target *target, struct error *error)
+static int draw_cases(struct round *round, size_t wanted, struct error *error)
 {
     struct fuzzer *f = round->fuzzer;
-    /* Little more than one program, so that steering soon hears what came of it. */
-    const size_t wanted = target ? MIN(target->extra + 2, ROUND_MAX) : ROUND_MAX;
-    int r = target ? learn_causes(round->store, target, error) : 0;
-    for (uint32_t refusals = 0; r >= 0 && round->count < wanted && refusals < REFUSALS_MAX;) {
-        const uint64_t seed = f->next_seed++;
-        if (!target && seed > f->plan.last_seed)
+    struct fuzz_target *t = round->target;
+    const uint64_t end_ms = clock_ms() + DRAWING_MAX_MS;
+    for (uint32_t refusals = 0; round->count < wanted && clock_ms() < end_ms;) {
+        const uint64_t seed = f->next_seed++, start_ms = clock_ms();
+        if (!t && seed > f->plan.last_seed)
             break;
         struct draw *d = &round->draws[round->count];
-        r = draw_one(round, target, seed, refusals, d, error);
-        if (r == 0)
-            draw_clear(f, d);
+        int r = ask_source(round, seed, d, error);
+        if (r == 0 && t)
+            fuzzer_note_dry(f, t, round->source);
+        if (r <= 0)
+            return r;
+        r = d->drawn.c ? vet(round, d, seed, refusals, error) : 0;
+        if (r < 0)
+            return r;
         round->count += r > 0;
         refusals = r > 0 ? 0 : refusals + 1;
+        if (r == 0 && t) {
+            round->discarded += !d->is_as_stored;
+            corpus_charge(t->corpus, d->drawn.parent_id, clock_ms() - start_ms);
+        }
+        if (r == 0)
+            draw_clear(d);
     }
-    return MIN(r, 0);
+    return 0;
+}
+
+int round_draw(struct round *round, struct error *error)
+{
+    struct fuzzer *f = round->fuzzer;
+    struct fuzz_target *t = round->target;
+    round->source = t ? fuzzer_choose_source(f, t) : SOURCE_seeds;
+    if (!t)
+        return draw_cases(round, ROUND_MAX, error);
+    if (fuzzer_release(f, t, round->draws)) {
+        round->source = round->draws[round->count++].source;
+        return 0;
+    }
+    if (round->source == SOURCE_COUNT)
+        return 0;
+    const struct source *source = sources[round->source];
+    if (source->kind != SOURCE_FAILING && !source->is_finite)
+        round->settings = fuzzer_choose_settings(f, t);
+    int r = learn_causes(round->store, t, error);
+    if (r >= 0 && source->kind == SOURCE_TRIED)
+        r = corpus_refresh(t->corpus, round->store, &f->files, error);
+    /* Little more than one program, so that steering soon hears what came of it. */
+    return r < 0 ? r : draw_cases(round, MIN(t->extra + 2, ROUND_MAX), error);
 }

@@ -10,7 +10,7 @@ enum { MEMORY = 512, LEARNT_MAX = 16 };
 
 struct rule {
     int64_t reproducer; /* 0 if it was learnt */
-    struct traits traits;
+    struct traits traits, hidden_by;
     enum waste prior;
     double chance;
 };
@@ -51,6 +51,11 @@ static size_t count_samples(const struct steering *s)
     return MIN(s->n_seen, MEMORY);
 }
 
+static bool applies(const struct rule *rule, const struct traits *traits)
+{
+    return traits_contain(traits, &rule->traits) && !traits_overlap(traits, &rule->hidden_by);
+}
+
 /* Rates the rule, and marks the samples that it accounts for. */
 static void rate(const struct steering *s, struct rule *rule, bool *explained)
 {
@@ -60,7 +65,7 @@ static void rate(const struct steering *s, struct rule *rule, bool *explained)
     }
     double waste = rule->prior, kernels = PRIOR_KERNELS;
     for (size_t i = 0; i < count_samples(s); i++) {
-        if (traits_contain(&s->samples[i].traits, &rule->traits)) {
+        if (applies(rule, &s->samples[i].traits)) {
             waste += s->samples[i].waste;
             kernels++;
             explained[i] = true;
@@ -119,10 +124,10 @@ bool steering_knows(struct steering *s, int64_t reproducer)
 }
 
 void steering_add_cause(struct steering *s, int64_t reproducer, const struct traits *traits,
-                        enum waste waste)
+                        const struct traits *hidden_by, enum waste waste)
 {
     pthread_mutex_lock(&s->lock);
-    *PUSH(s->causes, s->n_causes) = (struct rule){ reproducer, *traits, waste, 1 };
+    *PUSH(s->causes, s->n_causes) = (struct rule){ reproducer, *traits, *hidden_by, waste, 1 };
     revise(s, true);
     pthread_mutex_unlock(&s->lock);
 }
@@ -139,7 +144,7 @@ static double least_chance(const struct rule *rules, size_t count, const struct 
 {
     double chance = 1;
     for (size_t i = 0; i < count; i++)
-        if (traits_contain(traits, &rules[i].traits))
+        if (applies(&rules[i], traits))
             chance = MIN(chance, rules[i].chance);
     return chance;
 }

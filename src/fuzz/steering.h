@@ -18,8 +18,9 @@ void steering_free(struct steering *s);
 DEFINE_CLEANUP(struct steering, steering_free)
 
 bool steering_knows(struct steering *s, int64_t reproducer);
+/* It has no hold on a kernel with any of the settings and options that it is `hidden_by`. */
 void steering_add_cause(struct steering *s, int64_t reproducer, const struct traits *traits,
-                        enum waste waste);
+                        const struct traits *hidden_by, enum waste waste);
 /* Says what came of a kernel. */
 void steering_learn(struct steering *s, const struct traits *traits, enum waste waste);
 /* How likely such a kernel should be to run, from 0 to 1. */

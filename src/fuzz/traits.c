@@ -25,12 +25,18 @@ struct traits traits_of_kernel(const struct tree *tree, uint64_t features)
     return t;
 }
 
-struct traits traits_of_cause(const json_t *names)
+void traits_add_names(struct traits *t, const json_t *names)
 {
-    struct traits t = { { 0 } };
     for (size_t i = 0; i < json_array_size(names); i++)
-        add_name(&t, json_string_value(json_array_get(names, i)));
-    return t;
+        add_name(t, json_string_value(json_array_get(names, i)));
+}
+
+void traits_add_words(struct traits *t, const char *words)
+{
+    AUTO_STRINGS list = { 0 };
+    strings_split(&list, words, " ");
+    for (size_t i = 0; i < list.count; i++)
+        add_name(t, list.items[i]);
 }
 
 struct traits traits_single(uint32_t trait)
@@ -51,6 +57,14 @@ bool traits_contain(const struct traits *all, const struct traits *some)
         if (some->bits[i] & ~all->bits[i])
             return false;
     return true;
+}
+
+bool traits_overlap(const struct traits *a, const struct traits *b)
+{
+    for (size_t i = 0; i < TRAIT_WORDS; i++)
+        if (a->bits[i] & b->bits[i])
+            return true;
+    return false;
 }
 
 bool traits_are_empty(const struct traits *t)

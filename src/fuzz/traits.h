@@ -12,10 +12,13 @@ struct traits {
 };
 
 struct traits traits_of_kernel(const struct tree *tree, uint64_t features);
-/* From the "cause" of a reduction's summary. */
-struct traits traits_of_cause(const json_t *names);
+/* Those of constructs, as in the "cause" of a reduction's summary; or settings, or options. */
+void traits_add_names(struct traits *t, const json_t *names);
+/* The same, with blanks between. `words` may be NULL. */
+void traits_add_words(struct traits *t, const char *words);
 
 struct traits traits_single(uint32_t trait);
 bool traits_have(const struct traits *t, uint32_t trait);
 bool traits_contain(const struct traits *all, const struct traits *some);
+bool traits_overlap(const struct traits *a, const struct traits *b);
 bool traits_are_empty(const struct traits *t);

@@ -15,6 +15,7 @@
 #include "store/overview.h"
 #include "store/search.h"
 #include "store/status.h"
+#include "store/yields.h"
 
 enum { PAGE_DEFAULT = 50, PAGE_MAX = 200 };
 
@@ -58,6 +59,11 @@ static int get_status(const struct call *call, json_t **ret, struct error *error
 static int get_drivers(const struct call *call, json_t **ret, struct error *error)
 {
     return overview_drivers(call->store, ret, error);
+}
+
+static int get_fuzzing(const struct call *call, json_t **ret, struct error *error)
+{
+    return yields_load(call->store, ret, error);
 }
 
 static int get_changes(const struct call *call, json_t **ret, struct error *error)
@@ -184,6 +190,7 @@ static const struct route routes[] = {
     { "/api/v1/culprits", get_culprits, BUG_FILTERS, NULL },
     { "/api/v1/deliveries", get_deliveries, NULL, NULL },
     { "/api/v1/drivers", get_drivers, NULL, NULL },
+    { "/api/v1/fuzzing", get_fuzzing, NULL, NULL },
     { "/api/v1/grid", get_grid, "q set driver outcome verdict " PAGING, NULL },
     { "/api/v1/search", get_search, "q sort stage pass " BUG_FILTERS, NULL },
     { "/api/v1/status", get_status, NULL, NULL },

@@ -205,6 +205,9 @@ static void add_grounds(struct page *p, const json_t *report)
     }
     if (json_array_size(others) == 0)
         page_item(p, "Other drivers", "none ran the case");
+    if (has_text(json_object_get(report, "case"), "equivalence"))
+        page_item(p, "It contradicts itself on the original case", "%s",
+                  prose(p, json_object_get(report, "case"), "equivalence"));
     list_item(p, "Votes against it", json_object_get(report, "votes"), page_text);
     list_item(p, "Validity checks", json_object_get(report, "checks"), page_text);
 }

@@ -39,6 +39,8 @@ static int parse_case(const struct bug *bug, struct kernel_case **ret, struct er
     if (case_parse(case_text(bug), name, ret, error) < 0)
         return -EBADMSG;
     case_clean_names(*ret);
+    if (bug->equivalence && is_reduced(bug))
+        strings_take(&(*ret)->notes, xasprintf("Before its reduction: %s", bug->equivalence));
     return 0;
 }
 
@@ -175,6 +177,8 @@ static json_t *case_json(const struct bug *bug, const struct kernel_case *c)
                              "options", json_text(options ? options : c->options), "launches",
                              launches, "text", text_within_limit(text));
     copy_fields(json, bug->evidence, "settings", json_array());
+    json_object_set_new(json, "found_by", json_text(bug->source));
+    json_object_set_new(json, "equivalence", json_text(bug->equivalence));
     return json;
 }
 

@@ -33,8 +33,8 @@ void bug_free(struct bug *bug)
 {
     if (!bug)
         return;
-    char *texts[] = { bug->driver,        bug->title,    bug->note,   bug->host_uid,
-                      bug->original_name, bug->original, bug->reduced };
+    char *texts[] = { bug->driver,   bug->title,   bug->note,   bug->host_uid,   bug->original_name,
+                      bug->original, bug->reduced, bug->source, bug->equivalence };
     for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
         free(texts[i]);
     json_t *documents[] = { bug->evidence,  bug->summary,   bug->build,
@@ -82,11 +82,11 @@ static void take_bug(void *context, const struct sql_cursor *row)
     bug->fixed_in = sql_column_json(row, column);
 }
 
-#define REPRODUCER_COLUMNS                                                    \
-    "r.runs, r.failures, o.name, coalesce(r.settled, o.text),"                \
-    " coalesce((SELECT text FROM cases WHERE id = r.reduced_id), r.partial)," \
-    " r.evidence, r.summary, r.culprit, r.versions,"                          \
-    " (SELECT description FROM builds WHERE id = r.build_id),"                \
+#define REPRODUCER_COLUMNS                                                              \
+    "r.runs, r.failures, o.source, o.equivalence, o.name, coalesce(r.settled, o.text)," \
+    " coalesce((SELECT text FROM cases WHERE id = r.reduced_id), r.partial),"           \
+    " r.evidence, r.summary, r.culprit, r.versions,"                                    \
+    " (SELECT description FROM builds WHERE id = r.build_id),"                          \
     " (SELECT description FROM machines WHERE build_id = r.build_id AND host_id = r.host_id)"
 
 static void take_reproducer(void *context, const struct sql_cursor *row)
@@ -95,6 +95,8 @@ static void take_reproducer(void *context, const struct sql_cursor *row)
     int column = 0;
     bug->runs = (uint32_t)sql_column_int(row, column++);
     bug->failures = (uint32_t)sql_column_int(row, column++);
+    bug->source = xstrdup(sql_column_text(row, column++));
+    bug->equivalence = xstrdup(sql_column_text(row, column++));
     bug->original_name = str_printable(sql_column_text(row, column++));
     bug->original = xstrdup(sql_column_text(row, column++));
     bug->reduced = xstrdup(sql_column_text(row, column++));

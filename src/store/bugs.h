@@ -30,6 +30,7 @@ struct bug {
 
     /* Cases, as case_write gives them. */
     char *original_name;
+    char *source, *equivalence; /* of an original from fuzzing; may be NULL */
     char *original;             /* with the agreed results written in, if it lacked expectations */
     char *reduced;              /* NULL if there is none; while the bug is new, the best so far */
     json_t *evidence;           /* as in struct result; of the reduced case once the bug is open */

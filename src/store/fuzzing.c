@@ -4,7 +4,7 @@
 #include "culprit/keys.h"
 #include "store/private.h"
 
-enum { PRUNE_BATCH = 500 };
+enum { PRUNE_BATCH = 500, CORPUS_REDUCED_MAX = 1000 };
 
 static void take_record(void *context, const struct sql_cursor *row)
 {
@@ -33,6 +33,94 @@ int fuzzing_record(struct store *store, const struct kernel_case *c, uint64_t se
                         SQL_TEXT(digest.hex), SQL_TEXT(c->name), SQL_INT(cases_size(c)),
                         SQL_INT(seed), SQL_TEXT(switches)),
                     take_record, ret, error);
+}
+
+int fuzzing_record_made(struct store *store, const struct kernel_case *c, bool private,
+                        struct case_record *ret, struct error *error)
+{
+    const struct digest digest = case_digest(c);
+    return sql_each(store,
+                    SQL("INSERT INTO cases (digest, name, origin, private, size)"
+                        " VALUES (?, ?, 'generated', ?, ?)"
+                        " ON CONFLICT DO UPDATE SET size = size RETURNING id, suspect",
+                        SQL_TEXT(digest.hex), SQL_TEXT(c->name), SQL_INT(private || c->captured),
+                        SQL_INT(cases_size(c))),
+                    take_record, ret, error);
+}
+
+int fuzzing_forget_text(struct store *store, int64_t id, struct error *error)
+{
+    return sql_do(store,
+                  SQL("UPDATE cases SET text = NULL WHERE id = ?1 AND origin = 'generated'"
+                      " AND added_at IS NULL AND NOT EXISTS (SELECT 1 FROM hits WHERE case_id = ?1)"
+                      " AND NOT EXISTS (SELECT 1 FROM reproducers WHERE reduced_id = ?1)",
+                      SQL_INT(id)),
+                  error);
+}
+
+int fuzzing_set_source(struct store *store, int64_t id, const char *source, const char *equivalence,
+                       struct error *error)
+{
+    return sql_do(
+        store,
+        SQL("UPDATE cases SET source = ?2, equivalence = ifnull(?3, equivalence) WHERE id = ?1",
+            SQL_INT(id), SQL_TEXT(source), SQL_TEXT(equivalence)),
+        error);
+}
+
+int fuzzing_source_of(struct store *store, int64_t id, char **ret, struct error *error)
+{
+    return sql_string(store, SQL("SELECT source FROM cases WHERE id = ?", SQL_INT(id)), ret, error);
+}
+
+/* A hang's neighbours would cost a deadline each. */
+int fuzzing_corpus(struct store *store, const struct ids *files, json_t **ret, struct error *error)
+{
+    json_auto_t *ids = json_array();
+    for (size_t i = 0; i < files->count; i++)
+        json_array_append_new(ids, json_integer(files->items[i]));
+    return sql_rows(
+        store,
+        SQL("SELECT id, min(reduced) AS reduced FROM ("
+            " SELECT value AS id, 0 AS reduced FROM json_each(?)"
+            " UNION ALL SELECT id, 0 FROM cases WHERE added_at IS NOT NULL"
+            " UNION ALL SELECT * FROM (SELECT r.reduced_id, 1 FROM bugs b"
+            "  JOIN reproducers r ON r.id = b.reproducer_id WHERE r.reduced_id NOT NULL"
+            "  AND b.duplicate_of IS NULL AND b.outcome <> 'hang' ORDER BY b.id DESC LIMIT ?))"
+            " GROUP BY id ORDER BY id",
+            SQL_JSON(ids), SQL_INT(CORPUS_REDUCED_MAX)),
+        ret, error);
+}
+
+static int ask(struct store *store, const struct sql *question, struct error *error)
+{
+    int64_t answer = 0;
+    const int r = sql_integer(store, question, &answer, error);
+    return r < 0 ? r : answer != 0;
+}
+
+/* An original may have been found private after it was reduced. */
+int fuzzing_is_private(struct store *store, int64_t id, struct error *error)
+{
+    return ask(store,
+               SQL("SELECT max(private) FROM cases WHERE id = ?1"
+                   " OR id IN (SELECT original_id FROM reproducers WHERE reduced_id = ?1)",
+                   SQL_INT(id)),
+               error);
+}
+
+int fuzzing_has_failed(struct store *store, const char *driver, int64_t id,
+                       const struct kernel_case *c, struct error *error)
+{
+    const struct digest digest = case_digest(c);
+    return ask(store,
+               SQL("SELECT EXISTS (SELECT 1 FROM reproducers r JOIN bugs b ON b.id = r.bug_id"
+                   "  WHERE r.reduced_id = ?2 AND b.driver = ?1 AND b.status <> 'fixed')"
+                   " OR EXISTS (SELECT 1 FROM exceptions JOIN drivers USING (build_id)"
+                   "  WHERE name = ?1 AND outcome NOT IN ('pass', 'skip')"
+                   "  AND case_id IN (?2, (SELECT id FROM cases WHERE digest = ?3)))",
+                   SQL_TEXT(driver), SQL_INT(id), SQL_TEXT(digest.hex)),
+               error);
 }
 
 /* The + keeps SQLite on the range of ids, where few are left. */
@@ -93,9 +181,12 @@ int fuzzing_count_unreduced(struct store *store, const char *driver, int64_t *re
         ret, error);
 }
 
-bool fuzzing_knows_key(struct store *store, const char *driver, const char *key)
+int64_t fuzzing_count_hits(struct store *store, const char *driver, const char *key)
 {
-    return sql_number(store, SQL("SELECT 1 FROM keys WHERE driver = ? AND key = ?",
+    return sql_number(store, SQL("SELECT iif(b.status = 'fixed', 1, max(b.hits, 1)) FROM keys k"
+                                 " JOIN bugs m ON m.id = k.bug_id"
+                                 " JOIN bugs b ON b.id = coalesce(m.duplicate_of, m.id)"
+                                 " WHERE k.driver = ? AND k.key = ?",
                                  SQL_TEXT(driver), SQL_TEXT(key)));
 }
 
@@ -104,11 +195,26 @@ int fuzzing_reproducers(struct store *store, const char *driver, json_t **ret, s
     return sql_rows(store,
                     SQL("SELECT min(r.id) AS id, r.summary -> 'cause' AS \"cause:json\","
                         " NOT EXISTS (SELECT 1 FROM keys WHERE bug_id = b.id AND kind = ?2)"
-                        "  AS \"named:bool\""
+                        "  AS \"named:bool\", r.evidence -> 'settings' AS \"settings:json\","
+                        " r.culprit ->> 'avoided_by' AS avoided_by, count(*) AS reduced,"
+                        " r.summary ->> 'telling' AS telling,"
+                        " r.summary -> 'hidden_by' AS \"hidden_by:json\""
                         " FROM reproducers r JOIN bugs m ON m.id = r.bug_id"
                         " JOIN bugs b ON b.id = coalesce(m.duplicate_of, m.id)"
                         " WHERE m.driver = ?1 AND b.status <> 'fixed' AND r.summary ->> 'complete'"
-                        " GROUP BY b.id, 2",
+                        " GROUP BY 2, 3, 4, 5",
                         SQL_TEXT(driver), SQL_TEXT(key_kind_name(KEY_KERNEL))),
                     ret, error);
+}
+
+int fuzzing_is_new_cause(struct store *store, int64_t bug, struct error *error)
+{
+    return ask(store,
+               SQL("SELECT status = 'open' AND (EXISTS (SELECT 1 FROM keys WHERE bug_id = b.id AND "
+                   "kind = ?2)"
+                   " OR NOT EXISTS (SELECT 1 FROM keys k JOIN keys same USING (driver, key)"
+                   "  JOIN bugs o ON o.id = same.bug_id WHERE k.bug_id = b.id AND o.id <> b.id"
+                   "  AND o.status <> 'fixed' AND o.stage IS b.stage)) FROM bugs b WHERE id = ?1",
+                   SQL_INT(bug), SQL_TEXT(key_kind_name(KEY_SIGNATURE))),
+               error);
 }

@@ -21,8 +21,9 @@ static const char update_known[] =
     " FROM source.cases s WHERE s.digest = c.digest AND (" BETTER_TEXT " OR " EARLIER_ORIGIN
     " OR s.private < c.private OR " NEWLY_ADDED " OR (s.seed NOT NULL AND c.seed IS NULL))";
 
-#define COLUMNS \
-    "digest, name, origin, private, size, added_at, suspect, seed, switches, text, file, flaw"
+#define COLUMNS                                                                                 \
+    "digest, name, origin, private, size, added_at, suspect, seed, switches, text, file, flaw," \
+    " source, equivalence"
 
 static const char insert_unknown[] =
     "INSERT INTO cases (" COLUMNS ") SELECT " COLUMNS " FROM source.cases s"

@@ -105,6 +105,7 @@ int overview_deliveries(struct store *store, json_t **ret, struct error *error)
 /* A count that is 0 has its row too: an alert on a rise needs the value before it. */
 #define EACH_DRIVER_AND(words) \
     " FROM (SELECT DISTINCT driver FROM builds) d, (SELECT column1 AS word FROM (VALUES " words "))"
+#define OF_EACH_SOURCE " AS value, driver, source FROM yields"
 #define LAST_SWEEP " AS value FROM sweeps ORDER BY id DESC LIMIT 1"
 
 static const struct {
@@ -129,6 +130,13 @@ static const struct {
     { "last_sweep_timestamp_seconds", "SELECT ended_at" LAST_SWEEP },
     { "last_sweep_duration_seconds", "SELECT ended_at - started_at" LAST_SWEEP },
     { "last_sweep_cases", "SELECT cases" LAST_SWEEP },
+    { "fuzz_kernels_total", "SELECT kernels" OF_EACH_SOURCE },
+    { "fuzz_failures_total", "SELECT failures" OF_EACH_SOURCE },
+    { "fuzz_repeats_total", "SELECT repeats" OF_EACH_SOURCE },
+    { "fuzz_causes_total", "SELECT causes" OF_EACH_SOURCE },
+    { "fuzz_seconds_total", "SELECT ms / 1000" OF_EACH_SOURCE },
+    { "fuzz_last_cause_timestamp_seconds",
+      "SELECT driver, max(cause_at) AS value FROM yields WHERE cause_at NOT NULL GROUP BY driver" },
     { "unreadable_cases", "SELECT count(*) AS value FROM unreadable" },
     { "suspect_cases", "SELECT count(*) AS value FROM cases WHERE suspect" },
     { "messages", "SELECT tracker, iif(hold IS NULL, state, 'held') AS state, count(*) AS value"

@@ -126,7 +126,7 @@ void queue_configure(struct queue *q, const struct config *config)
     q->work.config = config;
 }
 
-const struct fuzzer *queue_fuzzer(const struct queue *q)
+struct fuzzer *queue_fuzzer(struct queue *q)
 {
     return &q->work.fuzzer;
 }
@@ -288,7 +288,7 @@ static bool recover(struct queue *q)
 /* Likewise. */
 static bool awaits_work(struct queue *q)
 {
-    const struct work *work = &q->work;
+    struct work *work = &q->work;
     if (work->plan.on_activity)
         work->plan.on_activity(work->plan.context, NULL);
     if (q->result < 0)

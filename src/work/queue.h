@@ -22,4 +22,4 @@ DEFINE_CLEANUP(struct queue, queue_free)
 int queue_run(struct queue *q, struct error *error);
 /* From any thread. Every configuration must outlive the queue. */
 void queue_configure(struct queue *q, const struct config *config);
-const struct fuzzer *queue_fuzzer(const struct queue *q);
+struct fuzzer *queue_fuzzer(struct queue *q);

@@ -163,9 +163,10 @@ static int record_result(struct tester *tester, const struct tester_job *job,
                                       .reproducer_id = job->reproducer_id };
     struct filing filing;
     struct case_record record;
-    /* A generated case is stored without its text, which only one that is not `ok` needs. */
+    /* A generated case is stored without its text, which only one that is not `ok` needs.
+     * As its own parent, it stays private if it is. */
     int r = job->record.origin == ORIGIN_GENERATED && result->verdict != VERDICT_OK
-                ? cases_put(tester->store, job->c, ORIGIN_GENERATED, 0, &record, error)
+                ? cases_put(tester->store, job->c, ORIGIN_GENERATED, job->record.id, &record, error)
                 : 0;
     if (r >= 0)
         r = outcomes_record(tester->store, &seen, &filing, error);

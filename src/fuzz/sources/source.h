@@ -7,7 +7,11 @@
 
 #define SOURCES(ROW) \
     ROW(strays)      \
-    ROW(seeds)
+    ROW(cases)       \
+    ROW(seeds)       \
+    ROW(mutants)     \
+    ROW(splices)     \
+    ROW(variants)
 
 struct corpus;
 
@@ -27,7 +31,17 @@ struct source_case {
     struct kernel_case *c;
     uint64_t seed, features;   /* the generator's, if it made the case */
     struct case_record record; /* once it is stored */
+
+    /* The rest is for one that was made from others. */
+    struct kernel_case *parent, *donor; /* ready to run; a donor is a splice's */
+    int64_t parent_id, donor_id;        /* in the corpus, or 0 */
+    char *changes;
+    bool keeps_meaning; /* the changes were meant to */
+    bool private;
 };
+
+void source_case_clear(struct source_case *drawn);
+#define AUTO_SOURCE_CASE AUTO(source_case_clear) struct source_case
 
 enum source_kind {
     SOURCE_VALID,   /* its cases are valid by construction, so one that is not is our fault */
@@ -40,7 +54,10 @@ enum source_kind {
 struct source {
     const char *name; /* for --source */
     enum source_kind kind;
-    /* Returns 1, or 0 if it has no case now. Any number of threads may call it at once. */
+    /*
+     * Returns 1, though a try may have left no case; or 0 if it has no more for now. Any number of
+     * threads may call it at once.
+     */
     int (*next)(const struct source_request *request, struct source_case *ret, struct error *error);
     /* Sets the record of a case that came with none. May be NULL, if no seed stands for it. */
     int (*store)(struct store *store, struct source_case *drawn, struct error *error);
@@ -51,3 +68,10 @@ struct source {
 SOURCES(SOURCE_DECLARE)
 #define SOURCE_NUMBER(name) SOURCE_##name,
 enum { SOURCES(SOURCE_NUMBER) SOURCE_COUNT };
+
+extern const struct source *const sources[SOURCE_COUNT];
+
+/* SOURCE_COUNT if there is none. */
+size_t source_named(const char *name);
+/* Adds the bit of each source in `names`, which are separated by commas. */
+int sources_parse(const char *names, uint32_t *bits, struct error *error);

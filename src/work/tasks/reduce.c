@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/stop.h"
+#include "fuzz/progress.h"
 #include "fuzz/sources/strays.h"
 #include "reduce/blamed.h"
 #include "store/outcomes.h"
@@ -280,14 +281,15 @@ static int run(struct work *work, void *state, const struct task *task, struct e
     struct shrink s = { .work = work, .tester = work->tester, .p = p, .jobs = task->cores };
     r = shrink_bug(&s, all->deadline_ms ? all->deadline_ms - now : 0, error);
     work->fuzzer.hang_ms += p->hang && work->fuzzer.started_ms ? clock_ms() - now : 0;
-    return r;
+    return r < 0 ? r
+                 : progress_count_reduction(&work->fuzzer, work->store, p->driver, p->bug,
+                                            p->original, clock_ms() - now, error);
 }
 
 /* While kernels are drawn, a hang gets only its share of the time; in a range of seeds, none. */
-static bool must_wait(const struct work *work, const struct reductions *all,
-                      const struct pending *p)
+static bool must_wait(struct work *work, const struct reductions *all, const struct pending *p)
 {
-    const struct fuzzer *f = &work->fuzzer;
+    struct fuzzer *f = &work->fuzzer;
     const uint64_t cost_ms = (uint64_t)work->tester->config->daemon.reduce_time_s * 1000;
     return work_has(work, p->bug, p->original) ||
            (all->deadline_ms &&
