@@ -123,7 +123,7 @@ function actions(report, context) {
  * @param {Report['case']} c
  * @returns {HTMLElement}
  */
-function howItRuns({ options, launches }) {
+function howItRuns({ options, settings, launches }) {
   /** @type {(label: string, sizes: ?number[]) => Child} */
   const sizesOf = (label, sizes) => sizes && `, ${label} ${sizes.join('×')}`;
   return h(
@@ -142,6 +142,7 @@ function howItRuns({ options, launches }) {
         launches.length > LAUNCHES_SHOWN && `${launches.length - LAUNCHES_SHOWN} more launches`,
         !launches.length && 'No launch is needed',
         options && ['built with ', h('code', {}, options)],
+        settings.length > 0 && ['with ', h('code', {}, settings.join(' '))],
       ],
       ' · ',
     ),

@@ -84,7 +84,9 @@ export async function casePage(id) {
       c.text === null
         ? empty(
             c.seed === null
-              ? 'The case was removed.'
+              ? c.origin === 'generated'
+                ? 'It passed, so its text was not kept.'
+                : 'The case was removed.'
               : `Only its seed is kept; \`bugctl generate --seed ${c.seed} --features '${c.features ?? ''}'\` writes it again.`,
           )
         : h('div', { class: 'whole' }, markedText(c.text, invalid ? c.invalid_line : null)),

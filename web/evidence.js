@@ -128,6 +128,7 @@ export function driversSection(report, stacks) {
     ),
     facts([
       ['Votes against', report.votes.join(', ')],
+      ['It contradicts itself', report.case.equivalence],
       [
         'Validity',
         report.checks.length > 0 &&

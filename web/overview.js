@@ -16,12 +16,14 @@ import {
   prose,
   quiet,
 } from './format.js';
+import { fuzzingSection, rate } from './fuzzing.js';
 import { empty, failure, section, table, title } from './widgets.js';
 
 /** @typedef {import('./dom.js').Child} Child */
 /** @typedef {import('./types.js').Activity} Activity */
 /** @typedef {import('./types.js').Changes} Changes */
 /** @typedef {import('./types.js').Driver} Driver */
+/** @typedef {import('./types.js').Fuzzing} Fuzzing */
 /** @typedef {import('./types.js').Status} Status */
 /** @typedef {import('./types.js').Stuck} Stuck */
 
@@ -80,7 +82,7 @@ function describeFuzzing({ kernels = 0, seconds = 0 }) {
     {},
     h('a', { href: '/grid?set=generated' }, count(kernels, 'generated kernel')),
     ` in ${duration(seconds)} `,
-    seconds >= 1 && quiet(`${number(Math.round((60 * kernels) / seconds))} a minute`),
+    seconds >= 1 && quiet(`${rate(kernels, seconds)} a second`),
   );
 }
 
@@ -327,12 +329,13 @@ function deliveriesSection(stuck) {
 
 /** @returns {Promise<Child>} */
 async function drawRest() {
-  const [drivers, deliveries, changes] = await Promise.all(
-    ['drivers', 'deliveries', 'changes'].map((path) => get(path)),
+  const [drivers, deliveries, fuzzing, changes] = await Promise.all(
+    ['drivers', 'deliveries', 'fuzzing', 'changes'].map((path) => get(path)),
   );
   return [
     driversSection(/** @type {{drivers: Driver[]}} */ (drivers).drivers),
     deliveriesSection(/** @type {{stuck: Stuck[]}} */ (deliveries).stuck),
+    fuzzingSection(/** @type {Fuzzing} */ (fuzzing)),
     changesSection(/** @type {Changes} */ (changes)),
   ];
 }

@@ -56,6 +56,14 @@
  */
 
 /**
+ * @typedef {object} Fuzzing
+ * @property {?{at: string, kernels: number, seconds: number, kernels_per_second: number}} latest
+ * @property {?string} last_cause_at
+ * @property {{driver: string, name: string, kernels: number, seconds: number, repeats: number,
+ *   failures: number, causes: number, last_cause_at: ?string}[]} sources
+ */
+
+/**
  * @typedef {object} Changes
  * @property {?string} since
  * @property {(Build & {previous: number, previous_version: string})[]} builds
@@ -160,7 +168,7 @@
  * @property {string} first_seen
  * @property {string} last_seen
  * @property {{name: string, reduced: boolean, source: ?string, options: string,
- *   launches: Launch[]}} case
+ *   settings: string[], equivalence: ?string, launches: Launch[]}} case
  * @property {?Mismatch} mismatch
  * @property {{runs: number, failures: number}} reproduction
  * @property {string[]} backtrace

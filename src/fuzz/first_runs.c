@@ -5,6 +5,9 @@
 #include "fuzz/vetting.h"
 #include "reduce/batch.h"
 
+/* A mutant is so small that a build's fixed cost is most of its run. */
+#define SHARING_MIN_MS (SHARED_BUILD_MIN_MS / 3)
+
 struct member {
     struct candidate candidate; /* first, so that a program's cases lead to their members */
     struct execution *run;
@@ -30,7 +33,7 @@ static void adapt(struct fuzz_target *t, const struct execution *e)
     }
     if (!t->fixed_ms || e->build_ms < t->fixed_ms)
         t->fixed_ms = MAX(e->build_ms, 1);
-    t->extra = t->fixed_ms < SHARED_BUILD_MIN_MS ? 0 : MIN(t->extra + 1, ROUND_MAX - 1);
+    t->extra = t->fixed_ms < SHARING_MIN_MS ? 0 : MIN(t->extra + 1, ROUND_MAX - 1);
 }
 
 /* Moves the first `count` launches to an execution of their own. */
@@ -136,7 +139,7 @@ int first_runs_make(struct round *round, size_t target, struct error *error)
         *k = (struct candidate){ .c = d->drawn.c, .check = d->check };
         /* The checker's tree may be of other text. With none, the case runs alone. */
         const struct dialect dialect = dialect_of_case(k->c);
-        if (!candidate_tree(k) && (!t->fixed_ms || t->fixed_ms >= SHARED_BUILD_MIN_MS))
+        if (!candidate_tree(k) && (!t->fixed_ms || t->fixed_ms >= SHARING_MIN_MS))
             parser_parse(round->helpers->parser, k->c->source, &dialect, &k->own_tree, NULL);
     }
     int r = 0;

@@ -50,7 +50,7 @@ struct fuzzer {
     uint64_t started_ms; /* by clock_ms; 0 while it is stopped */
     uint64_t earlier_ms; /* how long it ran before that */
     atomic_uint_fast64_t next_seed;
-    atomic_uint_fast64_t hang_ms; /* spent on confirming and reducing hangs */
+    atomic_uint_fast64_t hang_ms; /* spent on confirming and reducing hangs and slow crashes */
     atomic_uint kernels, invalid;
 
     pthread_mutex_t lock;  /* guards the rest */

@@ -97,6 +97,8 @@ static void drop_needless_settings(const struct sifting *s)
             free(c->settings);
             c->settings = MOVE(before);
         }
+        log_debug("%s %s %s", c->name, response == RESPONSE_FAILS ? "fails without" : "needs",
+                  settings.items[i]);
     }
 }
 

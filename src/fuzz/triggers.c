@@ -52,10 +52,15 @@ static void take_out(const struct analysis *s, struct edit *e, const struct node
             types_match(operand->type->number, n->type->number) &&
             (!kept || node_size(operand) > node_size(kept)))
             kept = operand;
-    if (kept)
-        edit_keep(e, n, kept);
-    else
+    if (!kept) {
         edit_make_constant(e, s, n, false, 1);
+    } else if (n->kind == NODE_CALL) {
+        /* The operand may itself give way to one that binds less tightly. */
+        edit_splice(e, n->first, kept->first - 1, "(");
+        edit_splice(e, kept->last + 1, n->last, ")");
+    } else {
+        edit_keep(e, n, kept);
+    }
 }
 
 struct kernel_case *triggers_take_out(struct candidate *k, const json_t *names)

@@ -79,17 +79,17 @@ int fuzzing_corpus(struct store *store, const struct ids *files, json_t **ret, s
     json_auto_t *ids = json_array();
     for (size_t i = 0; i < files->count; i++)
         json_array_append_new(ids, json_integer(files->items[i]));
-    return sql_rows(
-        store,
-        SQL("SELECT id, min(reduced) AS reduced FROM ("
-            " SELECT value AS id, 0 AS reduced FROM json_each(?)"
-            " UNION ALL SELECT id, 0 FROM cases WHERE added_at IS NOT NULL"
-            " UNION ALL SELECT * FROM (SELECT r.reduced_id, 1 FROM bugs b"
-            "  JOIN reproducers r ON r.id = b.reproducer_id WHERE r.reduced_id NOT NULL"
-            "  AND b.duplicate_of IS NULL AND b.outcome <> 'hang' ORDER BY b.id DESC LIMIT ?))"
-            " GROUP BY id ORDER BY id",
-            SQL_JSON(ids), SQL_INT(CORPUS_REDUCED_MAX)),
-        ret, error);
+    return sql_rows(store,
+                    SQL("SELECT id, min(reduced) AS reduced FROM ("
+                        " SELECT value AS id, 0 AS reduced FROM json_each(?)"
+                        " UNION ALL SELECT id, 0 FROM cases WHERE added_at IS NOT NULL"
+                        " UNION ALL SELECT * FROM (SELECT r.reduced_id, 1 FROM bugs b"
+                        "  JOIN reproducers r ON r.id = b.reproducer_id WHERE r.reduced_id NOT NULL"
+                        "  AND b.duplicate_of IS NULL AND NOT " IS_SLOW
+                        " ORDER BY b.id DESC LIMIT ?))"
+                        " GROUP BY id ORDER BY id",
+                        SQL_JSON(ids), SQL_INT(CORPUS_REDUCED_MAX)),
+                    ret, error);
 }
 
 static int ask(struct store *store, const struct sql *question, struct error *error)
@@ -175,7 +175,7 @@ int fuzzing_count_unreduced(struct store *store, const char *driver, int64_t *re
         store,
         SQL("SELECT count(*) FROM bugs b JOIN reproducers r ON r.id = b.reproducer_id"
             " JOIN cases c ON c.id = r.original_id"
-            " WHERE b.driver = ? AND b.status = 'new' AND b.outcome <> 'hang'"
+            " WHERE b.driver = ? AND b.status = 'new' AND NOT " IS_SLOW
             " AND NOT (b.attempts OR b.stalled OR c.suspect)",
             SQL_TEXT(driver)),
         ret, error);

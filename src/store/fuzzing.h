@@ -36,7 +36,7 @@ int fuzzing_has_failed(struct store *store, const char *driver, int64_t id,
 /* The oldest variant after case `after` that has no outcome; 0 if there is none. */
 int fuzzing_next_variant(struct store *store, int64_t after, int64_t *ret, struct error *error);
 
-/* The driver's bugs that wait for their first reduction, hangs aside. */
+/* The driver's bugs that wait for their first reduction, hangs and slow crashes aside. */
 int fuzzing_count_unreduced(struct store *store, const char *driver, int64_t *ret,
                             struct error *error);
 /* Of the driver's bug with this key; 0 if there is none, or the question fails. */

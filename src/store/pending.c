@@ -2,6 +2,7 @@
 
 #include "store/cases.h"
 #include "store/life.h"
+#include "store/private.h"
 
 void pending_free(struct pending *p)
 {
@@ -38,6 +39,7 @@ static void take_pending(void *context, const struct sql_cursor *row)
     p->original = sql_column_int(row, column++);
     p->driver = xstrdup(sql_column_text(row, column++));
     p->title = xstrdup(sql_column_text(row, column++));
+    p->slow = sql_column_int(row, column++);
     p->hang = sql_column_int(row, column++);
     p->run_phase_hang = sql_column_int(row, column++);
     p->runs = (uint32_t)sql_column_int(row, column++);
@@ -52,14 +54,14 @@ int pending_load(struct store *store, int64_t bug, struct pending **ret, struct 
 {
     AUTO_PENDING *p = xcalloc(1, sizeof *p);
     p->bug = bug;
-    const int r =
-        sql_each(store,
-                 SQL("SELECT r.id, r.original_id, b.driver, b.title, b.outcome = 'hang',"
-                     " b.outcome = 'hang' AND b.phase = 'run', r.runs,"
-                     " r.failures, r.duration_ms, b.attempts, r.partial, r.tokens" NEW_BUGS
-                     " WHERE b.id = ? AND b.status = 'new'",
-                     SQL_INT(bug)),
-                 take_pending, p, error);
+    const int r = sql_each(
+        store,
+        SQL("SELECT r.id, r.original_id, b.driver, b.title, " IS_SLOW ", b.outcome = 'hang',"
+            " b.outcome = 'hang' AND b.phase = 'run', r.runs,"
+            " r.failures, r.duration_ms, b.attempts, r.partial, r.tokens" NEW_BUGS
+            " WHERE b.id = ? AND b.status = 'new'",
+            SQL_INT(bug)),
+        take_pending, p, error);
     if (r > 0)
         *ret = MOVE(p);
     return r;

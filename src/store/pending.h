@@ -8,6 +8,7 @@ struct pending {
     int64_t bug, reproducer, original;
     char *driver, *title;
     bool hang, run_phase_hang;
+    bool slow; /* a hang, or a crash that takes seconds */
     uint32_t runs, failures, duration_ms;
     uint32_t attempts; /* reductions in a row that ended in an error */
     char *partial;     /* the best case of a reduction that did not end; or NULL */

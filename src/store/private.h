@@ -5,6 +5,10 @@
 #include "store/filter.h"
 #include "store/sql.h"
 
+/* Whether each run of bug `b`'s reproducer `r` takes seconds, though its reduction is not urgent.
+ */
+#define IS_SLOW "(b.outcome = 'hang' OR (b.outcome = 'crash' AND r.duration_ms >= 2500))"
+
 /* The parts of store_open. `parameters` are those of SQLite's URIs, as in "mode=ro". */
 struct store *store_new(const char *state_dir);
 char *database_uri(const char *path, const char *parameters);

@@ -131,10 +131,15 @@ check('the grid names each outcome, and a failure leads to its bug', async () =>
 check('fuzzing shows in the overview, and its cases in the grid', async () => {
   sql(`UPDATE activity SET description =
          json_object('state', 'fuzzing', 'line', 'fuzzing', 'kernels', 1200, 'seconds', 300);
+       INSERT INTO yields VALUES ('faulty', 'mutants', 480, 30, 5, 9, 2, 60000, unixepoch() - 90);
+       INSERT INTO fuzzing VALUES (1, unixepoch(),
+         json_object('kernels', 1200, 'seconds', 300, 'kernels_per_second', 4.0));
        UPDATE cases SET origin = 'generated', seed = 7, text = NULL
        WHERE name = '${wrong.case.name}'`);
   await open('/');
-  await expectText(region('The daemon'), /fuzzing 1,200 generated kernels in 5 min 240 a minute/);
+  await expectText(region('The daemon'), /fuzzing 1,200 generated kernels in 5 min 4.0 a second/);
+  await expectText(region('Fuzzing'), /1,200 kernels in 5 min, 4.0 a second .* last new cause/);
+  await expectText(region('Fuzzing'), /faulty mutants 1 min 480 8.0 9 5 2/);
   await open('/grid?show=failing&driver=oclgrind');
   await expectText(page.locator('main'), /No swept case matches/);
   await page.getByRole('link', { name: 'generated cases' }).click();

@@ -80,7 +80,7 @@ test_time_ends_it() {
     faulty_driver
     # The seeds are random, and Oclgrind, which the test driver is made of, has bugs of its own.
     local status=0
-    timeout 60 bugctl fuzz --json --time 2 >out || status=$?
+    timeout 60 bugctl fuzz --json --time 2 --source generator >out || status=$?
     expect_json out "([(.bugs | length), 1] | min) == $status"
     expect_json out '.invalid == 0 and .kernels > 0 and .drivers[0].kernels == .kernels'
     expect_outcomes "length >= $(jq '[.kernels, 100] | min' out) and any(.verdict == \"ok\")"

@@ -17,6 +17,8 @@
 enum { MAX_ATTEMPTS = 3, SAVE_EVERY_MS = 1000 };
 /* Starting and confirming a reduction take about this many runs, whatever its budget. */
 enum { FIXED_RUNS = 5 };
+/* A whole reduction takes about this many that fail. */
+enum { FAILING_RUNS = 40 };
 
 struct reductions {
     uint64_t deadline_ms; /* by clock_ms, or 0: what is not done by then stays new, and resumes */
@@ -280,21 +282,23 @@ static int run(struct work *work, void *state, const struct task *task, struct e
     AUTO(shrink_clear)
     struct shrink s = { .work = work, .tester = work->tester, .p = p, .jobs = task->cores };
     r = shrink_bug(&s, all->deadline_ms ? all->deadline_ms - now : 0, error);
-    work->fuzzer.hang_ms += p->hang && work->fuzzer.started_ms ? clock_ms() - now : 0;
+    work->fuzzer.hang_ms += p->slow && work->fuzzer.started_ms ? clock_ms() - now : 0;
     return r < 0 ? r
                  : progress_count_reduction(&work->fuzzer, work->store, p->driver, p->bug,
                                             p->original, clock_ms() - now, error);
 }
 
-/* While kernels are drawn, a hang gets only its share of the time; in a range of seeds, none. */
+/* While kernels are drawn, slow failures get only their share of the time; in a range of seeds,
+ * none. */
 static bool must_wait(struct work *work, const struct reductions *all, const struct pending *p)
 {
     struct fuzzer *f = &work->fuzzer;
-    const uint64_t cost_ms = (uint64_t)work->tester->config->daemon.reduce_time_s * 1000;
+    const uint64_t cost_ms = p->hang ? (uint64_t)work->tester->config->daemon.reduce_time_s * 1000
+                                     : (uint64_t)FAILING_RUNS * p->duration_ms;
     return work_has(work, p->bug, p->original) ||
            (all->deadline_ms &&
             clock_ms() + (uint64_t)FIXED_RUNS * p->duration_ms >= all->deadline_ms) ||
-           (p->hang && fuzzer_draws(f) && (f->plan.has_seeds || !fuzzer_affords_hang(f, cost_ms)));
+           (p->slow && fuzzer_draws(f) && (f->plan.has_seeds || !fuzzer_affords_hang(f, cost_ms)));
 }
 
 /* The cheapest comes first. */

@@ -1,0 +1,166 @@
+#!/bin/bash
+# The fuzzer's sources besides the generator, a driver's settings, and what becomes of known causes.
+# shellcheck source=tests/e2e/lib.sh
+. "$(dirname "$0")/lib.sh"
+# shellcheck source=tests/e2e/faulty-lib.sh
+. "$SOURCE_DIR/tests/e2e/faulty-lib.sh"
+# shellcheck source=tests/e2e/daemon-lib.sh
+. "$SOURCE_DIR/tests/e2e/daemon-lib.sh"
+# shellcheck source=tests/e2e/http-lib.sh
+. "$SOURCE_DIR/tests/e2e/http-lib.sh"
+
+NARROW=LP_NATIVE_VECTOR_WIDTH=128
+
+holds() {
+    [ -e "$STATE_DIRECTORY/clbugd.db" ] && [ "$(query "SELECT $1" 2>/dev/null)" = 1 ]
+}
+
+# fuzz_until CONDITION SOURCES: until that SQL is true. Leaves the summary in `out`.
+fuzz_until() {
+    bugctl fuzz --json --driver faulty --kernels k -j 1 --source "$2" >out 2>err &
+    wait_for 240 holds "$1"
+    kill -TERM $!
+    wait $! || expect_equal $? 130
+}
+
+A_BUG_IS_OPEN="EXISTS (SELECT 1 FROM yields WHERE causes > 0)"
+
+test_a_mutant_of_an_added_case_waits_for_approval() {
+    use_faulty 'crash build if=(mul_hi|_sat|rotate|mad_hi)\('
+    write_case mine/secret.cl 'hadd(x, 3)' 5
+    bugctl add mine >/dev/null
+    fuzz_until "$A_BUG_IS_OPEN AND (SELECT count(*) > 5 FROM outcomes WHERE verdict = 'ok')" mutants
+    expect_json out '.causes == 1 and .sources[0].name == "mutants" and .sources[0].causes == 1'
+    expect_bugs 'length == 1 and .[0].status == "open" and .[0].needs_approval'
+    expect_equal "$(query 'SELECT count(*) FROM cases WHERE NOT private')" 0
+    # No mutant is held to the 5 that its parent expects.
+    expect_outcomes 'all(.verdict == "ok" or .outcome == "crash")'
+    bugctl show 1 --json >report.json
+    expect_json report.json '.case.found_by == "mutants" and .case.reduced'
+}
+
+test_a_splice_is_as_private_as_its_donor() {
+    use_faulty 'crash build if=424242.*313131|313131.*424242'
+    write_case k/public.cl '(x ^ 313131) & 0' 0
+    write_case mine/secret.cl '(x ^ 424242) & 0' 0
+    bugctl add mine >/dev/null
+    fuzz_until "(SELECT count(*) >= 4 FROM hits) AND $A_BUG_IS_OPEN" splices
+    expect_bugs 'length == 1 and .[0].needs_approval'
+    expect_equal "$(query "SELECT count(*) FROM cases WHERE NOT private AND text LIKE '%424242%'")" 0
+}
+
+test_a_variant_says_that_the_driver_contradicts_itself() {
+    use_faulty 'crash build if=outlined'
+    write_case k/plain.cl 'x * 3 + 1' 22
+    fuzz_until "$A_BUG_IS_OPEN" variants
+    bugctl export 1 bug >/dev/null
+    expect_json bug/report.json '.needs_approval == false and .case.found_by == "variants" and
+        (.case.equivalence | test("^faulty gets a kernel right .* an outlined expression"))'
+    expect_text bug/report.md 'It contradicts itself'
+    expect_text bug/case.cl '^#@ note: .*faulty gets a kernel right'
+}
+
+test_a_find_keeps_the_setting_that_it_needs() {
+    use_faulty FAULTY_PLATFORM=rusticl "crash build with=$NARROW if=313131"
+    write_case k/plain.cl 'x ^ 313131' 313132
+    fuzz_until "$A_BUG_IS_OPEN" mutants
+    bugctl export 1 bug >/dev/null
+    expect_json bug/report.json ".case.settings == [\"$NARROW\"] and .case.reduced and
+        (.culprit.evidence | test(\"had the case's $NARROW\"))"
+    expect_text bug/case.cl "^#@ settings: $NARROW"
+    expect_text bug/report.md "Needs in the environment.*$NARROW"
+    expect_status 1 bugctl retest 1
+    cc -o repro bug/repro.c -lOpenCL
+    expect_status 139 ./repro
+    expect_status 0 env LP_NATIVE_VECTOR_WIDTH=256 ./repro
+}
+
+test_a_setting_that_a_failure_does_not_need_makes_no_second_bug() {
+    use_faulty FAULTY_PLATFORM=rusticl 'wrong if=mul_hi'
+    write_case k/plain.cl 'mul_hi(x, 3) + 1' 1
+    sed "s/^\[config\]/&\n#@ settings: $NARROW/" k/plain.cl >k/narrow.cl
+    once
+    expect_bugs 'map(select(.status != "duplicate")) | length == 1 and .[0].hits == 2'
+    expect_equal "$(query "SELECT count(*) FROM cases WHERE origin = 'reduced'
+        AND text LIKE '%settings%'")" 0
+}
+
+test_fuzzing_stores_a_find_without_a_needless_setting() {
+    use_faulty FAULTY_PLATFORM=rusticl 'crash build if=turn'
+    write_case k/plain.cl 'x' 7
+    CLBUGD_DEBUG=1 bugctl fuzz --driver faulty --kernels k -j 1 --source mutants >out 2>err &
+    wait_for 240 grep -q "fails without $NARROW" err
+    local name
+    name=$(sed -n "s/.*\(mutant-[0-9]*\) fails without.*/\1/p" err | head -n 1)
+    wait_for 240 holds "count(*) FROM hits JOIN cases ON id = case_id WHERE name = '$name'"
+    kill -TERM $!
+    wait $! || expect_equal $? 130
+    expect_equal "$(query "SELECT text LIKE '%settings%' FROM cases WHERE name = '$name'")" 0
+}
+
+test_a_case_sets_no_other_variable() {
+    use_faulty FAULTY_PLATFORM=rusticl 'crash with=OTHER=1' 'crash with=POCL_WORK_GROUP_METHOD=loops'
+    write_case plain.cl 'x' 7
+    sed 's/^\[config\]/&\n#@ settings: OTHER=1/' plain.cl >other.cl
+    sed 's/^\[config\]/&\n#@ settings: POCL_WORK_GROUP_METHOD=loops/' plain.cl >pocl.cl
+    run_faulty 0 other.cl pocl.cl
+    expect_json out '[.results[].outcome] == ["skip", "pass"] and
+        (.results[0].detail | test("OTHER=1, which is no setting"))'
+}
+
+test_a_known_cause_is_seldom_reduced_again() {
+    use_faulty 'wrong if=mul_hi'
+    write_case k/known.cl 'mul_hi(x, 3) + 1' 1
+    fuzz_until "(SELECT sum(repeats) >= 5 FROM yields)" mutants
+    # The parent is the find, though no source gave it.
+    expect_json out '.sources | map({(.name): .}) | add |
+        .cases.causes == 1 and .mutants.failures < .mutants.repeats'
+    expect_bugs '.[0].title | test("mul_hi")'
+}
+
+test_hardware_gets_only_what_ends_and_stays_in_bounds() {
+    use_faulty FAULTY_GPU=1
+    # Most changes to this take it out of its buffer, or keep it in its loop.
+    write_case mine/edgy.cl 'out[x - 7]' 32 \
+        'for (uint i = 1; i != 0; i <<= 1) out[x * 9 - 63] += 1;'
+    bugctl add mine >/dev/null
+    query 'CREATE TABLE sent (id PRIMARY KEY, text);
+        CREATE TRIGGER keep AFTER INSERT ON running BEGIN
+            INSERT OR IGNORE INTO sent SELECT id, text FROM cases WHERE id = new.case_id; END'
+    fuzz_until "(SELECT count(*) = 3 AND min(kernels) >= 4 AND sum(discarded) >= 6 FROM yields
+        WHERE kernels > 0)" mutants,splices,variants
+    expect_equal "$(query 'SELECT count(*) FROM outcomes WHERE case_id NOT IN (SELECT id FROM sent)')" 0
+    expect_outcomes 'all(.outcome != "hang")'
+    mkdir sent
+    query "SELECT writefile('sent/' || id || '.cl', text) FROM sent WHERE text NOT NULL" >/dev/null
+    local file
+    for file in sent/*.cl; do
+        expect_status 0 bugctl check --json "$file"
+        expect_json out '.valid == true'
+    done
+}
+
+test_it_tells_its_yield_and_ends_when_the_sources_are_dry() {
+    use_faulty 'crash build if=mul_hi'
+    write_case k/good.cl 'x' 7
+    write_case k/bad.cl 'mul_hi(x, 3)' 0
+    expect_status 1 bugctl fuzz --driver faulty --kernels k --source cases
+    expect_text out '^cases +[0-9]+ +2 +0 +0 +1 +1$'
+    expect_text out '^[0-9.]+ kernels a second; last new cause [0-9]+ s ago \(cases 1\)$'
+    expect_text err 'fuzzing: [0-9]+ kernels in [0-9]+ s, [0-9.]+ kernels a second'
+    start_serve
+    expect_api fuzzing '.last_cause_at and .latest.at and .latest.kernels == 2 and
+        .latest.kernels_per_second > 0 and .latest.seconds_since_new_cause >= 0 and
+        (.sources | map([.driver, .name, .kernels, .causes])) == [["faulty", "cases", 2, 1]]'
+    expect_http 200 /metrics
+    expect_text body '^clbugd_fuzz_causes_total\{driver="faulty",source="cases"\} 1$'
+    expect_text body '^clbugd_fuzz_last_cause_timestamp_seconds\{driver="faulty"\} [0-9]{10}$'
+
+    expect_status 0 bugctl fuzz --json --driver faulty --kernels k --source cases
+    expect_json out '.kernels == 0 and .seconds_since_new_cause == null'
+    expect_status 2 bugctl fuzz --source mutant
+    expect_text err "no source is called 'mutant'; there are .*mutants"
+    expect_status 2 bugctl fuzz --source mutants --seeds 1:2
+}
+
+run_tests
