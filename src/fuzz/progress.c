@@ -65,7 +65,9 @@ json_t *progress_summary(struct fuzzer *f)
             add_yield(&of_source[k], &f->targets[i].yields[k]);
         }
         add_yield(&all, &own);
-        json_array_append_new(drivers, yield_json(f->targets[i].name, &own));
+        json_array_append_new(drivers, json_pack("{ss sI sI}", "name", f->targets[i].name,
+                                                 "kernels", (json_int_t)own.kernels, "failures",
+                                                 (json_int_t)own.failures));
     }
     const uint64_t ms = fuzzer_elapsed_ms(f), since_ms = ms - f->new_cause_ms;
     pthread_mutex_unlock(&f->lock);

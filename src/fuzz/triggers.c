@@ -66,7 +66,7 @@ static void take_out(const struct analysis *s, struct edit *e, const struct node
 struct kernel_case *triggers_take_out(struct candidate *k, const json_t *names)
 {
     const struct tree *tree = candidate_tree(k);
-    if (!tree)
+    if (!tree || !k->c->language->is_source)
         return NULL;
     candidate_number(k);
     AUTO(analysis_clear) struct analysis s;

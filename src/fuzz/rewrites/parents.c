@@ -6,7 +6,6 @@
 #include "check/prepare.h"
 #include "fuzz/corpus.h"
 #include "fuzz/vetting.h"
-#include "reduce/origin.h"
 #include "store/fuzzing.h"
 
 enum { NARROW_FROM_ITEMS = 1024, ROW_SPAN = 64, TOKENS_MAX = 20000 };
@@ -66,10 +65,11 @@ static int start_from(struct draft *d, const struct kernel_case *given, struct e
     const struct source_request *request = d->request;
     struct checker *checker = &request->helpers->checker;
     AUTO_FREE char *refusal = driver_refusal(request->driver, given);
-    if (refusal || given->expect_build_fail || source_count_tokens(given->source) > TOKENS_MAX)
+    if (refusal || !given->language->is_source || given->expect_build_fail ||
+        source_count_tokens(given->source) > TOKENS_MAX)
         return 0;
     AUTO_CASE *small = one_small_launch(d, given);
-    AUTO_CASE *plain = origin_made_plain(request->helpers, request->driver, small);
+    AUTO_CASE *plain = small->language->make_plain(request->helpers, request->driver, small);
     forget_what_was_written(plain);
     AUTO_CANDIDATE *k = candidate_new(NULL);
     int r = check_source(checker, plain, NULL, &k->check, error);
