@@ -64,6 +64,10 @@ int via_spirv(const struct kernel_case *c, const struct check *v, struct kernel_
     AUTO_STRINGS arguments = { 0 };
     AUTO_BUF text = { 0 };
     share_options(v, &arguments, made);
+    /* With no optimiser, `inline` alone would leave a function without a body. */
+    AUTO_FREE char *language = options_language(v->options);
+    if (!language_is_cxx(language))
+        strings_add(&arguments, "-fgnu89-inline");
     if (v->dialect.vendor_builtins)
         strings_split(&arguments, "-include opencl-c.h", " ");
     const int r = spirv_compile(v->tree->tokens.text, &arguments, &text, error);

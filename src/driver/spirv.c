@@ -40,13 +40,16 @@ static const struct {
     { "AtomicFloat16AddEXT AtomicFloat32AddEXT AtomicFloat64AddEXT AtomicFloat16MinMaxEXT "
       "AtomicFloat32MinMaxEXT AtomicFloat64MinMaxEXT",
       "cl_ext_float_atomics" },
-    { "DotProduct DotProductInput4x8Bit DotProductInput4x8BitPacked", "cl_khr_integer_dot_product" },
+    { "DotProduct DotProductInput4x8Bit DotProductInput4x8BitPacked DotProductKHR DotProductInput4x8BitKHR DotProductInput4x8BitPackedKHR", "cl_khr_integer_dot_product" },
     { "ExpectAssumeKHR", "cl_khr_expect_assume" },
     { "BitInstructions", "cl_khr_extended_bit_ops" },
 }, extensions[] = {
     { "\"SPV_KHR_no_integer_wrap_decoration\"", "cl_khr_spirv_no_integer_wrap_decoration" },
     { "\"SPV_KHR_linkonce_odr\"", "cl_khr_spirv_linkonce_odr" },
     { "\"SPV_KHR_expect_assume\"", "cl_khr_expect_assume" },
+    { "\"SPV_KHR_bit_instructions\"", "cl_khr_extended_bit_ops" },
+    { "\"SPV_KHR_integer_dot_product\"", "cl_khr_integer_dot_product" },
+    { "\"SPV_KHR_subgroup_rotate\"", "cl_khr_subgroup_rotate" },
     { "\"SPV_INTEL_subgroups\"", "cl_intel_spirv_subgroups" },
 };
 

@@ -110,7 +110,8 @@ int spirv_load(struct reader *r, const char *text, struct kernel_case *c)
                       ? "this is no SPIR-V module: it has neither the magic number nor an "
                         "OpCapability"
                       : "the SPIR-V module is truncated after its header";
-    else if (module_find_op(&a.module, "Capability", "Shader"))
+    else if (module_find_op(&a.module, "Capability", "Shader") &&
+             !module_find_op(&a.module, "Capability", "Kernel"))
         problem = "this is a shader for Vulkan or OpenGL, and OpenCL takes only SPIR-V with the "
                   "Kernel capability";
     else if (is_cut_short(&a.module))

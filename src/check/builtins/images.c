@@ -67,7 +67,11 @@ static bool open_picture(const struct step *s, struct picture *ret)
     *ret = (struct picture){ s, step_arg(s, 0), .size = { image->width, image->height } };
     if (!pixel_format_of(image, &ret->format))
         return unsupported(s->item, s->op, "an image format that OpenCL does not define");
-    if (!pixel_fits(&ret->format, s->call->variant))
+    /* In a module it is the channels that say whether an integer has a sign. */
+    const bool either_sign =
+        item_run(s->item)->program->is_module && s->call->variant == COLOUR_INT;
+    if (!pixel_fits(&ret->format, s->call->variant) &&
+        !(either_sign && pixel_fits(&ret->format, COLOUR_UINT)))
         return fatal(s->item, s->op, KIND_BAD_ARGUMENT, "%s does not fit channels of type %s",
                      s->call->name, image_word(CHANNEL_TYPE, image->channel_type));
     return true;

@@ -163,6 +163,7 @@ struct program {
     bool prints;     /* the order of its work-groups shows */
     bool may_order;  /* its atomics may order other accesses */
     bool has_floats; /* it computes with them */
+    bool is_module;  /* its integers have no sign */
     bool regroups;   /* some of its sums may be, whatever the options */
     bool has_sub_groups, has_constructors, traces;
 };

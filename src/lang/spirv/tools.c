@@ -5,6 +5,10 @@
 
 #define TRANSLATOR "llvm-spirv-15"
 #define CLANG "clang-15"
+/* Those without which it cannot say what a builtin does. */
+#define EXTENSIONS                                                                             \
+    "--spirv-ext=+SPV_INTEL_subgroups,+SPV_KHR_bit_instructions,+SPV_KHR_integer_dot_product," \
+    "+SPV_KHR_subgroup_rotate"
 #define TOOL(package, ...) ((struct tool){ package, (const char *const[]){ __VA_ARGS__, NULL } })
 #define SPIRV_TOOL(...) TOOL("spirv-tools", __VA_ARGS__)
 #define ASSEMBLE(target, to) \
@@ -189,17 +193,15 @@ int spirv_compile(const char *source, const struct strings *arguments, struct bu
     const char *version =
         strstr(source, "sub_group") ? "--spirv-max-version=1.3" : "--spirv-max-version=1.0";
     AUTO_STRINGS words = { 0 };
-    /* With no passes, `inline` alone would leave a function without a body. */
     strings_split(&words,
-                  CLANG " -c -x cl -target spir64 -emit-llvm -w -fgnu89-inline "
+                  CLANG " -c -x cl -target spir64 -emit-llvm -w "
                         "-fno-discard-value-names -Xclang -no-opaque-pointers -Xclang "
                         "-disable-llvm-passes -o bitcode " TOOLS_INPUT,
                   " ");
     strings_add_all(&words, arguments);
     const struct tool tools[] = {
         { CLANG, (const char *const *)words.items },
-        TOOL(TRANSLATOR, TRANSLATOR, version, "--spirv-ext=+SPV_INTEL_subgroups", "bitcode", "-o",
-             "module"),
+        TOOL(TRANSLATOR, TRANSLATOR, version, EXTENSIONS, "bitcode", "-o", "module"),
         DISASSEMBLE("module"),
     };
     const struct buf input = view(source);

@@ -158,6 +158,7 @@ struct program *program_decode(const struct source *source, const char *kernel, 
         at = strchrnul(at, '\n');
     p->pointer_width = 8 * LLVMPointerSize(d.layout);
     p->traces = traces;
+    p->is_module = source->is_module;
     (void)PUSH(p->types, p->n_types);
     (void)PUSH(p->accesses, p->n_accesses);
 
