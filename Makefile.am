@@ -37,6 +37,7 @@ include src/guess/local.am
 include src/versions/local.am
 include src/capture/local.am
 include src/reduce/local.am
+include src/fuzz/sources/builtins/local.am
 include src/fuzz/sources/generator/local.am
 include src/store/local.am
 include src/report/local.am

@@ -1,8 +1,10 @@
 /* bugctl fuzz: finds, reduces and stores bugs with generated and mutated kernels. */
 #include "base/log.h"
 #include "cli/bug_table.h"
+#include "cli/builtin_table.h"
 #include "cli/table.h"
 #include "fuzz/progress.h"
+#include "fuzz/sources/builtins/screen.h"
 #include "work/queue.h"
 
 /* The end of the time is kept for reducing the last finds: a part of it, up to a limit. */
@@ -12,7 +14,9 @@ static const struct flag flags[] = {
     { "seeds", 0, "A:B", "run the kernels of seeds A to B on every driver, then end" },
     { "time", 0, "SECONDS", "end after this long; also 20m or 8h" },
     { "source", 0, "NAME,...",
-      "draw only from generator, mutants, splices, variants, cases, strays" },
+      "draw only from generator, builtins, mutants, splices, variants, cases, strays" },
+    { "builtins", 0, NULL, "sweep the builtins once, and end with a table of their errors" },
+    { "only", 0, "BUILTIN,...", "with --builtins: sweep only these, such as pow or convert" },
     { "kernels", 0, "DIR", "mutate these cases instead of the shipped ones; may be repeated" },
     { "driver", 0, "NAME", "fuzz only this driver; may be repeated" },
     { "jobs", 'j', "N", "use this many cores" },
@@ -49,6 +53,21 @@ static int read_plan(const struct cli *cli, struct fuzz_plan *plan, struct error
     plan->end_ms = (uint64_t)seconds * 1000;
     plan->draw_ms = plan->end_ms - MIN(plan->end_ms / CLOSING_SHARE, CLOSING_MAX_MS);
     return r;
+}
+
+static int read_builtins(const struct cli *cli, struct strings *names, struct fuzz_plan *plan,
+                         struct error *error)
+{
+    const struct strings *lists = cli_values(cli, "only");
+    if (!cli_has(cli, "builtins"))
+        return lists->count > 0 ? FAIL(error, EINVAL, "--only needs --builtins") : 0;
+    if (plan->has_seeds || plan->sources)
+        return FAIL(error, EINVAL, "--builtins goes with neither --seeds nor --source");
+    for (size_t i = 0; i < lists->count; i++)
+        strings_split(names, lists->items[i], ", ");
+    plan->builtins = names;
+    plan->sources = UINT32_C(1) << SOURCE_builtins;
+    return screen_check_names(names, error);
 }
 
 static int override_config(const struct cli *cli, struct error *error)
@@ -90,6 +109,10 @@ static void print_sources(const json_t *rows)
 
 static void print_summary(const json_t *summary, const json_t *bugs)
 {
+    if (json_object_get(summary, "builtins")) {
+        builtin_table_print(json_object_get(summary, "builtins"));
+        cli_print("\n");
+    }
     if (json_array_size(bugs) > 0) {
         bug_table_print(bugs);
         cli_print("\n");
@@ -113,6 +136,19 @@ static void print_summary(const json_t *summary, const json_t *bugs)
                   unreduced);
 }
 
+static void add_scores(const struct fuzzer *fuzzer, json_t *summary)
+{
+    json_t *rows = json_array();
+    for (const struct fuzz_target *t = fuzzer->targets; t < fuzzer->targets + fuzzer->n_targets;
+         t++) {
+        const uint32_t percent = screen_percent(t->screen);
+        if (percent < 100)
+            log_warning("only %u%% of the builtins were swept on %s", percent, t->name);
+        screen_list_scores(t->screen, t->name, rows);
+    }
+    json_object_set_new(summary, "builtins", rows);
+}
+
 static int answer(const struct cli *cli, struct store *store, struct fuzzer *fuzzer,
                   struct error *error)
 {
@@ -125,6 +161,8 @@ static int answer(const struct cli *cli, struct store *store, struct fuzzer *fuz
         return r;
     json_auto_t *summary = progress_summary(fuzzer);
     json_object_set(summary, "bugs", bugs);
+    if (fuzzer->plan.builtins)
+        add_scores(fuzzer, summary);
     log_progress_end();
     if (cli->json)
         cli_print_json(json_incref(summary));
@@ -136,9 +174,12 @@ static int answer(const struct cli *cli, struct store *store, struct fuzzer *fuz
 static int run(const struct cli *cli, struct error *error)
 {
     struct plan plan = { .purpose = FOR_FUZZ };
+    AUTO_STRINGS builtins = { 0 };
     AUTO_STORE *store = NULL;
     AUTO_QUEUE *queue = NULL;
     int r = read_plan(cli, &plan.fuzz, error);
+    if (r >= 0)
+        r = read_builtins(cli, &builtins, &plan.fuzz, error);
     if (r >= 0)
         r = override_config(cli, error);
     if (r >= 0)

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "driver/stacks/settings.h"
 #include "fuzz/corpus.h"
+#include "fuzz/sources/builtins/screen.h"
 #include "store/fuzzing.h"
 
 /* Hangs, at a minute or more each, get one part in this many of the time. */
@@ -24,6 +25,7 @@ static void forget_build(struct fuzz_target *t)
 {
     steering_free(MOVE(t->steering));
     corpus_free(MOVE(t->corpus));
+    screen_free(MOVE(t->screen));
     strings_free(&t->open_settings);
 }
 
@@ -98,9 +100,12 @@ int fuzzer_start(struct fuzzer *f, const struct fuzz_plan *plan, struct error *e
         return FAIL(error, errno, "cannot choose a seed: %s", strerror(errno));
     f->plan = *plan;
     f->next_seed = plan->has_seeds ? plan->first_seed : random_seed;
-    for (struct fuzz_target *t = f->targets; t < f->targets + f->n_targets; t++)
+    for (struct fuzz_target *t = f->targets; t < f->targets + f->n_targets; t++) {
+        if (!t->screen)
+            t->screen = screen_new(plan->builtins, plan->builtins != NULL);
         for (size_t i = 0; i < SOURCE_COUNT; i++)
             t->shares[i].weight = fuzzer_uses(f, i) ? first_weight(sources[i]) : 0;
+    }
     fuzzer_refill(f);
     if (!f->started_ms)
         f->started_ms = clock_ms();

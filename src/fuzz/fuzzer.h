@@ -15,6 +15,8 @@ struct fuzz_plan {
     uint64_t draw_ms; /* how long to draw cases for; 0 is no limit */
     uint64_t end_ms;  /* how long until their bugs must be reduced too, or stay new; likewise */
     uint32_t sources; /* a bit for each, by its number; 0 is all */
+    /* If set, the builtins are swept once, in order: those named here, or all if none is. */
+    const struct strings *builtins;
 };
 
 /* A driver that is fuzzed, or was. */
@@ -24,6 +26,7 @@ struct fuzz_target {
     int64_t build;
     struct steering *steering;
     struct corpus *corpus;
+    struct screen *screen;
     atomic_int_fast64_t cursors[SOURCE_COUNT];
     atomic_uint extra;    /* kernels to put in a program beside the first */
     atomic_uint fixed_ms; /* the cheapest build so far */

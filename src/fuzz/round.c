@@ -58,6 +58,8 @@ static int ask_source(const struct round *round, uint64_t seed, struct draw *d, 
     const struct source_request request = { .store = round->store,
                                             .helpers = round->helpers,
                                             .corpus = t ? t->corpus : NULL,
+                                            .screen = t ? t->screen : NULL,
+                                            .boot_id = round->boot_id,
                                             .driver = t ? t->driver : NULL,
                                             .takers = takers,
                                             .n_takers = n_takers,
@@ -170,13 +172,15 @@ static int draw_cases(struct round *round, size_t wanted, struct error *error)
             fuzzer_note_dry(f, t, round->source);
         if (r <= 0)
             return r;
+        round->screened += d->drawn.screened;
+        f->kernels += d->drawn.screened;
         r = d->drawn.c ? vet(round, d, seed, refusals, error) : 0;
         if (r < 0)
             return r;
         round->count += r > 0;
         refusals = r > 0 ? 0 : refusals + 1;
         if (r == 0 && t) {
-            round->discarded += !d->is_as_stored;
+            round->discarded += !d->is_as_stored && !d->drawn.screened;
             corpus_charge(t->corpus, d->drawn.parent_id, clock_ms() - start_ms);
         }
         if (r == 0)

@@ -10,12 +10,13 @@ struct round {
     struct fuzzer *fuzzer;
     struct store *store;
     struct helpers *helpers;
+    const char *boot_id;
     struct fuzz_target *target; /* NULL in a range of seeds, which is for all */
     size_t source;
     char *settings; /* that its cases were given; or NULL */
     struct draw draws[ROUND_MAX];
     size_t count;
-    uint64_t discarded;
+    uint64_t discarded, screened;
 };
 
 void round_clear(struct round *round);

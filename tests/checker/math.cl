@@ -192,3 +192,7 @@ K { out[G] = as_int(normalize((float3)(INFINITY, 5, -INFINITY)).z); } // open ro
 K { out[G] = as_int(distance((float2)(1, 2), (float2)(4, 6))); } // open rounding
 // @ allows 0 5.000003
 // @ forbids 0 5.00001
+
+// # a fused sum of zeros keeps their sign
+K { out[G] = signbit(fma(0.0, -0.0, G ? 0.0 : -0.0)); }
+// @ gives 1 0 0 0

@@ -28,7 +28,7 @@ test_kernels_with_every_feature_are_valid() {
 
 # Ranges of seeds are shared out between machines, so a change here is a change for users.
 test_a_seed_gives_the_same_case_everywhere() {
-    expect_equal "$(bugctl generate --seed 1 --count 50 | cksum)" "2648986658 546294"
+    expect_equal "$(bugctl generate --seed 1 --count 50 | cksum)" "3654110409 602231"
 }
 
 test_a_kernel_is_the_same_in_a_batch() {

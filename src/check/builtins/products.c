@@ -70,7 +70,8 @@ static long double true_fma(uint32_t width, double a, double b, double c)
     if (width < 64)
         return real_true_sum(width, a * b, c);
     const double near = fma(a, b, c);
-    return fabs(near) > DBL_MIN ? near : near + (fmal(a, b, c) - near) / 4;
+    const long double rest = fmal(a, b, c) - near;
+    return fabs(near) > DBL_MIN || rest == 0 ? near : near + rest / 4;
 }
 
 static struct lane fused(const struct step *s, const struct lane *lanes)

@@ -9,16 +9,20 @@
     ROW(strays)      \
     ROW(cases)       \
     ROW(seeds)       \
+    ROW(builtins)    \
     ROW(mutants)     \
     ROW(splices)     \
     ROW(variants)
 
 struct corpus;
+struct screen;
 
 struct source_request {
     struct store *store;
     struct helpers *helpers;
     struct corpus *corpus;
+    struct screen *screen;
+    const char *boot_id;
     const struct driver *driver; /* that the case is for; NULL if for all, in a range of seeds */
     /* The drivers that must be able to run it: that one, or all those of the range. */
     const struct driver *const *takers;
@@ -31,6 +35,7 @@ struct source_case {
     struct kernel_case *c;
     uint64_t seed, features;   /* the generator's, if it made the case */
     struct case_record record; /* once it is stored */
+    uint32_t screened;         /* kernels that the source has run itself, in search of one */
 
     /* The rest is for one that was made from others. */
     struct kernel_case *parent, *donor; /* ready to run; a donor is a splice's */

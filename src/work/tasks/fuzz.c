@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "fuzz/progress.h"
+#include "fuzz/sources/builtins/screen.h"
 #include "store/fuzzing.h"
 #include "work/tasks/fuzz_round.h"
 #include "work/work.h"
@@ -121,9 +122,15 @@ static void tell_progress(struct work *work)
 {
     json_t *summary = progress_summary(&work->fuzzer);
     AUTO_FREE char *rest = progress_line(summary);
+    const struct fuzzer *f = &work->fuzzer;
+    uint32_t swept = 0;
+    for (size_t i = 0; f->plan.builtins && i < f->n_targets; i++)
+        swept += screen_percent(f->targets[i].screen);
+    AUTO_FREE char *what =
+        f->plan.builtins ? xasprintf("%zu%% of the builtins, ", swept / f->n_targets) : xstrdup("");
     AUTO_FREE char *line =
-        xasprintf("fuzzing: %lld kernels in %lld s, %s", json_get_integer(summary, "kernels"),
-                  json_get_integer(summary, "seconds"), rest);
+        xasprintf("fuzzing: %s%lld kernels in %lld s, %s", what,
+                  json_get_integer(summary, "kernels"), json_get_integer(summary, "seconds"), rest);
     work_tell(work, "fuzzing", summary, "%s", line);
     if (work->plan.purpose == FOR_FUZZ)
         log_long_progress("%s", line);
@@ -138,9 +145,11 @@ static int run(struct work *work, void *state, const struct task *task, struct e
     int r = task->number % PRUNE_EVERY_ROUNDS ? 0 : fuzzing_prune(work->store, CASES_KEPT, error);
     const uint64_t start_ms = clock_ms();
     AUTO(round_clear)
-    struct round round = {
-        .fuzzer = f, .store = work->store, .helpers = work->tester->helpers, .target = t
-    };
+    struct round round = { .fuzzer = f,
+                           .store = work->store,
+                           .helpers = work->tester->helpers,
+                           .boot_id = work->tester->boot_id,
+                           .target = t };
     if (r >= 0)
         r = fuzz_round_run(work->tester, &round, error);
     /* A range of seeds with holes in it would pass for one that had been run. */

@@ -162,7 +162,8 @@ static int judge_alike(struct session *s, struct draw *d, const enum sign *signs
 static bool is_to_be_sifted(const struct round *round, const struct draw *d, size_t target,
                             enum sign sign)
 {
-    if (sign == SIGN_QUIET || d->is_as_stored || !d->on[target].first_run)
+    if (sign == SIGN_QUIET || d->is_as_stored || !d->on[target].first_run ||
+        round->fuzzer->plan.builtins)
         return false;
     return sign != SIGN_HANG ||
            (!round->target->driver->hardware && fuzzer_affords_hang(round->fuzzer, HANG_COST_MS));
@@ -231,9 +232,10 @@ static int count(const struct session *s, uint64_t ms, struct error *error)
             continue;
         s->yields[i][round->source].ms = round->target ? ms : ms / f->n_targets;
         s->yields[i][round->source].discarded = round->discarded;
+        s->yields[i][round->source].kernels += round->screened;
         for (size_t k = 0; r >= 0 && k < SOURCE_COUNT; k++)
             if (s->yields[i][k].failures > 0 ||
-                (k == round->source && round->count + round->discarded > 0))
+                (k == round->source && round->count + round->discarded + round->screened > 0))
                 r = progress_count(f, round->store, f->targets[i].name, k, &s->yields[i][k], error);
     }
     return r;

@@ -133,10 +133,11 @@ uint64_t features_settle(uint64_t features)
     return features & FEATURE(OPENCL_C_3) ? features & ~FEATURE(OPENCL_C_2) : features;
 }
 
+/* Few drivers have 2.0, so few could give a second opinion of it. */
 static uint64_t features_of_program(uint64_t seed)
 {
     struct random random = { seed / SEEDS_ALIKE * RANDOM_STEP * RANDOM_STEP };
-    const uint32_t language = random_below(&random, 10);
+    const uint32_t language = random_below(&random, 20);
     return (language < 5   ? 0
             : language < 9 ? FEATURE(OPENCL_C_3)
                            : FEATURE(OPENCL_C_2)) |

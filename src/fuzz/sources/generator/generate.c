@@ -134,7 +134,7 @@ static const char *option_of(uint64_t seed)
 {
     static const char *const options[] = {
         "-cl-opt-disable",       "-cl-opt-disable",
-        "-cl-opt-disable",       "-g",
+        "-cl-opt-disable",       "-cl-fast-relaxed-math",
         "-cl-mad-enable",        "-cl-denorms-are-zero -cl-no-signed-zeros",
         "-cl-finite-math-only",  "-cl-unsafe-math-optimizations",
         "-cl-fast-relaxed-math",

@@ -251,6 +251,11 @@ const struct prototype prototypes[] = {
 
 const size_t n_prototypes = ARRAY_SIZE(prototypes);
 
+bool prototype_only_moves(const struct prototype *p)
+{
+    return p->scalars == NUMBERS && !p->targets;
+}
+
 bool overload_exists(const struct overload *o)
 {
     const struct prototype *p = o->prototype;

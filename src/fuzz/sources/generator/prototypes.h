@@ -56,6 +56,9 @@ struct prototype {
 extern const struct prototype prototypes[];
 extern const size_t n_prototypes;
 
+/* Whether it does the same to every type. */
+bool prototype_only_moves(const struct prototype *p);
+
 /* A prototype with its types filled in. */
 struct overload {
     const struct prototype *prototype;
