@@ -97,6 +97,7 @@ enum dependence {
     DEPENDS_ON_FLOATS = 1 << 0,
     DEPENDS_ON_DENORMALS = 1 << 1,
     DEPENDS_ON_SUB_GROUPS = 1 << 2,
+    DEPENDS_ON_EQUAL_WRITES = 1 << 3, /* by the letter of the memory model, a race */
 };
 
 struct engine_result {

@@ -44,6 +44,7 @@ static size_t count_blemishes(const struct oracle *o, const struct candidate *k)
     size_t count = 0;
     for (size_t i = 0; i < v->n_problems; i++)
         count += v->problems[i].severity == SEVERITY_DOUBTFUL || v->problems[i].excuses;
+    count += (v->depends & DEPENDS_ON_EQUAL_WRITES) != 0;
     count += check_find_open_literal(v, o->options->driver, k->c) > 0;
     for (size_t i = 0; v->tree && i < v->tree->n_diagnostics; i++)
         count += str_has_word("-Wreturn-type -Wuninitialized -Wincompatible-pointer-types "

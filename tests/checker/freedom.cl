@@ -49,6 +49,13 @@ K {
 }
 // @ allows 0 0 1
 
+// # a denormal double is rounded once
+K {
+    double most = as_double((1L << 52) - in[1]);
+    out[G] = as_long(G & 1 ? most * (1 - 0x1p-53) : most / (1 + 0x1p-52)) - as_long(most);
+}
+// @ gives -1 0 -1 0
+
 // # a long sum stays narrow
 K {
     float sum = 0;

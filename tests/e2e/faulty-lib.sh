@@ -38,7 +38,8 @@
 #
 # An argument FAULTY_NAME=VALUE is a setting: FAULTY_VERSION (1.0), FAULTY_PLATFORM (Faulty),
 # FAULTY_GPU=1 (claim to be a GPU), FAULTY_ICD (the real driver's library), FAULTY_ASYNC=1
-# (a build with a callback tells only that of its failure), FAULTY_OPENCL (the device's version).
+# (a build with a callback tells only that of its failure), FAULTY_OPENCL (the device's version),
+# FAULTY_EVENTS=1 (each event ends in an error).
 
 # What the drivers of four field reports did, to the kernels of these names.
 export FAULT_MINITEST='narrow'

@@ -150,6 +150,23 @@ kernel void other(global int *out) { *out = 1; }' 'word w = in[g] * 2; out[g] = 
     expect_equal "$(grep -c '^\[test\]' small.cl)" 1
 }
 
+test_demands_that_the_result_does_not_make_go() {
+    no_drivers
+    CONFIG='require_device_extensions: cl_khr_fp64 cl_khr_byte_addressable_store
+need_image_support: true' OUT='2 4 6 8' int_case k.cl '' 'out[g] = mul_hi(in[g], 0) + in[g] * 2.0;'
+    faulty_driver 'crash if=mul_hi'
+    reduces k.cl faulty crash 24
+    expect_no_text small.cl 'require_device|need_image'
+}
+
+test_work_items_are_not_made_to_write_one_place() {
+    no_drivers
+    OUT='1 1 1 1' int_case k.cl '' 'out[g] = get_global_size(0) > 1;'
+    faulty_driver 'rewrite=get_work_dim()+0*( if=get_global_size\('
+    reduces k.cl faulty wrong 40
+    expect_text small.cl 'get_(global|local|group)_id'
+}
+
 test_source_that_clang_refuses_is_reduced_by_tokens() {
     no_drivers
     cluttered k.cl

@@ -123,6 +123,14 @@ test_a_fatal_error_fails_although_the_calls_succeed() {
     expect_text err 'FATAL ERROR'
 }
 
+test_an_error_that_only_the_event_shows_is_seen() {
+    write_launch 'arg_in: 0 buffer int[1] 1' 'kernel void k(global int *p) { *p = 2; }'
+    repro case.cl "{outcome: \"api-error\", library: \"$BUILD_DIR/tests/faulty/faulty.so\"}"
+    expect_status 0 bug/repro
+    FAULTY_EVENTS=1 expect_status 1 bug/repro
+    expect_text err "FAIL: the kernel's event"
+}
+
 test_a_write_outside_a_buffer_is_seen() {
     write_launch 'arg_in: 0 buffer int[4] repeat 0
 arg_in: 1 int 3' 'kernel void k(global int *p, int i) { p[i] = 7; }'

@@ -75,6 +75,15 @@ static cl_int get_device_info(cl_device_id device, cl_device_info name, size_t r
     return real.clGetDeviceInfo(device, name, room, to, ret_length);
 }
 
+static cl_int get_event_info(cl_event event, cl_event_info name, size_t room, void *to,
+                             size_t *ret_length)
+{
+    const cl_int failed = CL_OUT_OF_RESOURCES;
+    if (name == CL_EVENT_COMMAND_EXECUTION_STATUS && getenv("FAULTY_EVENTS"))
+        return answer(&failed, sizeof failed, room, to, ret_length);
+    return real.clGetEventInfo(event, name, room, to, ret_length);
+}
+
 static void intercept(cl_icd_dispatch *table)
 {
     const size_t offset = (uintptr_t)table % (size_t)getpagesize();
@@ -82,6 +91,7 @@ static void intercept(cl_icd_dispatch *table)
     memcpy(&real, table, TABLE_BYTES);
     table->clGetPlatformInfo = get_platform_info;
     table->clGetDeviceInfo = get_device_info;
+    table->clGetEventInfo = get_event_info;
     programs_intercept(table);
     kernels_intercept(table);
 }

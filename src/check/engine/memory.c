@@ -284,6 +284,7 @@ HOT bool store(struct item *item, const struct op *op, const struct lane *pointe
                              bytes_get(o->data + at, size) == l->bits || lane_is_unset(l), &shared))
             return false;
         if (UNLIKELY(shared)) {
+            item_depends(item, DEPENDS_ON_EQUAL_WRITES);
             changed = with_others(o, at, size, l);
             l = &changed;
         }

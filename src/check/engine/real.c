@@ -324,15 +324,25 @@ struct lane real_negate(struct item *item, const struct op *op, uint32_t width,
     return l;
 }
 
+/* Of an inexact result's two neighbours, the odd one rounds to any shorter format as it does. */
+static long double to_odd(long double rounded, long double error)
+{
+    int exponent;
+    const bool is_odd = fmodl(ldexpl(frexpl(rounded, &exponent), LDBL_MANT_DIG), 2) != 0;
+    return error == 0 || is_odd ? rounded : nextafterl(rounded, copysignl(INFINITY, error));
+}
+
 /* As real_true_sum. Only doubles have products that a long double does not hold. */
 static long double true_product(uint32_t width, double x, double y)
 {
+    const long double closer = (long double)x * y;
+    if (width != 64 || !isnormal(closer))
+        return closer;
     const double product = x * y;
-    if (width != 64 || !isnormal(product))
-        return (long double)x * y;
+    /* Out there, the error is no double. */
+    if (isinf(product) || fabs(product) < 2 * DBL_MIN / DBL_EPSILON)
+        return to_odd(closer, fmal(x, y, -closer));
     const double error = fma(x, y, -product);
-    if (error == 0 && fabs(product) < DBL_MIN / DBL_EPSILON)
-        return (long double)x * y == product ? product : product * (1 + 0x1p-62L);
     return error == 0 ? product
                       : product + copysignl(fabsl((long double)product) * 0x1p-62L, error);
 }
@@ -436,8 +446,12 @@ static double division_ulps(uint32_t width, uint32_t freedom)
 static long double true_quotient(uint32_t width, double x, double y)
 {
     const long double closer = (long double)x / y, quotient = x / y;
-    if (width != 64 || closer == quotient || !isnormal(x / y))
-        return width == 64 && fabsl(closer) > DBL_TRUE_MIN && isfinite(x / y) ? quotient : closer;
+    if (width != 64 || !isnormal(closer))
+        return closer;
+    if (!isnormal(x / y))
+        return to_odd(closer, fmal(-closer, y, x) / y);
+    if (closer == quotient)
+        return quotient;
     return quotient + copysignl(fabsl(quotient) * 0x1p-62L, closer - quotient);
 }
 

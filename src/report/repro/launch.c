@@ -149,10 +149,15 @@ static void add_call(struct program *p, const struct launch *l)
         buf_adds(out, "    capture(2);\n");
     if (l->printed == OUTPUT_EXPECTED || p->complaint)
         p->helpers |= HELPER_CAPTURE;
-    buf_addf(out,
-             "    CHECK(clEnqueueNDRangeKernel(queue, kernel, %u, %s, %s, %s, 0, NULL, NULL));\n"
-             "    CHECK(clFinish(queue));\n",
-             l->dimensions, offset, global, local);
+    buf_addf(
+        out,
+        "    cl_event event;\n"
+        "    CHECK(clEnqueueNDRangeKernel(queue, kernel, %u, %s, %s, %s, 0, NULL, &event));\n"
+        "    CHECK(clWaitForEvents(1, &event));\n"
+        "    CHECK(clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, 4, &status, NULL));\n"
+        "    check(status, \"the kernel's event\");\n"
+        "    CHECK(clFinish(queue));\n",
+        l->dimensions, offset, global, local);
     if (p->complaint)
         buf_addf(out,
                  "    const char *complaint = captured(2);\n"

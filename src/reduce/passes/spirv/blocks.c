@@ -4,8 +4,8 @@
 static uint32_t count_branches_to(const struct instruction *label)
 {
     uint32_t count = 0;
-    FOR_USES_OF(u, label)
-    count += u->by->block && !instruction_is(u->by, "Phi");
+    FOR_USES_OF (u, label)
+        count += u->by->block && !instruction_is(u->by, "Phi");
     return count;
 }
 

@@ -40,9 +40,9 @@ static struct edit *offer(const struct analysis *s, struct edits *out, const str
     struct edit *e = edit_new(out, i->first, bytes != NULL);
     edit_splice(e, i->first, i->last, "%s", buf_text(&text));
     /* Its notes are not for a constant. */
-    FOR_USES_OF(u, i)
-    if (use_is_note(u) && u->operand == 0)
-        edit_remove(e, u->by);
+    FOR_USES_OF (u, i)
+        if (use_is_note(u) && u->operand == 0)
+            edit_remove(e, u->by);
     e->swept = weight_below(w, i);
     e->bonus = 1;
     return e;

@@ -12,9 +12,9 @@ static bool writes_wrong_argument(const struct analysis *s, const struct instruc
 static bool initialises(const struct instruction *i)
 {
     const struct instruction *variable = variable_written_by(i);
-    FOR_USES_OF(u, variable ? variable : i)
-    if (variable && instruction_is(u->by, "Store"))
-        return u->by == i;
+    FOR_USES_OF (u, variable ? variable : i)
+        if (variable && instruction_is(u->by, "Store"))
+            return u->by == i;
     return variable != NULL;
 }
 

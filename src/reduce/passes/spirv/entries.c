@@ -19,9 +19,9 @@ static void propose(const struct analysis *s, struct edits *out)
             continue;
         struct edit *e = edit_new(out, i->first, 0);
         edit_remove(e, i);
-        FOR_USES_OF(u, i->named[1])
-        if (instruction_is(u->by, "ExecutionMode ExecutionModeId"))
-            edit_remove(e, u->by);
+        FOR_USES_OF (u, i->named[1])
+            if (instruction_is(u->by, "ExecutionMode ExecutionModeId"))
+                edit_remove(e, u->by);
         e->swept = (double)s->tokens->count / (double)(count + 1);
         e->risk = s->c->n_launches > 0 ? 1 : 100 / (double)count;
     }

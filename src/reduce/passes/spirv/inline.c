@@ -37,9 +37,9 @@ static void offer(const struct analysis *s, struct edits *out, const struct inst
     /* The caller's block now ends in another. */
     edit_splice(e, call->block->end->first, call->block->end->first, "%s",
                 s->module->words[call->block->end->first]);
-    FOR_USES_OF(u, call->block)
-    if (instruction_is(u->by, "Phi"))
-        edit_set_operand(e, u->by, u->operand, after);
+    FOR_USES_OF (u, call->block)
+        if (instruction_is(u->by, "Phi"))
+            edit_set_operand(e, u->by, u->operand, after);
     e->swept = 4.0 * call->count + 20;
     e->bonus = s->tokens->count / 20.0;
 }

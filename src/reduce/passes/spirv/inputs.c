@@ -10,8 +10,7 @@ static void propose(const struct analysis *s, struct edits *out)
     weights_find(s->module, &w);
     const uint32_t count = function_count_parameters(kernel);
     const struct instruction *entry = kernel + 1 + count;
-    FOR_PARTS(i, kernel)
-    {
+    FOR_PARTS (i, kernel) {
         struct value_type type;
         if (!instruction_is_computed(i) || !type_number(i->type, &type) || !analysis_observed(s, i))
             continue;

@@ -39,8 +39,7 @@ static void propose(const struct analysis *s, struct edits *out)
     const uint32_t size = kernel->end->last - kernel->first;
     const uint32_t step = s->tokens->count < EVERY_VALUE_TOKENS ? 0 : size / CUTS;
     uint32_t next = kernel->first + step;
-    FOR_PARTS(i, kernel)
-    {
+    FOR_PARTS (i, kernel) {
         if (i->first < next || !is_telling(s, i) || !instruction_is(output->type, "TypePointer"))
             continue;
         next = i->first + step;

@@ -15,9 +15,9 @@ static void rewrite(struct kernel_case *c, const struct edit *e)
 
 static bool is_only_loaded_and_stored(const struct instruction *variable)
 {
-    FOR_USES_OF(u, variable)
-    if (!use_is_note(u) && (!instruction_is(u->by, "Load Store") || u->operand > 0))
-        return false;
+    FOR_USES_OF (u, variable)
+        if (!use_is_note(u) && (!instruction_is(u->by, "Load Store") || u->operand > 0))
+            return false;
     return true;
 }
 
@@ -26,8 +26,8 @@ static void propose(const struct analysis *s, struct edits *out)
     double tokens = 0;
     FOR_INSTRUCTIONS (i, s->module)
         if (i->function && instruction_is(i, "Variable") && is_only_loaded_and_stored(i))
-            FOR_USES_OF(u, i)
-    tokens += instruction_size(u->by);
+            FOR_USES_OF (u, i)
+                tokens += instruction_size(u->by);
     struct edit *e = edit_new(out, NO_TOKEN, (uint64_t)log2(1 + tokens));
     e->change = rewrite;
     e->rewrites = true;

@@ -19,8 +19,7 @@ static void offer(const struct analysis *s, struct edits *out, const struct weig
         if (!dropped[k])
             continue;
         edit_remove(e, function + 1 + k);
-        FOR_USES_OF(u, function)
-        {
+        FOR_USES_OF (u, function) {
             if (instruction_is(u->by, "FunctionCall")) {
                 edit_set_operand(e, u->by, 1 + k, "");
                 e->swept += weight_of_operand(w, u->by, 1 + k);

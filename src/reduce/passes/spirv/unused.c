@@ -38,8 +38,7 @@ static void follow(struct marking *m, const struct instruction *i)
             need(m, s);
     if (i->function != i)
         return;
-    FOR_PARTS(part, i)
-    {
+    FOR_PARTS (part, i) {
         const struct instruction *variable = variable_written_by(part);
         if (variable ? AT(m, needed, variable) : is_frame(part) || instruction_has_effect(part))
             need(m, part);
