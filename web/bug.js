@@ -20,7 +20,6 @@ import { beside, empty, facts, section, title } from './widgets.js';
 /** @typedef {import('./types.js').Context} Context */
 /** @typedef {import('./types.js').Report} Report */
 
-const FILES = ['repro.c', 'case.cl', 'report.md', 'report.json'];
 const LAUNCHES_SHOWN = 4;
 
 /**
@@ -101,7 +100,7 @@ function actions(report, context) {
   return h(
     'p',
     { class: 'actions' },
-    FILES.map((name, i) =>
+    ['repro.c', report.case.file, 'report.md', 'report.json'].map((name, i) =>
       h(
         'a',
         {
@@ -169,7 +168,8 @@ function kernels(report) {
   const { case: c, twin } = report;
   const heading = c.reduced ? 'Reduced kernel' : 'Kernel, not reduced';
   if (!twin?.diff || !twin.source || c.source === null) {
-    const source = c.source === null ? empty('Too long to show; case.cl has it.') : code(c.source);
+    const source =
+      c.source === null ? empty(`Too long to show; ${c.file} has it.`) : code(c.source);
     return section(heading, source, howItRuns(c), inputs(report));
   }
   return beside(

@@ -1,4 +1,5 @@
-// OpenCL C with line numbers and highlighting. Tokens only choose a class; the text is untouched.
+// OpenCL C or SPIR-V with line numbers and highlighting. Tokens only choose a class; the text is
+// untouched.
 import { h } from './dom.js';
 
 /** A longer text would take seconds to draw as tokens. */
@@ -24,6 +25,17 @@ const TOKEN = new RegExp(
   'gm',
 );
 
+const ASSEMBLY_TOKEN = new RegExp(
+  [
+    String.raw`(?<comment>;.*)`,
+    String.raw`(?<literal>"(?:\\.|[^"\\])*"|-?\d[\w.+-]*)`,
+    String.raw`(?<type>OpType\w+)`,
+    String.raw`(?<keyword>Op[A-Z]\w*)`,
+    String.raw`%?\w+|[^]`,
+  ].join('|'),
+  'g',
+);
+
 /**
  * @param {string} source
  * @returns {(HTMLElement | string)[][]} the pieces of each line
@@ -31,7 +43,8 @@ const TOKEN = new RegExp(
 function highlight(source) {
   /** @type {(HTMLElement | string)[][]} */
   const lines = [[]];
-  for (const token of source.matchAll(TOKEN)) {
+  const isAssembly = /^[ \t]*OpCapability /m.test(source);
+  for (const token of source.matchAll(isAssembly ? ASSEMBLY_TOKEN : TOKEN)) {
     const kind = Object.entries(token.groups ?? {}).find(([, text]) => text)?.[0];
     token[0].split('\n').forEach((text, i) => {
       if (i > 0) lines.push([]);

@@ -26,14 +26,14 @@ import { empty, facts, section, table } from './widgets.js';
  * @param {Context} context
  * @returns {HTMLElement}
  */
-export function reductionSection({ reduction: r, driver }, { pending }) {
+export function reductionSection({ reduction: r, driver, case: c }, { pending }) {
   if (!r) {
     return section(
       'Reduction',
       empty(
         pending
           ? 'Not reduced yet. A running `clbugd` gets to it after its sweep.'
-          : `Not reduced. \`bugctl reduce case.cl --driver ${driver} -o OUT\` tries again.`,
+          : `Not reduced. \`bugctl reduce ${c.file} --driver ${driver} -o OUT\` tries again.`,
       ),
     );
   }

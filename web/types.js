@@ -167,7 +167,7 @@
  * @property {boolean} needs_approval
  * @property {string} first_seen
  * @property {string} last_seen
- * @property {{name: string, reduced: boolean, source: ?string, options: string,
+ * @property {{name: string, file: string, reduced: boolean, source: ?string, options: string,
  *   settings: string[], equivalence: ?string, launches: Launch[]}} case
  * @property {?Mismatch} mismatch
  * @property {{runs: number, failures: number}} reproduction

@@ -24,16 +24,16 @@ static uint32_t number_at(const char *line)
 uint32_t listing_count(const char *log)
 {
     uint32_t count = 0;
-    FOR_PASSES(line, log)
-    count = MAX(count, number_at(line));
+    FOR_PASSES (line, log)
+        count = MAX(count, number_at(line));
     return count;
 }
 
 static const char *line_of(const char *log, uint32_t number)
 {
-    FOR_PASSES(line, log)
-    if (number_at(line) == number)
-        return line;
+    FOR_PASSES (line, log)
+        if (number_at(line) == number)
+            return line;
     return NULL;
 }
 
@@ -59,8 +59,7 @@ bool listing_find(const char *log, uint32_t number, struct listed_pass *ret)
 {
     AUTO_STRINGS lowered = { 0 };
     listed_pass_clear(ret);
-    FOR_PASSES(line, log)
-    {
+    FOR_PASSES (line, log) {
         AUTO_FREE char *text = xmemdup(line, strcspn(line, "\n"));
         char *name = strstr(text, ") "), *unit = NULL;
         for (char *on = name; on && (on = strstr(on + 1, " on "));)

@@ -12,6 +12,7 @@
 #include "base/paths.h"
 #include "base/stop.h"
 #include "check/check.h"
+#include "check/via.h"
 #include "cli/cli.h"
 #include "cli/table.h"
 #include "driver/stacks/list.h"
@@ -112,6 +113,23 @@ static void check_votes(struct checkup *c, const struct pool *pool)
              "without optimisation needs a written expectation");
 }
 
+static void check_routes(struct checkup *c, struct checker *checker,
+                         const struct kernel_case *trivial)
+{
+    for (const struct language *const *l = languages; *l; l++) {
+        AUTO_CASE *sent = NULL;
+        struct error error;
+        if (!(*l)->from_source)
+            continue;
+        const bool failed = via_translate(checker, *l, trivial, NULL, &sent, &error) < 0;
+        if (failed || sent->obstacle)
+            note(c, (*l)->name, HEALTH_WARNING, failed ? error.message : sent->obstacle,
+                 "cannot take or make %s", (*l)->title);
+        else
+            note(c, (*l)->name, HEALTH_OK, NULL, "its tools translate a trivial kernel");
+    }
+}
+
 static void check_checker(struct checkup *c, struct checker *checker)
 {
     AUTO_CASE *trivial = case_new("trivial");
@@ -128,6 +146,8 @@ static void check_checker(struct checkup *c, struct checker *checker)
     else
         note(c, "checker", HEALTH_PROBLEM, checker->missing ? checker->missing : v->why,
              "cannot check kernels for undefined behaviour");
+    if (v->answer == CHECK_VALID)
+        check_routes(c, checker, trivial);
 }
 
 static void check_syntax(struct checkup *c, struct parser *parser)

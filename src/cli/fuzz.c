@@ -19,6 +19,7 @@ static const struct flag flags[] = {
     { "only", 0, "BUILTIN,...", "with --builtins: sweep only these, such as pow or convert" },
     { "kernels", 0, "DIR", "mutate these cases instead of the shipped ones; may be repeated" },
     { "driver", 0, "NAME", "fuzz only this driver; may be repeated" },
+    { "via", 0, "spirv", "send the kernels in this language" },
     { "jobs", 'j', "N", "use this many cores" },
     { 0 },
 };
@@ -82,6 +83,8 @@ static int override_config(const struct cli *cli, struct error *error)
     if (folders->count > 0)
         strings_free(&config->kernels);
     strings_add_all(&config->kernels, folders);
+    if (cli_has(cli, "via") && language_find_route(cli_value(cli, "via"), &config->via, error) < 0)
+        return FAIL(error, EINVAL, "--via: %s", error->message);
     uint64_t jobs = config->jobs;
     int r = folders->count > 0 ? config_find_kernels(cli->config, &files, error) : 0;
     if (r >= 0)

@@ -14,6 +14,7 @@ static const struct flag table[] = {
     { "state-dir", 0, "DIR", "keep the database here" },
     { "kernels", 0, "DIR", "sweep these cases instead of the shipped ones; may be repeated" },
     { "driver", 0, "NAME", "test this driver, with the others as references; may be repeated" },
+    { "via", 0, "spirv", "send the cases in this language" },
     { "webhook", 0, "URL", "also post each report here" },
     { "listen", 0, "ADDRESS:PORT", "serve the dashboard here, as in 127.0.0.1:8735" },
     { "version", 0, NULL, "show the version" },
@@ -79,6 +80,9 @@ int options_load_config(const struct flags *flags, struct config **ret, struct e
         return r;
     override(&config->daemon.kernels, flags_values(flags, "kernels"));
     override(&config->daemon.drivers, flags_values(flags, "driver"));
+    if (flags_has(flags, "via") &&
+        language_find_route(flags_value(flags, "via"), &config->daemon.via, error) < 0)
+        return FAIL(error, EINVAL, "--via: %s", error->message);
     /* The configured address is the service's, which may be running beside a --once. */
     if (flags_has(flags, "listen") || flags_has(flags, "once")) {
         free(config->http.listen);

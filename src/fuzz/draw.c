@@ -13,6 +13,11 @@ void draw_clear(struct draw *d)
     *d = (struct draw){ 0 };
 }
 
+bool draw_has_no_seed(const struct draw *d)
+{
+    return d->drawn.parent || !d->is_as_drawn;
+}
+
 int draw_store(struct draw *d, struct store *store, struct error *error)
 {
     struct source_case *drawn = &d->drawn;

@@ -23,6 +23,7 @@ struct draw {
 };
 
 void draw_clear(struct draw *d);
+bool draw_has_no_seed(const struct draw *d);
 /* Gives it a record, without its text, unless it has one. */
 int draw_store(struct draw *d, struct store *store, struct error *error);
 /* Takes another case that fails in its place, with its check. */

@@ -48,7 +48,8 @@ struct fuzzer {
     struct fuzz_target *targets;
     size_t n_targets;
     uint32_t jobs;
-    struct ids files; /* the stored cases of the kernel folders */
+    const struct language *via; /* that its cases are sent in; NULL: their own */
+    struct ids files;           /* the stored cases of the kernel folders */
     struct fuzz_plan plan;
     uint64_t started_ms; /* by clock_ms; 0 while it is stopped */
     uint64_t earlier_ms; /* how long it ran before that */

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/log.h"
 #include "base/random.h"
+#include "check/via.h"
 #include "fuzz/corpus.h"
 #include "fuzz/vetting.h"
 #include "store/fuzzing.h"
@@ -106,22 +107,57 @@ static int has_run(const struct round *round, const struct draw *d, struct error
     return r < 0 ? r : latest.id || known.suspect;
 }
 
-static int offer_to_one(const struct round *round, struct draw *d, uint64_t seed, uint32_t refusals,
-                        struct error *error)
+static int offer_to_one(const struct round *round, struct draw *d, struct error *error)
 {
     const struct fuzz_target *t = round->target;
-    const struct source *source = sources[d->source];
     AUTO_FREE char *refusal = driver_refusal(t->driver, d->drawn.c);
-    struct random dice = { seed ^ (uint64_t)t->build << 48 ^ UINT64_C(1) << 63 };
-    const double chance = source->is_finite || d->is_as_stored
-                              ? 1
-                              : pow(steering_chance(t->steering, &d->traits),
-                                    1 / (1 + refusals / REFUSALS_TO_SOFTEN));
-    if (refusal || random_below(&dice, UINT16_MAX) >= chance * UINT16_MAX)
-        return 0;
-    const int r = source->kind == SOURCE_TRIED ? has_run(round, d, error) : 0;
+    const int r = refusal                                    ? 1
+                  : sources[d->source]->kind == SOURCE_TRIED ? has_run(round, d, error)
+                                                             : 0;
     d->on[t - round->fuzzer->targets].wanted = r == 0;
     return r < 0 ? r : r == 0;
+}
+
+static bool gets_by_steering(const struct round *round, const struct draw *d, uint64_t seed,
+                             uint32_t refusals)
+{
+    const struct fuzz_target *t = round->target;
+    if (!t || sources[d->source]->is_finite || d->is_as_stored)
+        return true;
+    struct random dice = { seed ^ (uint64_t)t->build << 48 ^ UINT64_C(1) << 63 };
+    const double chance =
+        pow(steering_chance(t->steering, &d->traits), 1 / (1 + refusals / REFUSALS_TO_SOFTEN));
+    return random_below(&dice, UINT16_MAX) < chance * UINT16_MAX;
+}
+
+/* Returns 1 if it could be sent. Its parents stay behind, as they would go by the other route. */
+static int send_via(const struct round *round, struct draw *d, struct error *error)
+{
+    struct checker *checker = &round->helpers->checker;
+    const struct check_options options = { .steps = STEPS_TRIED };
+    AUTO_CASE *sent = NULL;
+    AUTO_CHECK *v = NULL;
+    int r = check_launches(checker, d->drawn.c, &options, d->check, error);
+    if (r < 0 || !vetting_is_clean(d->check))
+        return r;
+    r = via_translate(checker, round->fuzzer->via, d->drawn.c, d->check, &sent, error);
+    if (r < 0)
+        return r;
+    if (sent->obstacle) {
+        log_debug("%s: %s", sent->name, sent->obstacle);
+        return 0;
+    }
+    r = check_source(checker, sent, NULL, &v, error);
+    if (r == 0 && d->is_as_stored)
+        r = fuzzing_is_private(round->store, d->drawn.record.id, error);
+    if (r < 0)
+        return r;
+    d->drawn.private |= r > 0;
+    draw_replace(d, MOVE(sent), MOVE(v));
+    case_free(MOVE(d->drawn.parent));
+    case_free(MOVE(d->drawn.donor));
+    d->drawn.keeps_meaning = false;
+    return 1;
 }
 
 /* Returns 1 if the case is to run. */
@@ -129,20 +165,24 @@ static int vet(const struct round *round, struct draw *d, uint64_t seed, uint32_
                struct error *error)
 {
     struct checker *checker = &round->helpers->checker;
-    const struct kernel_case *c = d->drawn.c;
+    const struct language *via = round->fuzzer->via;
     const enum source_kind kind = sources[d->source]->kind;
-    int r = kind == SOURCE_FAILING ? 0 : check_source(checker, c, NULL, &d->check, error);
+    int r = kind == SOURCE_FAILING ? 0 : check_source(checker, d->drawn.c, NULL, &d->check, error);
     if (r < 0)
         return r;
     if (d->check && d->check->tree)
         d->traits = traits_of_kernel(d->check->tree, d->drawn.features);
-    traits_add_words(&d->traits, c->settings);
-    traits_add_words(&d->traits, c->options);
-    r = round->target ? offer_to_one(round, d, seed, refusals, error)
-                      : offer_to_all(round, d, error);
+    traits_add_words(&d->traits, d->drawn.c->settings);
+    traits_add_words(&d->traits, d->drawn.c->options);
+    r = gets_by_steering(round, d, seed, refusals);
+    if (r > 0 && d->check && via && via != d->drawn.c->language)
+        r = send_via(round, d, error);
+    if (r > 0)
+        r = round->target ? offer_to_one(round, d, error) : offer_to_all(round, d, error);
     if (r <= 0 || !d->check)
         return r;
 
+    const struct kernel_case *c = d->drawn.c;
     const struct check_options options = { .steps =
                                                kind == SOURCE_TRIED ? STEPS_TRIED : STEPS_USUAL };
     r = check_launches(checker, c, &options, d->check, error);

@@ -50,12 +50,13 @@ int fuzzing_record_made(struct store *store, const struct kernel_case *c, bool p
 
 int fuzzing_forget_text(struct store *store, int64_t id, struct error *error)
 {
-    return sql_do(store,
-                  SQL("UPDATE cases SET text = NULL WHERE id = ?1 AND origin = 'generated'"
-                      " AND added_at IS NULL AND NOT EXISTS (SELECT 1 FROM hits WHERE case_id = ?1)"
-                      " AND NOT EXISTS (SELECT 1 FROM reproducers WHERE reduced_id = ?1)",
-                      SQL_INT(id)),
-                  error);
+    return sql_do(
+        store,
+        SQL("UPDATE cases SET text = NULL WHERE id = ?1 AND origin IN ('generated', 'added')"
+            " AND added_at IS NULL AND NOT EXISTS (SELECT 1 FROM hits WHERE case_id = ?1)"
+            " AND NOT EXISTS (SELECT 1 FROM reproducers WHERE reduced_id = ?1)",
+            SQL_INT(id)),
+        error);
 }
 
 int fuzzing_set_source(struct store *store, int64_t id, const char *source, const char *equivalence,

@@ -12,7 +12,7 @@ int fuzzing_record(struct store *store, const struct kernel_case *c, uint64_t se
 /* The same for one that nothing can make again. */
 int fuzzing_record_made(struct store *store, const struct kernel_case *c, bool private,
                         struct case_record *ret, struct error *error);
-/* Of a generated case that has hit no bug. */
+/* Of a case that has hit no bug, and is generated, or was made from an added one. */
 int fuzzing_forget_text(struct store *store, int64_t id, struct error *error);
 /* Says where a failing case came from. `equivalence` may be NULL. */
 int fuzzing_set_source(struct store *store, int64_t id, const char *source, const char *equivalence,

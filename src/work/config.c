@@ -95,6 +95,11 @@ static int read_address(const char *value, void *field, struct error *error)
     return r < 0 ? r : read_text(value, field, error);
 }
 
+static int read_route(const char *value, void *field, struct error *error)
+{
+    return language_find_route(value, field, error);
+}
+
 struct key {
     const char *name; /* NULL ends the table */
     int (*read)(const char *value, void *field, struct error *error);
@@ -115,6 +120,7 @@ static const struct key daemon_keys[] = {
     { "kernels", read_item, DAEMON(kernels) },
     { "reduce_hardware_hangs", read_bool, DAEMON(reduce_hardware_hangs) },
     { "reduce_time", read_duration, DAEMON(reduce_time_s) },
+    { "via", read_route, DAEMON(via) },
     { 0 },
 };
 

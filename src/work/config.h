@@ -18,6 +18,7 @@ struct daemon_config {
     uint32_t reduce_time_s;     /* for each bug; 0: no limit */
     bool reduce_hardware_hangs; /* may reduce a run-phase hang on a hardware device */
     bool approve_added;         /* if so, every configured tracker has skips_approval set */
+    const struct language *via; /* that swept and fuzzed cases are sent in; NULL: their own */
     uint32_t keep_passes_s;     /* passing outcomes older than this are rolled up */
 };
 

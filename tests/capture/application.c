@@ -101,8 +101,8 @@ void launch_and_print(cl_kernel kernel)
 
 static void play(const char *name)
 {
-    const struct scenario *const lists[] = { memory_scenarios, order_scenarios, pipeline_scenarios,
-                                             program_scenarios };
+    const struct scenario *const lists[] = { memory_scenarios, module_scenarios, order_scenarios,
+                                             pipeline_scenarios, program_scenarios };
     for (size_t i = 0; i < sizeof lists / sizeof(void *); i++)
         for (const struct scenario *s = lists[i]; s->name; s++)
             if (strcmp(name, s->name) == 0) {

@@ -15,8 +15,8 @@ struct scenario {
 };
 
 /* Each ends with a null name. */
-extern const struct scenario memory_scenarios[], order_scenarios[], pipeline_scenarios[],
-    program_scenarios[];
+extern const struct scenario memory_scenarios[], module_scenarios[], order_scenarios[],
+    pipeline_scenarios[], program_scenarios[];
 
 extern const char source[];
 extern cl_device_id device;

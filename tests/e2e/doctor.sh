@@ -17,6 +17,7 @@ test_a_healthy_machine_has_no_problem_and_gets_no_state() {
     expect_check votes ok '^2 '
     expect_check checker ok runs
     expect_check syntax ok parses
+    expect_check spirv ok translate
     expect_check state ok 'no database yet'
     [ ! -e "$STATE_DIRECTORY" ] || fail "doctor made the state directory"
 }

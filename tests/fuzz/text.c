@@ -8,6 +8,8 @@
 #include "guess/override.h"
 #include "lang/clang_options.h"
 #include "lang/preprocess.h"
+#include "lang/spirv/settle.h"
+#include "lang/spirv/words.h"
 #include "support.h"
 
 /* Larger buffers would only slow the run. */
@@ -28,6 +30,14 @@ static void layout(const char *source, size_t size)
     (void)size;
     AUTO_FREE char *formatted = source_format(source);
     if (source_count_tokens(formatted) != source_count_tokens(source))
+        abort();
+}
+
+static void assembly(const char *text, size_t size)
+{
+    (void)size;
+    AUTO_FREE char *settled = spirv_settle(text, NULL);
+    if (spirv_count_tokens(settled) > spirv_count_tokens(text))
         abort();
 }
 
@@ -97,7 +107,7 @@ __attribute__((constructor)) static void hold_converters(void)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    static fuzz_fn *const parsers[] = { encodings, layout, macros, flags, configuration };
+    static fuzz_fn *const parsers[] = { encodings, layout, macros, flags, configuration, assembly };
     fuzz_one_of(parsers, ARRAY_SIZE(parsers), bytes, size);
     return 0;
 }

@@ -55,8 +55,8 @@ static void pocl_describes_itself(void **state)
     (void)state;
     const struct capabilities *has = need(POCL, "3.1");
     assert_agrees_with_its_compiler(has);
-    const uint32_t languages[MAX_LANGUAGES] = { 10, 11, 12, 30 };
-    assert_memory_equal(has->languages, languages, sizeof languages);
+    const uint32_t versions[MAX_LANGUAGES] = { 10, 11, 12, 30 };
+    assert_memory_equal(has->languages, versions, sizeof versions);
     assert_int_equal(has->version, 30);
     assert_true(str_has_word(has->features, "__opencl_c_fp64"));
     assert_true(has->double_config & FLOAT_FMA);
@@ -76,8 +76,8 @@ static void an_old_device_has_the_languages_up_to_its_own(void **state)
 {
     (void)state;
     const struct capabilities *has = need(CLOVER, "22.3");
-    const uint32_t languages[MAX_LANGUAGES] = { 10, 11 };
-    assert_memory_equal(has->languages, languages, sizeof languages);
+    const uint32_t versions[MAX_LANGUAGES] = { 10, 11 };
+    assert_memory_equal(has->languages, versions, sizeof versions);
     assert_false(has->non_uniform_groups);
 }
 

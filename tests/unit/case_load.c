@@ -41,7 +41,7 @@ static void files_read_the_same_however_they_were_saved(void **state)
     }
     assert_int_equal(file_write("nul.cl", "a\n\0", 3, NULL), 0);
     assert_refused("nul.cl", "nul.cl:2:", "binary file");
-    assert_refused("kernel.spv", "kernel.spv:1:", "program binary");
+    assert_refused("kernel.bin", "kernel.bin:1:", "program binary");
 }
 
 static void assert_secret(const char *bytes, size_t length, const char *expected)

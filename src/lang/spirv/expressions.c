@@ -81,9 +81,9 @@ bool builder_passes_over(const struct instruction *i)
 {
     if (!built_in_read_by(i))
         return false;
-    FOR_USES_OF(u, i)
-    if (!use_is_note(u) && !instruction_is(u->by, "CompositeExtract"))
-        return false;
+    FOR_USES_OF (u, i)
+        if (!use_is_note(u) && !instruction_is(u->by, "CompositeExtract"))
+            return false;
     return true;
 }
 

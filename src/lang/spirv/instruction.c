@@ -86,9 +86,9 @@ bool instruction_exports_function(const struct instruction *i)
 
 const struct instruction *function_entry(const struct instruction *function)
 {
-    FOR_USES_OF(u, function)
-    if (instruction_is(u->by, "EntryPoint") && u->operand == 1)
-        return u->by;
+    FOR_USES_OF (u, function)
+        if (instruction_is(u->by, "EntryPoint") && u->operand == 1)
+            return u->by;
     return NULL;
 }
 
@@ -103,9 +103,9 @@ const struct instruction *pointer_root(const struct instruction *pointer)
 char *instruction_name(const struct instruction *i)
 {
     AUTO_FREE char *given = NULL;
-    FOR_USES_OF(u, i)
-    if (!given && instruction_is(u->by, "Name"))
-        given = spirv_unquote(instruction_word(u->by, 1));
+    FOR_USES_OF (u, i)
+        if (!given && instruction_is(u->by, "Name"))
+            given = spirv_unquote(instruction_word(u->by, 1));
     const char *word = given && *given ? given : i->id + 1;
     char *name = isdigit((unsigned char)*word) && instruction_is(i, "FunctionParameter")
                      ? xasprintf("arg%td", i - i->function - 1)

@@ -76,9 +76,9 @@ struct stretch {
 static const struct instruction *end_of_loop(const struct instruction *label)
 {
     const struct instruction *end = NULL;
-    FOR_USES_OF(u, label)
-    if (u->by > label && u->by->block && u->by == u->by->block->end)
-        end = u->by + 1;
+    FOR_USES_OF (u, label)
+        if (u->by > label && u->by->block && u->by == u->by->block->end)
+            end = u->by + 1;
     return end;
 }
 
@@ -137,8 +137,7 @@ static void describe_kernel(struct builder *b, const struct instruction *functio
     n->name = builder_keep(b, spirv_unquote(instruction_word(function_entry(function), 2)));
     n->is_kernel = true;
     n->required = required;
-    FOR_USES_OF(u, function)
-    {
+    FOR_USES_OF (u, function) {
         const char *mode = instruction_is(u->by, "ExecutionMode") ? instruction_word(u->by, 1) : "";
         for (uint32_t d = 0; str_eq(mode, "LocalSize") && d < 3; d++)
             required[d] = strtoull(instruction_word(u->by, 2 + d), NULL, 0);
@@ -149,9 +148,9 @@ static void describe_kernel(struct builder *b, const struct instruction *functio
 
 static bool has_attribute(const struct instruction *parameter, const char *name)
 {
-    FOR_USES_OF(u, parameter)
-    if (instruction_is(u->by, "Decorate") && str_eq(instruction_word(u->by, 2), name))
-        return true;
+    FOR_USES_OF (u, parameter)
+        if (instruction_is(u->by, "Decorate") && str_eq(instruction_word(u->by, 2), name))
+            return true;
     return false;
 }
 

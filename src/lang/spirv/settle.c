@@ -121,9 +121,9 @@ static void spelling_free(void *spelling)
 /* Two structs, or two that are decorated, differ even if they are spelled alike. */
 static bool may_merge(const struct instruction *i)
 {
-    FOR_USES_OF(u, i)
-    if (!u->by->function && use_is_note(u) && !instruction_is(u->by, "Name"))
-        return false;
+    FOR_USES_OF (u, i)
+        if (!u->by->function && use_is_note(u) && !instruction_is(u->by, "Name"))
+            return false;
     return i->id && is_declaration(i) && !instruction_is(i, "TypeStruct TypeOpaque");
 }
 
@@ -188,16 +188,15 @@ static void write_instruction(struct settler *s, const struct instruction *i)
 static void write_function(struct settler *s, const struct instruction *function)
 {
     bool has_begun = false;
-    FOR_PARTS(i, function)
-    {
+    FOR_PARTS (i, function) {
         if (!is_declaration(i) && !instruction_is(i, "Variable"))
             write_instruction(s, i);
         if (has_begun || !i->block)
             continue;
         has_begun = true;
-        FOR_PARTS(v, function)
-        if (instruction_is(v, "Variable"))
-            write_instruction(s, v);
+        FOR_PARTS (v, function)
+            if (instruction_is(v, "Variable"))
+                write_instruction(s, v);
     }
 }
 

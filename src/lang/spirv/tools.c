@@ -28,7 +28,8 @@ static void complain(const char *tool, const char *said, struct error *error)
     at += str_starts(at, "error: ") ? strlen("error: ") : 0;
     AUTO_FREE char *line = xmemdup(at, MIN(strcspn(at, "\n"), COMPLAINT_MAX));
     AUTO_FREE char *printable = str_printable(line);
-    error_set(error, "%s: %s", tool, *printable ? printable : "it crashed");
+    error_set(error, "%s: %s", tool,
+              *printable && !str_starts(line, "PLEASE") ? printable : "it crashed");
 }
 
 static int run(const struct buf *inputs, size_t n_inputs, const struct tool *tools, size_t n_tools,

@@ -91,6 +91,32 @@ static void write_unfolded(const struct instruction *i, struct buf *out)
     buf_addc(out, '\n');
 }
 
+/* It can construct only from constants. Vectors of vectors are left to its refusal. */
+static bool is_built_of_members(const struct instruction *i)
+{
+    return instruction_is(i, "CompositeConstruct") &&
+           (!instruction_is(i->type, "TypeVector") ||
+            strtoull(instruction_word(i->type, 1), NULL, 0) == i->count);
+}
+
+static void write_inserts(const struct instruction *i, struct buf *out)
+{
+    buf_addf(out, PREFIX "part%u_0 = OpUndef %s\n", i->first, i->type->id);
+    for (uint32_t k = 0; k < i->count; k++)
+        buf_addf(out, PREFIX "part%u_%u = OpCompositeInsert %s %s " PREFIX "part%u_%u %u\n",
+                 i->first, k + 1, i->type->id, i->words[k], i->first, k, k);
+    buf_addf(out, "%s = OpCopyObject %s " PREFIX "part%u_%u\n", i->id, i->type->id, i->first,
+             i->count);
+}
+
+static void write_plain(const struct module *m, const struct instruction *i, struct buf *out)
+{
+    if (is_built_of_members(i))
+        write_inserts(i, out);
+    else
+        module_write(m, i, out);
+}
+
 struct writer {
     const struct module *module;
     struct buf marks; /* the constants that the calls take */
@@ -120,7 +146,7 @@ static void write_marked(struct writer *w, const struct instruction *i, bool fol
     if (would_fold(i))
         write_unfolded(i, &w->code);
     else
-        module_write(w->module, i, &w->code);
+        write_plain(w->module, i, &w->code);
 }
 
 static void write_functions(struct writer *w, bool marked)
@@ -132,7 +158,7 @@ static void write_functions(struct writer *w, bool marked)
         if (marked && i->block && !instruction_is(i, "Label Phi Variable"))
             write_marked(w, i, follows_phis);
         else
-            module_write(w->module, i, &w->code);
+            write_plain(w->module, i, &w->code);
         follows_phis = instruction_is(i, "Phi");
     }
 }

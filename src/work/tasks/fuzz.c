@@ -62,6 +62,7 @@ static int begin(struct work *work, const struct fuzz_plan *plan, struct error *
     if (!tester->under_test.count)
         return FAIL(error, ENOPKG, "there is no driver to fuzz; `bugctl doctor` says why");
     work->fuzzer.jobs = work->jobs;
+    work->fuzzer.via = tester->config->daemon.via;
     const int r = fuzzer_start(&work->fuzzer, plan, error);
     return r >= 0 && uses_corpus(&work->fuzzer) ? store_files(work, error) : r;
 }

@@ -29,7 +29,7 @@ static int mark_running(const struct session *s, struct draw *d, struct error *e
     struct store *store = s->tester->store;
     struct case_record same;
     int r = draw_store(d, store, error);
-    if (r >= 0 && d->drawn.parent)
+    if (r >= 0 && draw_has_no_seed(d))
         r = cases_put(store, d->drawn.c, ORIGIN_GENERATED, d->drawn.record.id, &same, error);
     return r < 0 ? r : cases_set_running(store, d->drawn.record.id, s->tester->boot_id, error);
 }
@@ -149,7 +149,7 @@ static int judge_alike(struct session *s, struct draw *d, const enum sign *signs
         const struct result *result = judgement_result(answer.judgement, f->targets[i].driver);
         if (result)
             learn(s, i, d, signs[i], result);
-        if (r >= 0 && result && result->verdict == VERDICT_OK && d->drawn.parent &&
+        if (r >= 0 && result && result->verdict == VERDICT_OK && draw_has_no_seed(d) &&
             result->driver->hardware)
             r = fuzzing_forget_text(s->tester->store, job.record.id, error);
     }

@@ -7,6 +7,8 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "check/via.h"
+#include "store/fuzzing.h"
 #include "store/outcomes.h"
 #include "store/retests.h"
 #include "store/status.h"
@@ -112,19 +114,13 @@ static int drivers_due(const struct tester *tester, int64_t mark, const struct t
     return 0;
 }
 
-static int run(struct work *work, void *state, const struct task *task, struct error *error)
+static int sweep_case(struct work *work, struct sweep *sweep, const struct task *task,
+                      const struct kernel_case *c, struct case_record record, struct error *error)
 {
-    struct sweep *sweep = state;
     struct tester *tester = work->tester;
-    AUTO_CASE *c = NULL;
-    struct case_record record = { 0 };
-    int r = task->path ? load_file(tester, task->path, &c, &record, error)
-                       : load_stored(tester, task->case_id, &c, &record, error);
-    if (r < 0 || !c || record.suspect)
-        return r;
     AUTO_STRINGS drivers = { 0 };
-    r = drivers_due(tester, sweep->mark, task, record.id, &drivers, error);
-    if (r < 0 || !drivers.count)
+    int r = drivers_due(tester, sweep->mark, task, record.id, &drivers, error);
+    if (r < 0 || !drivers.count || record.suspect)
         return r;
 
     work_tell(work, "sweeping",
@@ -141,6 +137,41 @@ static int run(struct work *work, void *state, const struct task *task, struct e
     for (size_t i = 0; answer.judgement && i < answer.judgement->n_results; i++)
         sweep->verdicts[answer.judgement->results[i].verdict]++;
     return r;
+}
+
+/* What is sent is a case of its own. An added case's text must not outlive it in that form. */
+static int sweep_via(struct work *work, struct sweep *sweep, const struct task *task,
+                     const struct kernel_case *c, struct case_record from, struct error *error)
+{
+    const struct tester *tester = work->tester;
+    AUTO_CASE *sent = NULL;
+    int r =
+        via_translate(&tester->helpers->checker, tester->config->daemon.via, c, NULL, &sent, error);
+    if (r >= 0 && sent->obstacle)
+        log_info("%s: %s", sent->name, sent->obstacle);
+    if (r < 0 || sent->obstacle)
+        return r;
+    struct case_record record;
+    r = cases_put(tester->store, sent, from.origin, from.id, &record, error);
+    if (r < 0)
+        return r;
+    r = sweep_case(work, sweep, task, sent, record, error);
+    const int forgotten = fuzzing_forget_text(tester->store, record.id, r < 0 ? NULL : error);
+    return r < 0 ? r : forgotten;
+}
+
+static int run(struct work *work, void *state, const struct task *task, struct error *error)
+{
+    const struct tester *tester = work->tester;
+    AUTO_CASE *c = NULL;
+    struct case_record record = { 0 };
+    const int r = task->path ? load_file(tester, task->path, &c, &record, error)
+                             : load_stored(tester, task->case_id, &c, &record, error);
+    if (r < 0 || !c)
+        return r;
+    return tester->config->daemon.via && !task->reproducer_id
+               ? sweep_via(work, state, task, c, record, error)
+               : sweep_case(work, state, task, c, record, error);
 }
 
 static int finish(const struct tester *tester, struct sweep *sweep, struct error *error)
