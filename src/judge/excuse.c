@@ -194,7 +194,8 @@ static char *doubt_build(const struct runs *h, const struct witness *w)
 {
     const struct execution *e = w->execution;
     /* CL_INVALID_BUILD_OPTIONS */
-    if (e->api_error == -43 || options_have(h->c->options, OPTION_VENDOR))
+    if (e->api_error == -43 ||
+        !options_are_defined_in(h->c->options, w->driver->capabilities.version))
         return xstrdup("the driver may not know one of the build options; try without each");
     if (strstr(h->c->options, "-Werror"))
         return xstrdup("-Werror makes the driver's own warnings fatal; build without it");

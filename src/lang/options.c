@@ -11,6 +11,17 @@ static const char standard[] =
     "-cl-fp32-correctly-rounded-divide-sqrt -cl-uniform-work-group-size -cl-no-subgroup-ifp "
     "-cl-kernel-arg-info -cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 -cl-std=CL3.0";
 
+/* The versions of OpenCL that have it. */
+static const struct {
+    const char *options;
+    uint32_t first, last;
+} periods[] = {
+    { "-cl-strict-aliasing", 10, 10 },
+    { "-cl-kernel-arg-info -cl-fp32-correctly-rounded-divide-sqrt", 12, UINT32_MAX },
+    { "-g -cl-uniform-work-group-size", 20, UINT32_MAX },
+    { "-cl-no-subgroup-ifp", 21, UINT32_MAX },
+};
+
 static const char *skip_blanks(const char *s)
 {
     while (isspace((unsigned char)*s))
@@ -82,6 +93,18 @@ char *options_language(const char *text)
         if (str_starts(options.items[i], OPTION_LANGUAGE))
             return xstrdup(options.items[i] + strlen(OPTION_LANGUAGE));
     return NULL;
+}
+
+bool options_are_defined_in(const char *text, uint32_t version)
+{
+    AUTO_STRINGS options = { 0 };
+    options_split(text, &options);
+    for (size_t i = 0; i < options.count; i++)
+        for (size_t k = 0; k < ARRAY_SIZE(periods); k++)
+            if (str_has_word(periods[k].options, options.items[i]) &&
+                (version < periods[k].first || version > periods[k].last))
+                return false;
+    return !options_have(text, OPTION_VENDOR);
 }
 
 bool options_have(const char *text, enum option_kind kind)

@@ -23,6 +23,8 @@ char *options_select(const char *text, uint32_t kinds);
 /* What follows the last -cl-std=, which is the one that counts; or NULL. The caller frees it. */
 char *options_language(const char *text);
 bool options_have(const char *text, enum option_kind kind);
+/* Whether that version of OpenCL, as in 12, defines them all. */
+bool options_are_defined_in(const char *text, uint32_t version);
 /* Whether any of `words`, which are separated by blanks, is among them. */
 bool options_name(const char *text, const char *words);
 /* For what follows -cl-std=. */

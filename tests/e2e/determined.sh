@@ -105,6 +105,14 @@ test_division_is_held_to_correct_rounding_where_the_options_ask_for_it() {
     expect_result faulty wrong driver-bug 'expected 1.6666666, got 1.6666667'
 }
 
+test_a_driver_need_not_know_an_option_of_a_later_version() {
+    need_driver oclgrind 21.10
+    only_drivers oclgrind
+    int_case k.cl '' 'out[g] = 1;'
+    bugctl run --json k.cl --options -g >out || true
+    expect_result oclgrind build-error inconclusive 'may not know one of the build options'
+}
+
 test_a_trap_on_division_by_zero_is_the_drivers_fault() {
     no_drivers
     faulty_driver 'crash if=12/'
