@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Runs a command on one of Debian's drivers without clbugd's help, compile caches off.
 
+# The generator's features that host.c cannot launch, or that the peers' tests cannot compare.
+export BEYOND_HOST=printf,images,launches,dimensions,options,strides,vloads,math,opencl-c-2,opencl-c-3
+
 # on_driver NAME COMMAND...
 on_driver() {
     local icd

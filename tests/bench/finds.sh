@@ -9,6 +9,8 @@
 # which the first two sources that crash Clover's compiler are taken.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
+# shellcheck source=tests/bench/drivers.sh
+. "$here/drivers.sh"
 bugctl=$PWD/bugctl host=$PWD/tests/bench/host seed=${SEED:-$((SRANDOM % 1000000000))}
 usual='rusticl-wrong:1 rusticl-wrong:1 rusticl-crash:1 rusticl-crash:1 oclgrind-wrong:1
     oclgrind-wrong:1 clover-crash:1 pocl-wrong:1 rusticl-crash:8 oclgrind-wrong:8'
@@ -29,8 +31,8 @@ keeps() {
 }
 
 for wanted in ${WANTED:-$usual}; do
-    # The peers' test compares no text, and PoCL goes wrong only around barriers.
-    features=(--without printf)
+    features=(--driver oclgrind --without "$BEYOND_HOST")
+    # PoCL goes wrong only around barriers.
     [[ $wanted != pocl-* ]] || features+=(--with barriers)
     until file=${wanted%:*}-$((++seed)).cl &&
         "$bugctl" generate --seed "$seed" --size "${wanted#*:}" "${features[@]}" >"$file" &&

@@ -5,9 +5,10 @@
  *
  * LAUNCH is a case header with one test whose arguments are integer buffers; with no test, the
  * source is only built. The kernel may have lost trailing parameters, so that the reducer can
- * remove them. Prints the buffers.
+ * remove them. Prints the buffers. A SOURCE that ends in .spv is SPIR-V, and one in .bc is SPIR.
  */
-#define CL_TARGET_OPENCL_VERSION 120
+#define CL_TARGET_OPENCL_VERSION 210
+#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -29,12 +30,14 @@ static void require(int ok, const char *what)
     }
 }
 
-static void read_text(const char *path, char *text)
+static size_t read_text(const char *path, char *text)
 {
     FILE *f = fopen(path, "r");
     require(f != NULL, path);
-    text[fread(text, 1, TEXT_MAX - 1, f)] = '\0';
+    const size_t size = fread(text, 1, TEXT_MAX - 1, f);
+    text[size] = '\0';
     require(fclose(f) == 0, path);
+    return size;
 }
 
 static const char *value_of(const char *launch, const char *key)
@@ -65,13 +68,28 @@ static void read_buffer(const char *text, struct buffer *b)
     }
 }
 
+static cl_program load(cl_context context, cl_device_id device, const char *path)
+{
+    static char bytes[TEXT_MAX];
+    const size_t size = read_text(path, bytes);
+    const char *text = bytes;
+    cl_int status;
+    cl_program program =
+        strstr(path, ".spv") ? clCreateProgramWithIL(context, bytes, size, &status)
+        : strstr(path, ".bc")
+            ? clCreateProgramWithBinary(context, 1, &device, &size, (const unsigned char **)&text,
+                                        NULL, &status)
+            : clCreateProgramWithSource(context, 1, &text, NULL, &status);
+    require(!status, "making the program");
+    return program;
+}
+
 int main(int argc, char **argv)
 {
-    static char launch[TEXT_MAX], source[TEXT_MAX];
+    static char launch[TEXT_MAX];
     static struct buffer buffers[BUFFERS_MAX];
     require(argc >= 3, "reading LAUNCH SOURCE [OPTIONS]");
     read_text(argv[1], launch);
-    read_text(argv[2], source);
 
     cl_platform_id platform;
     cl_device_id device;
@@ -82,9 +100,7 @@ int main(int argc, char **argv)
     require(!status, "clCreateContext");
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, &status);
     require(!status, "clCreateCommandQueue");
-    const char *text = source;
-    cl_program program = clCreateProgramWithSource(context, 1, &text, NULL, &status);
-    require(!status, "clCreateProgramWithSource");
+    cl_program program = load(context, device, argv[2]);
     require(!clBuildProgram(program, 1, &device, argc > 3 ? argv[3] : "", NULL, NULL),
             "clBuildProgram");
     if (!strstr(launch, "[test]"))
