@@ -10,6 +10,7 @@
 #define ALL_PASSES (INT32_MAX - 1)
 /* Before this, LLVM takes an option only once in a process. */
 #define REPEATABLE_LLVM 15
+#define HASTY_TRIES 2
 
 struct search {
     const struct subject *s;
@@ -104,6 +105,22 @@ static bool confirm(struct search *x)
            str_eq(again.name, x->pass.name);
 }
 
+/* A lucky pass on the way ends at a limit that all the tries of the confirmation then refute. */
+static bool find_pass(struct search *x)
+{
+    const struct subject *s = x->s;
+    struct subject hasty = *s;
+    hasty.tries = MIN(s->tries, HASTY_TRIES);
+    x->s = &hasty;
+    const bool found = bisect(x);
+    x->s = s;
+    if (found && confirm(x))
+        return true;
+    search_clear(x);
+    *x = (struct search){ .s = s };
+    return s->tries > HASTY_TRIES && bisect(x) && confirm(x);
+}
+
 static void take_sides(const struct search *x, struct culprit *c)
 {
     const struct compiler *compiler = x->s->compiler;
@@ -151,7 +168,7 @@ bool passes_blame(const struct subject *s, struct culprit *c, bool *ret_early)
     AUTO(search_clear) struct search x = { .s = s };
     if (response != RESPONSE_CURED)
         return false;
-    if (!bisect(&x) || !confirm(&x)) {
+    if (!find_pass(&x)) {
         culprit_note(c, "It passes without LLVM's optional passes, but no one pass was confirmed.");
         return false;
     }

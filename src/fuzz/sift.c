@@ -19,15 +19,16 @@
 #define ODDS_IF_TAKING_OUT_CURES 16.0
 #define ODDS_IF_A_SWITCH_CURES 3.0
 #define ODDS_BY_CONSTRUCT_ALONE 3.0
-/* A signature is certain, and a hit only costs a run. Up to so many are all counted. */
+/* A signature is certain, and a hit only costs a run. Up to so many quick ones are all counted. */
 #define HITS_COUNTED 4.0
-enum { SWITCHES_TRIED = 3, RUNS_WITHOUT_SETTING = 2 };
+enum { SLOW_HIT_MS = 1000, SWITCHES_TRIED = 3, RUNS_WITHOUT_SETTING = 2 };
 
 struct sifting {
     const struct round *round;
     const struct driver *driver;
     struct draw *d;
     struct failure failure;
+    uint32_t run_ms;
     json_t *causes; /* as fuzzing_reproducers gives them */
     struct random dice;
 };
@@ -125,6 +126,23 @@ static void note_contradiction(const struct sifting *s, const struct kernel_case
     strings_add(&d->drawn.c->notes, d->equivalence);
 }
 
+/* If the case fails as it was written, its own turn would find that bug a second time. */
+static bool take_as_stored(const struct sifting *s, int64_t id)
+{
+    AUTO_CASE *c = NULL;
+    struct case_record record;
+    struct error why;
+    if (!id || cases_get(s->round->store, id, &c, &record, &why) < 0)
+        return false;
+    AUTO_CHECK *v = check_another(s, c);
+    if (try_run(s, c, v, (struct job){ 0 }) != RESPONSE_FAILS)
+        return false;
+    draw_replace(s->d, MOVE(c), MOVE(v));
+    s->d->drawn.record = record;
+    s->d->is_as_stored = true;
+    return true;
+}
+
 /* A parent that fails alike is the find, unless it has been one already. */
 static int ask_parent(struct sifting *s, const struct kernel_case *given, int64_t id,
                       struct error *error)
@@ -144,8 +162,10 @@ static int ask_parent(struct sifting *s, const struct kernel_case *given, int64_
                : has_known_trigger(s, v->tree) && !has_known_trigger(s, d->check->tree)
                    ? SIFTED_NEW
                    : SIFTED_REPEAT;
-    draw_replace(d, MOVE(parent), MOVE(v));
     d->source = id ? SOURCE_cases : SOURCE_seeds;
+    if (take_as_stored(s, id))
+        return SIFTED_NEW;
+    draw_replace(d, MOVE(parent), MOVE(v));
     drop_needless_settings(s);
     return SIFTED_NEW;
 }
@@ -225,7 +245,8 @@ static int sift_failure(struct sifting *s, struct error *error)
     const struct failure *f = &s->failure;
     const int64_t hits =
         f->signature ? fuzzing_count_hits(s->round->store, s->driver->name, f->signature) : 0;
-    if (hits > 0 && by_chance(s, HITS_COUNTED / (double)hits) == SIFTED_REPEAT)
+    const double worth = HITS_COUNTED * (s->run_ms < SLOW_HIT_MS);
+    if (hits > 0 && by_chance(s, worth / (double)hits) == SIFTED_REPEAT)
         return SIFTED_REPEAT;
     drop_needless_settings(s);
     if (drawn->c->settings &&
@@ -241,7 +262,7 @@ static int sift_failure(struct sifting *s, struct error *error)
                         : SIFTED_NEW;
     if (r == SIFTED_NEW && drawn->donor && s->d->source == source)
         r = ask_parent(s, drawn->donor, drawn->donor_id, error);
-    if (r != SIFTED_NEW || !is_wrong_code(f) || !s->d->check->tree)
+    if (r != SIFTED_NEW || s->d->is_as_stored || !is_wrong_code(f) || !s->d->check->tree)
         return r;
     r = take_out_triggers(s);
     return r == SIFTED_NEW ? (int)try_switches(s) : r;
@@ -250,11 +271,13 @@ static int sift_failure(struct sifting *s, struct error *error)
 int sift(const struct round *round, struct draw *d, struct error *error)
 {
     const struct fuzz_target *t = round->target;
+    const struct execution *e = d->on[t - round->fuzzer->targets].first_run;
     AUTO(sifting_clear)
     struct sifting s = { .round = round,
                          .driver = t->driver,
                          .d = d,
-                         .failure = failure_of(d->on[t - round->fuzzer->targets].first_run, NULL),
+                         .failure = failure_of(e, NULL),
+                         .run_ms = e->total_ms,
                          .dice = { round->fuzzer->next_seed++ } };
     const int r = sift_failure(&s, error);
     log_debug("%s on %s: %s, %s", t->name, d->drawn.c->name, outcome_name(s.failure.outcome),

@@ -1,13 +1,11 @@
 #include "fuzz/vetting.h"
 
 #include "check/bounds.h"
+#include "reduce/candidate.h"
 
 bool vetting_is_clean(const struct check *v)
 {
-    for (size_t i = 0; i < v->n_problems; i++)
-        if (v->problems[i].severity == SEVERITY_DOUBTFUL || v->problems[i].excuses)
-            return false;
-    return v->answer == CHECK_VALID;
+    return v->answer == CHECK_VALID && candidate_count_blemishes(v) == 0;
 }
 
 bool vetting_determines(const struct check *v, const struct place *p)

@@ -8,7 +8,7 @@
 /* For a case that may never end. */
 #define STEPS_TRIED UINT64_C(30000000)
 
-/* Valid, and with nothing in it that would excuse a driver. */
+/* Valid, and with nothing in it that would excuse a driver or mar a report. */
 bool vetting_is_clean(const struct check *v);
 bool vetting_determines(const struct check *v, const struct place *p);
 /* Clean, and all that it compares is determined. */

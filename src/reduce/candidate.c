@@ -51,3 +51,18 @@ void candidate_analysis(const struct candidate *k, const struct tokens *tokens,
                               .launch = v && v->execution ? v->launches : NULL };
     analysis_index(ret, k->own_tree ? NULL : v);
 }
+
+size_t candidate_count_blemishes(const struct check *v)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < v->n_problems; i++)
+        count += v->problems[i].severity == SEVERITY_DOUBTFUL || v->problems[i].excuses;
+    count += (v->depends & DEPENDS_ON_EQUAL_WRITES) != 0;
+    for (size_t i = 0; v->tree && i < v->tree->n_diagnostics; i++)
+        count += str_has_word("-Wreturn-type -Wuninitialized -Wincompatible-pointer-types "
+                              "-Wdivision-by-zero -Warray-bounds -Wreturn-stack-address "
+                              "-Wincompatible-pointer-types-discards-qualifiers "
+                              "-Wexcess-initializers -Wmissing-declarations -Wnull-dereference",
+                              v->tree->diagnostics[i].option);
+    return count;
+}

@@ -38,6 +38,9 @@ const struct tree *candidate_tree(const struct candidate *k);
 void candidate_analysis(const struct candidate *k, const struct tokens *tokens,
                         struct analysis *ret);
 
+/* Doubts and warnings. None need be undefined, but nobody trusts a report that has them. */
+size_t candidate_count_blemishes(const struct check *v);
+
 /* How a predicate is best used just now. */
 struct terms {
     uint32_t jobs;   /* that are worth running */

@@ -37,22 +37,10 @@ void oracle_clear(struct oracle *o)
     pthread_mutex_destroy(&o->lock);
 }
 
-/* None of these need be undefined, but nobody trusts a report that has them. */
 static size_t count_blemishes(const struct oracle *o, const struct candidate *k)
 {
-    const struct check *v = k->check;
-    size_t count = 0;
-    for (size_t i = 0; i < v->n_problems; i++)
-        count += v->problems[i].severity == SEVERITY_DOUBTFUL || v->problems[i].excuses;
-    count += (v->depends & DEPENDS_ON_EQUAL_WRITES) != 0;
-    count += check_find_open_literal(v, o->options->driver, k->c) > 0;
-    for (size_t i = 0; v->tree && i < v->tree->n_diagnostics; i++)
-        count += str_has_word("-Wreturn-type -Wuninitialized -Wincompatible-pointer-types "
-                              "-Wdivision-by-zero -Warray-bounds -Wreturn-stack-address "
-                              "-Wincompatible-pointer-types-discards-qualifiers "
-                              "-Wexcess-initializers -Wmissing-declarations -Wnull-dereference",
-                              v->tree->diagnostics[i].option);
-    return count;
+    return candidate_count_blemishes(k->check) +
+           (check_find_open_literal(k->check, o->options->driver, k->c) > 0);
 }
 
 /* Some drivers refuse a program without one, and nobody would thank us for that report. */

@@ -56,7 +56,10 @@ static int64_t start_bug(struct store *store, const struct observation *seen)
     return bug;
 }
 
-/* By the order of life_refresh. Any other case would never be chosen, and is only a hit. */
+/*
+ * By the order of life_refresh. Any other case would never be chosen, and is only a hit. So is a
+ * mutant that is a little smaller than a reduced case, which has a culprit and a twin.
+ */
 static bool improves(struct store *store, int64_t bug, int64_t case_id)
 {
     return !sql_number(
@@ -64,7 +67,8 @@ static bool improves(struct store *store, int64_t bug, int64_t case_id)
         SQL("SELECT 1 FROM bugs b JOIN reproducers r ON r.id = b.reproducer_id"
             " JOIN cases old ON old.id = coalesce(r.reduced_id, r.original_id)"
             " JOIN cases c ON c.id = ?2 WHERE b.id = ?1"
-            " AND (r.original_id = c.id OR (b.needs_approval, old.size) <= (c.private, c.size))",
+            " AND (r.original_id = c.id OR (b.needs_approval, old.size) <= (c.private, c.size)"
+            " OR (c.origin = 'generated' AND r.reduced_id AND b.needs_approval <= c.private))",
             SQL_INT(bug), SQL_INT(case_id)));
 }
 

@@ -184,10 +184,10 @@ int fuzzing_count_unreduced(struct store *store, const char *driver, int64_t *re
 
 int64_t fuzzing_count_hits(struct store *store, const char *driver, const char *key)
 {
-    return sql_number(store, SQL("SELECT iif(b.status = 'fixed', 1, max(b.hits, 1)) FROM keys k"
+    return sql_number(store, SQL("SELECT max(b.hits, 1) FROM keys k"
                                  " JOIN bugs m ON m.id = k.bug_id"
                                  " JOIN bugs b ON b.id = coalesce(m.duplicate_of, m.id)"
-                                 " WHERE k.driver = ? AND k.key = ?",
+                                 " WHERE k.driver = ? AND k.key = ? AND b.status <> 'fixed'",
                                  SQL_TEXT(driver), SQL_TEXT(key)));
 }
 

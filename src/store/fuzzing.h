@@ -39,7 +39,7 @@ int fuzzing_next_variant(struct store *store, int64_t after, int64_t *ret, struc
 /* The driver's bugs that wait for their first reduction, hangs and slow crashes aside. */
 int fuzzing_count_unreduced(struct store *store, const char *driver, int64_t *ret,
                             struct error *error);
-/* Of the driver's bug with this key; 0 if there is none, or the question fails. */
+/* Of the driver's bug with this key; 0 if there is none, it is fixed, or the question fails. */
 int64_t fuzzing_count_hits(struct store *store, const char *driver, const char *key);
 /*
  * [{"id", "cause", "telling", "hidden_by", "avoided_by", "settings", "named", "reduced"}]: the

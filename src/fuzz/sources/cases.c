@@ -1,4 +1,4 @@
-/* The shipped and added cases as they are. A small one is the cheapest way to learn of its bug. */
+/* The shipped and added cases as they are. Steering needs to know their bugs. */
 #include "fuzz/corpus.h"
 #include "fuzz/sources/source.h"
 

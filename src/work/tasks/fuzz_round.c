@@ -12,6 +12,8 @@
 
 /* A first run's failure that the judge cannot see in this many runs is let go. */
 enum { RUNS_TO_CLEAR = 3, HANG_COST_MS = DEADLINE_DEFAULT_MS + DEADLINE_RETRY_MS };
+/* What a failure costs before it is known to be a repeat: some workers, and so many runs. */
+enum { FAILURE_COST_MS = 1000, FAILURE_RUNS = 4 };
 
 struct session {
     struct tester *tester;
@@ -184,9 +186,11 @@ static int screen(struct session *s, struct draw *d, enum sign sign, struct erro
     struct round *round = s->round;
     struct fuzz_target *t = round->target;
     const size_t target = (size_t)(t - round->fuzzer->targets);
-    if (sign != SIGN_QUIET) {
-        corpus_charge(t->corpus, d->drawn.parent_id, sign == SIGN_HANG ? HANG_COST_MS : 1000);
-        corpus_charge(t->corpus, d->drawn.donor_id, sign == SIGN_HANG ? HANG_COST_MS : 1000);
+    const struct execution *e = d->on[target].first_run;
+    if (e && sign != SIGN_QUIET) {
+        const uint64_t wasted_ms = FAILURE_COST_MS + (uint64_t)FAILURE_RUNS * e->total_ms;
+        corpus_charge(t->corpus, d->drawn.parent_id, wasted_ms);
+        corpus_charge(t->corpus, d->drawn.donor_id, wasted_ms);
     }
     if (!is_to_be_sifted(round, d, target, sign))
         return 1;
