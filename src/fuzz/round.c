@@ -38,9 +38,11 @@ static int learn_causes(struct store *store, struct fuzz_target *t, struct error
         traits_add_names(&traits, json_object_get(row, "cause"));
         traits_add_names(&traits, json_object_get(row, "settings"));
         traits_add_names(&hidden_by, json_object_get(row, "hidden_by"));
-        steering_add_cause(t->steering, id, &traits, &hidden_by,
-                           json_is_true(json_object_get(row, "named")) ? WASTE_NAMED
-                                                                       : WASTE_UNNAMED);
+        /* Most kernels have a common construct, such as a loop, and few of those hit its bug. */
+        const enum waste waste = !json_get_integer(row, "telling")             ? WASTE_NONE
+                                 : json_is_true(json_object_get(row, "named")) ? WASTE_QUICK
+                                                                               : WASTE_SLOW;
+        steering_add_cause(t->steering, id, &traits, &hidden_by, waste);
     }
     return MIN(r, 0);
 }

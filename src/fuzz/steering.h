@@ -9,7 +9,7 @@
 #include "fuzz/traits.h"
 
 /* What a failure costs, in kernels that could have been run instead. */
-enum waste { WASTE_NONE = 0, WASTE_NAMED = 20, WASTE_UNNAMED = 100 };
+enum waste { WASTE_NONE = 0, WASTE_QUICK = 20, WASTE_SLOW = 100 };
 
 struct steering;
 

@@ -95,6 +95,16 @@ static void a_shared_key_joins_two_filed_bugs(void **state)
     assert_int_equal(listed(NULL), 2);
 }
 
+static void a_smaller_mutant_does_not_displace_a_reduced_case(void **state)
+{
+    (void)state;
+    const int64_t bug = RECORD(.number = "1000", .signature = "s");
+    reduce_to(bug, "100", "s");
+    RECORD(.number = "2", .signature = "s", .origin = ORIGIN_GENERATED);
+    assert_bug(bug, BUG_OPEN, 2);
+    assert_reproducer(bug, "100");
+}
+
 static void the_smallest_hit_is_the_one_to_reduce(void **state)
 {
     (void)state;
@@ -399,6 +409,7 @@ int main(void)
         STORE_TEST(a_bug_is_filed_once_its_reduction_ends),
         STORE_TEST(a_reduction_to_a_known_key_files_and_lists_nothing),
         STORE_TEST(a_shared_key_joins_two_filed_bugs),
+        STORE_TEST(a_smaller_mutant_does_not_displace_a_reduced_case),
         STORE_TEST(the_smallest_hit_is_the_one_to_reduce),
         STORE_TEST(the_cheapest_is_reduced_first_and_a_hang_last),
         STORE_TEST(a_stalled_bug_waits_until_it_fails_again),

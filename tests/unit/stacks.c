@@ -3,6 +3,7 @@
 
 #include "driver/driver.h"
 #include "driver/stacks/list.h"
+#include "driver/stacks/settings.h"
 
 #define NVIDIA "NVIDIA CUDA"
 #define AMD "AMD Accelerated Parallel Processing"
@@ -85,6 +86,49 @@ static void vendors_macros_are_known(void **state)
     assert_false(stacks_define_macro("TILE"));
 }
 
+#define CBS "POCL_WORK_GROUP_METHOD=cbs"
+
+static bool is_open(const struct driver *d, const char *setting)
+{
+    AUTO_STRINGS open = { 0 };
+    settings_list_open(d, &open);
+    return strings_has(&open, setting);
+}
+
+static void settings_fit_the_version_the_device_and_the_users_own(void **state)
+{
+    (void)state;
+    char *own[] = { "POCL_WORK_GROUP_METHOD=loops" };
+    assert_true(is_open(&(struct driver){ .stack = "pocl", .version = "7.1" }, CBS));
+    assert_false(is_open(&(struct driver){ .stack = "pocl", .version = "3.1" }, CBS));
+    assert_false(
+        is_open(&(struct driver){ .stack = "pocl", .version = "7.1", .hardware = true }, CBS));
+    assert_false(
+        is_open(&(struct driver){ .stack = "pocl", .version = "7.1", .env = { own, 1 } }, CBS));
+
+    const struct kernel_case c = { .settings = CBS };
+    AUTO_FREE char *old =
+        settings_refusal(&(struct driver){ .stack = "pocl", .version = "3.1" }, &c);
+    assert_non_null(old);
+    assert_null(settings_refusal(&(struct driver){ .stack = "intel", .version = "2026" }, &c));
+}
+
+static void no_instruction_set_is_open_that_the_processor_lacks(void **state)
+{
+    (void)state;
+#ifdef __x86_64__
+    const struct driver intel = { .stack = "intel", .version = "2026" };
+    const struct driver pocl = { .stack = "pocl", .version = "7.1" };
+    assert_int_equal(is_open(&intel, "CL_CONFIG_CPU_TARGET_ARCH=skx"),
+                     __builtin_cpu_supports("avx512bw") != 0);
+    assert_int_equal(is_open(&pocl, "POCL_KERNELLIB_NAME=avx2"),
+                     __builtin_cpu_supports("avx2") != 0);
+#else
+    assert_false(
+        is_open(&(struct driver){ .stack = "pocl", .version = "7.1" }, "POCL_KERNELLIB_NAME=sse2"));
+#endif
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -92,6 +136,8 @@ int main(void)
         cmocka_unit_test(the_sources_words_do_not),
         cmocka_unit_test(no_family_hides_another),
         cmocka_unit_test(vendors_macros_are_known),
+        cmocka_unit_test(settings_fit_the_version_the_device_and_the_users_own),
+        cmocka_unit_test(no_instruction_set_is_open_that_the_processor_lacks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

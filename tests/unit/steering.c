@@ -21,7 +21,7 @@ static void a_cause_turns_down_only_kernels_with_all_its_traits(void **state)
     (void)state;
     AUTO(steering_freep) struct steering *s = steering_new();
     assert_false(steering_knows(s, 7));
-    steering_add_cause(s, 7, &(struct traits){ { 0x3 } }, &nothing, WASTE_UNNAMED);
+    steering_add_cause(s, 7, &(struct traits){ { 0x3 } }, &nothing, WASTE_SLOW);
     assert_true(steering_knows(s, 7));
     assert_true(chance_of(s, 0x13) < 0.05);
     assert_true(chance_of(s, 0x13) > 0);
@@ -32,7 +32,7 @@ static void a_cause_without_traits_turns_down_nothing(void **state)
 {
     (void)state;
     AUTO(steering_freep) struct steering *s = steering_new();
-    steering_add_cause(s, 1, &(struct traits){ { 0 } }, &nothing, WASTE_UNNAMED);
+    steering_add_cause(s, 1, &(struct traits){ { 0 } }, &nothing, WASTE_SLOW);
     assert_true(chance_of(s, 0x13) == 1);
 }
 
@@ -40,7 +40,7 @@ static void a_cause_that_is_seldom_hit_loses_its_hold(void **state)
 {
     (void)state;
     AUTO(steering_freep) struct steering *s = steering_new();
-    steering_add_cause(s, 1, &(struct traits){ { 0x1 } }, &nothing, WASTE_UNNAMED);
+    steering_add_cause(s, 1, &(struct traits){ { 0x1 } }, &nothing, WASTE_SLOW);
     for (uint32_t i = 0; i < 300; i++)
         steering_learn(s, &(struct traits){ { 0x1 } }, WASTE_NONE);
     assert_true(chance_of(s, 0x1) > 0.7);
@@ -56,7 +56,7 @@ static void a_trigger_that_no_cause_names_is_learnt(void **state)
     for (uint32_t i = 0; i < 200; i++) {
         const uint64_t some = random_next(&random), features = some & some >> 32;
         const bool fails = features & trigger && random_below(&random, 2);
-        steering_learn(s, &(struct traits){ { features } }, fails ? WASTE_NAMED : WASTE_NONE);
+        steering_learn(s, &(struct traits){ { features } }, fails ? WASTE_QUICK : WASTE_NONE);
     }
     assert_true(chance_of(s, trigger) < 0.2);
     assert_true(chance_of(s, UINT32_MAX & ~trigger) == 1);
@@ -70,7 +70,7 @@ static void a_setting_that_hides_a_cause_lets_its_kernels_by(void **state)
     traits_add_words(&hiding, "METHOD=cbs -cl-opt-disable");
     traits_add_words(&hidden, "METHOD=cbs");
     traits_add_words(&other, "METHOD=loops");
-    steering_add_cause(s, 1, &cause, &hiding, WASTE_UNNAMED);
+    steering_add_cause(s, 1, &cause, &hiding, WASTE_SLOW);
     assert_true(steering_chance(s, &hidden) == 1);
     assert_true(steering_chance(s, &other) < 0.05);
 }

@@ -96,9 +96,9 @@ static void learn(struct session *s, size_t target, const struct draw *d, enum s
     if (!d->check || (sign == SIGN_QUIET && result->outcome == OUTCOME_SKIP))
         return;
     s->yields[target][s->round->source].kernels++;
-    enum waste waste = failed || sign != SIGN_QUIET ? WASTE_NAMED : WASTE_NONE;
-    if (sign == SIGN_HANG || (failed && !result->failure.signature))
-        waste = WASTE_UNNAMED;
+    const enum waste waste = sign == SIGN_HANG              ? WASTE_SLOW
+                             : failed || sign != SIGN_QUIET ? WASTE_QUICK
+                                                            : WASTE_NONE;
     /* Those are mostly there because they once failed, and say nothing of other kernels. */
     if (!d->is_as_stored)
         steering_learn(s->round->fuzzer->targets[target].steering, &d->traits, waste);
@@ -204,7 +204,7 @@ static int screen(struct session *s, struct draw *d, enum sign sign, struct erro
     round->fuzzer->kernels++;
     s->yields[target][round->source].kernels++;
     s->yields[target][round->source].repeats += r == SIFTED_REPEAT;
-    steering_learn(t->steering, &d->traits, WASTE_NAMED);
+    steering_learn(t->steering, &d->traits, WASTE_QUICK);
     return 0;
 }
 
