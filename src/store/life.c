@@ -81,7 +81,8 @@ void life_refresh(struct store *store, int64_t bug)
                "  JOIN cases c ON c.id = coalesce(r.reduced_id, r.original_id)"
                "  WHERE r.bug_id IN " MEMBERS
                "  AND (SELECT driver FROM bugs m WHERE m.id = r.bug_id) = bugs.driver"
-               "  ORDER BY held, c.size, r.reduced_id IS NULL, r.partial IS NULL, c.digest,"
+               "  ORDER BY held, ifnull(json_array_length(r.evidence, '$.settings'), 0),"
+               "   c.size, r.reduced_id IS NULL, r.partial IS NULL, c.digest,"
                "   o.digest, r.id LIMIT 1),"
                " hits = (SELECT count(DISTINCT case_id) FROM hits WHERE bug_id IN " MEMBERS ")"
                " WHERE id = ?1",

@@ -23,7 +23,8 @@ void life_set_status(struct store *store, int64_t bug, enum bug_status status);
 void life_move(struct store *store, int64_t bug, enum bug_status status, const char *kind,
                int64_t build, const char *detail);
 
-/* Counts the hits again, and chooses the reproducer: one that may be sent, then the smallest. */
+/* Counts the hits again, and chooses the reproducer: one that may be sent, then with the
+ * fewest settings, then the smallest. */
 void life_refresh(struct store *store, int64_t bug);
 /* The reason for a join that a person made. */
 #define BY_DUP "by bugctl dup"

@@ -81,8 +81,8 @@ test_a_setting_that_a_failure_does_not_need_makes_no_second_bug() {
     sed "s/^\[config\]/&\n#@ settings: $NARROW/" k/plain.cl >k/narrow.cl
     once
     expect_bugs 'map(select(.status != "duplicate")) | length == 1 and .[0].hits == 2'
-    expect_equal "$(query "SELECT count(*) FROM cases WHERE origin = 'reduced'
-        AND text LIKE '%settings%'")" 0
+    bugctl show --json "$(jq '.bugs[] | select(.status != "duplicate") | .id' bugs.json)" >report.json
+    expect_json report.json '.case.reduced and .case.settings == []'
 }
 
 test_fuzzing_stores_a_find_without_a_needless_setting() {
