@@ -17,11 +17,10 @@
  * power of the number that have been reduced already.
  */
 #define ODDS_IF_TAKING_OUT_CURES 16.0
-#define ODDS_IF_A_SWITCH_CURES 3.0
-#define ODDS_BY_CONSTRUCT_ALONE 3.0
+#define ODDS_BY_CONSTRUCT 3.0
 /* A signature is certain, and a hit only costs a run. Up to so many quick ones are all counted. */
 #define HITS_COUNTED 4.0
-enum { SLOW_HIT_MS = 1000, SWITCHES_TRIED = 3, RUNS_WITHOUT_SETTING = 2 };
+enum { SLOW_HIT_MS = 1000, SWITCHES_TRIED = 3, RUNS_TO_PASS = 3 };
 
 struct sifting {
     const struct round *round;
@@ -70,6 +69,16 @@ static enum response try_run(const struct sifting *s, const struct kernel_case *
                : RESPONSE_OTHER;
 }
 
+/* A failure may come and go. */
+static enum response try_often(const struct sifting *s, const struct kernel_case *c,
+                               struct check *v)
+{
+    enum response response = RESPONSE_CURED;
+    for (uint32_t run = 0; run < RUNS_TO_PASS && response == RESPONSE_CURED; run++)
+        response = try_run(s, c, v, (struct job){ 0 });
+    return response;
+}
+
 /* NULL unless it is clean. */
 static struct check *check_another(const struct sifting *s, const struct kernel_case *c)
 {
@@ -91,9 +100,7 @@ static void drop_needless_settings(const struct sifting *s)
     for (size_t i = 0; i < settings.count; i++) {
         AUTO_FREE char *before = c->settings;
         c->settings = settings_without(before, settings.items[i]);
-        enum response response = RESPONSE_CURED;
-        for (uint32_t run = 0; run < RUNS_WITHOUT_SETTING && response == RESPONSE_CURED; run++)
-            response = try_run(s, c, s->d->check, (struct job){ 0 });
+        const enum response response = try_often(s, c, s->d->check);
         if (response != RESPONSE_FAILS) {
             free(c->settings);
             c->settings = MOVE(before);
@@ -151,15 +158,19 @@ static int ask_parent(struct sifting *s, const struct kernel_case *given, int64_
     AUTO_CASE *parent = case_copy(given);
     parent->settings = xstrdup(d->drawn.c->settings);
     AUTO_CHECK *v = check_another(s, parent);
-    const enum response response = try_run(s, parent, v, (struct job){ 0 });
+    const int known = fuzzing_has_failed(s->round->store, s->driver->name, id, parent, error);
+    if (known < 0)
+        return known;
+    enum response response = try_often(s, parent, v);
+    /* Wrong code that is known passes only by luck, unless a setting hides it. */
+    if (response == RESPONSE_CURED && known && !parent->settings && is_wrong_code(&s->failure))
+        response = RESPONSE_FAILS;
     if (response == RESPONSE_CURED)
         note_contradiction(s, parent, v);
     if (response != RESPONSE_FAILS)
         return SIFTED_NEW;
-    const int known = fuzzing_has_failed(s->round->store, s->driver->name, id, parent, error);
-    if (known != 0)
-        return known < 0 ? known
-               : has_known_trigger(s, v->tree) && !has_known_trigger(s, d->check->tree)
+    if (known)
+        return has_known_trigger(s, v->tree) && !has_known_trigger(s, d->check->tree)
                    ? SIFTED_NEW
                    : SIFTED_REPEAT;
     d->source = id ? SOURCE_cases : SOURCE_seeds;
@@ -233,8 +244,7 @@ static enum sifted try_switches(struct sifting *s)
                 strings_add(&cures, cure);
         }
         if (!cure || strings_has(&cures, cure))
-            odds *= pow(cure ? ODDS_IF_A_SWITCH_CURES : ODDS_BY_CONSTRUCT_ALONE,
-                        (double)json_get_integer(row, "reduced"));
+            odds *= pow(ODDS_BY_CONSTRUCT, (double)json_get_integer(row, "reduced"));
     }
     return by_chance(s, 1 / odds);
 }

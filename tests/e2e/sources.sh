@@ -79,7 +79,7 @@ test_a_setting_that_a_failure_does_not_need_makes_no_second_bug() {
     use_faulty FAULTY_PLATFORM=rusticl 'wrong if=mul_hi'
     write_case k/plain.cl 'mul_hi(x, 3) + 1' 1
     sed "s/^\[config\]/&\n#@ settings: $NARROW/" k/plain.cl >k/narrow.cl
-    once
+    once --reduce-time 10m
     expect_bugs 'map(select(.status != "duplicate")) | length == 1 and .[0].hits == 2'
     bugctl show --json "$(jq '.bugs[] | select(.status != "duplicate") | .id' bugs.json)" >report.json
     expect_json report.json '.case.reduced and .case.settings == []'
@@ -96,6 +96,23 @@ test_fuzzing_stores_a_find_without_a_needless_setting() {
     kill -TERM $!
     wait $! || expect_equal $? 130
     expect_equal "$(query "SELECT text LIKE '%settings%' FROM cases WHERE name = '$name'")" 0
+}
+
+test_blame_takes_no_change_of_method_for_the_vectoriser() {
+    local cbs=POCL_WORK_GROUP_METHOD=cbs
+    use_faulty 'FAULTY_PLATFORM=Portable Computing Language' FAULTY_VERSION=7.1 "wrong with=$cbs"
+    write_case plain.cl 'x' 7
+    sed "s/^\[config\]/&\n#@ settings: $cbs/" plain.cl >cbs.cl
+    bugctl blame --json --driver faulty cbs.cl >out
+    expect_json out '.culprit.stage == "work-group"'
+}
+
+test_real_drivers_run_under_their_settings() {
+    only_drivers pocl rusticl
+    write_case plain.cl 'x' 7
+    sed -i "s/^\[config\]/&\n#@ settings: POCL_WORK_GROUP_METHOD=loops $NARROW/" plain.cl
+    expect_status 0 bugctl run --json plain.cl
+    expect_json out '[.results[].outcome] == ["pass", "pass"]'
 }
 
 test_a_case_sets_no_other_variable() {
@@ -148,7 +165,7 @@ test_it_tells_its_yield_and_ends_when_the_sources_are_dry() {
     expect_text out '^cases +[0-9]+ +2 +0 +0 +1 +1$'
     expect_text out '^[0-9.]+ kernels a second; last new cause [0-9]+ s ago \(cases 1\)$'
     expect_text err 'fuzzing: [0-9]+ kernels in [0-9]+ s, [0-9.]+ kernels a second'
-    start_serve
+    start_serve --state-dir "$STATE_DIRECTORY"
     expect_api fuzzing '.last_cause_at and .latest.at and .latest.kernels == 2 and
         .latest.kernels_per_second > 0 and .latest.seconds_since_new_cause >= 0 and
         (.sources | map([.driver, .name, .kernels, .causes])) == [["faulty", "cases", 2, 1]]'

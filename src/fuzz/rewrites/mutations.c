@@ -20,11 +20,11 @@ static const char *const kinds[] = {
     "get_global_size get_local_size get_num_groups",
     "atomic_add atomic_sub atomic_and atomic_or atomic_xor atomic_min atomic_max",
     "atomic_fetch_add atomic_fetch_sub atomic_fetch_or atomic_fetch_xor atomic_fetch_max",
-    "work_group_reduce_add work_group_reduce_min work_group_reduce_max "
-    "work_group_scan_inclusive_add work_group_scan_inclusive_min work_group_scan_exclusive_add "
-    "work_group_scan_exclusive_max",
-    "sub_group_reduce_add sub_group_reduce_min sub_group_reduce_max sub_group_scan_inclusive_add "
-    "sub_group_scan_inclusive_min sub_group_scan_exclusive_add sub_group_scan_exclusive_max",
+    ("work_group_reduce_add work_group_reduce_min work_group_reduce_max "
+     "work_group_scan_inclusive_add work_group_scan_inclusive_min work_group_scan_exclusive_add "
+     "work_group_scan_exclusive_max"),
+    ("sub_group_reduce_add sub_group_reduce_min sub_group_reduce_max sub_group_scan_inclusive_add "
+     "sub_group_scan_inclusive_min sub_group_scan_exclusive_add sub_group_scan_exclusive_max"),
 };
 
 static const char *kind_of(const struct node *n)

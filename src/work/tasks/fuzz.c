@@ -127,8 +127,9 @@ static void tell_progress(struct work *work)
     uint32_t swept = 0;
     for (size_t i = 0; f->plan.builtins && i < f->n_targets; i++)
         swept += screen_percent(f->targets[i].screen);
-    AUTO_FREE char *what =
-        f->plan.builtins ? xasprintf("%zu%% of the builtins, ", swept / f->n_targets) : xstrdup("");
+    AUTO_FREE char *what = f->plan.builtins
+                               ? xasprintf("%zu%% of the builtins, ", swept / MAX(f->n_targets, 1))
+                               : xstrdup("");
     AUTO_FREE char *line =
         xasprintf("fuzzing: %s%lld kernels in %lld s, %s", what,
                   json_get_integer(summary, "kernels"), json_get_integer(summary, "seconds"), rest);
