@@ -2,27 +2,23 @@
 # `bugctl triage` on a program that loads SPIR-V, beside spirv-reduce and llvm-reduce: see
 # docs/benchmarks.md. Run it from the build folder.
 #
-# The bug is the first wrong result of Clover from SEED on, by default a random one. A peer is
-# stopped once it has taken PATIENCE times as long as we did.
+#     spirv.sh [CASE]      one launch on buffers of integers, whose module is wrong on Clover
+#
+# A peer is stopped once it has taken PATIENCE times as long as we did.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
-# shellcheck source=tests/bench/drivers.sh
-. "$here/drivers.sh"
-bugctl=$PWD/bugctl seed=${SEED:-$((SRANDOM % 1000000000))}
+case=$(realpath "${1:-$here/cases/rusticl-wrong-6021.cl}") bugctl=$PWD/bugctl
 export HOST=$PWD/tests/bench/host LAUNCH=$PWD/bench/spirv/launch
 rm -rf bench/spirv && mkdir -p bench/spirv && cd bench/spirv
 dpkg-query -W spirv-tools llvm-15
 
-is_a_bug() {
-    "$bugctl" generate --seed "$seed" --driver clover --without "$BEYOND_HOST" >k.cl &&
-        sed '/^!\*\//q' k.cl >launch &&
-        clang-15 -c -target spir64 -cl-std=CL1.2 -O0 -w -emit-llvm -Xclang -no-opaque-pointers k.cl -o k.bc &&
-        llvm-spirv-15 --spirv-max-version=1.0 k.bc -o k.spv && "$here/interesting-module.sh" k.spv &&
-        llvm-dis-15 -opaque-pointers=0 k.bc -o k.ll && "$here/interesting-module.sh" k.ll &&
-        "$bugctl" run --json --via spirv --driver clover k.cl |
-        jq -e '.results[0].verdict == "driver-bug"'
-}
-until is_a_bug >>log 2>&1; do seed=$((seed + 1)); done
+sed '/^!\*\//q' "$case" >launch
+clang-15 -c -target spir64 -cl-std=CL1.2 -O0 -w -emit-llvm -Xclang -no-opaque-pointers "$case" -o k.bc
+llvm-spirv-15 --spirv-max-version=1.0 k.bc -o k.spv
+llvm-dis-15 -opaque-pointers=0 k.bc -o k.ll
+for file in k.spv k.ll; do
+    "$here/interesting-module.sh" $file || { echo "the peers' test refuses $file" >&2 && exit 2; }
+done
 
 instructions() {
     grep -v '^ *;' | grep -c Op
@@ -39,7 +35,7 @@ timed() {
 timed "$bugctl" triage --driver clover -o ours -- "$HOST" launch k.spv
 ours=$seconds size=$(instructions <ours/case.spvasm)
 "$bugctl" run --json --driver clover ours/case.spvasm | jq -e '.results[0].verdict == "driver-bug"' >>log
-echo "the module of seed $seed has $(spirv-dis k.spv | instructions) instructions"
+echo "the module has $(spirv-dis k.spv | instructions) instructions"
 echo "bugctl triage: $ours s, $size instructions"
 missed=$((size >= 60))
 
