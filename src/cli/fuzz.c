@@ -112,10 +112,6 @@ static void print_sources(const json_t *rows)
 
 static void print_summary(const json_t *summary, const json_t *bugs)
 {
-    if (json_object_get(summary, "builtins")) {
-        builtin_table_print(json_object_get(summary, "builtins"));
-        cli_print("\n");
-    }
     if (json_array_size(bugs) > 0) {
         bug_table_print(bugs);
         cli_print("\n");
@@ -137,6 +133,10 @@ static void print_summary(const json_t *summary, const json_t *bugs)
     if (unreduced > 0)
         cli_print("%zu not yet reduced; the daemon goes on from here, as does a longer run\n",
                   unreduced);
+    if (json_object_get(summary, "builtins")) {
+        cli_print("\n");
+        builtin_table_print(json_object_get(summary, "builtins"));
+    }
 }
 
 static void add_scores(const struct fuzzer *fuzzer, json_t *summary)

@@ -35,7 +35,7 @@ for wanted in ${WANTED:-$usual}; do
     # PoCL goes wrong only around barriers.
     [[ $wanted != pocl-* ]] || features+=(--with barriers)
     until file=${wanted%:*}-$((++seed)).cl &&
-        "$bugctl" generate --seed "$seed" --size "${wanted#*:}" "${features[@]}" >"$file" &&
+        "$bugctl" generate --seed "$seed" --driver "${wanted%%-*}" --size "${wanted#*:}" "${features[@]}" >"$file" &&
         keeps "$file"; do :; done
     echo "found $file" >&2
 done

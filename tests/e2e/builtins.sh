@@ -12,6 +12,11 @@ row() {
     echo ".builtins[] | select(.builtin == \"$1\" and .type == \"$2\")"
 }
 
+is_running() {
+    [ -e "$STATE_DIRECTORY/clbugd.db" ] && [ "$(query "SELECT count(*) FROM running
+        JOIN cases ON id = case_id WHERE name LIKE '$1'" 2>/dev/null)" = 1 ]
+}
+
 test_the_table_has_the_worst_error_beside_the_allowed_one() {
     need_driver oclgrind 21.10
     only_drivers oclgrind
@@ -41,6 +46,16 @@ test_the_wrong_zero_is_found() {
     use_faulty 'rewrite==0.0f+ceil( if==ceil\('
     expect_status 1 bugctl fuzz --builtins --only ceil --driver faulty --json
     expect_json out "(.bugs | length) == 1 and ($(row ceil float) | .error == 0 and .wrong > 0)"
+}
+
+test_a_device_is_marked_with_the_pack_that_it_runs() {
+    use_faulty FAULTY_GPU=1 'hang=asleep if=\bclz\('
+    bugctl fuzz --builtins --only clz --driver faulty -j 1 >out 2>err &
+    wait_for 120 is_running "clz on int %"
+    kill -TERM $!
+    wait $! || expect_equal $? 130
+    expect_text err 'only 0% of the builtins were swept'
+    expect_equal "$(query 'SELECT count(*) FROM running')" 0
 }
 
 test_mistakes_are_named() {

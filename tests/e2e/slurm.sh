@@ -5,8 +5,8 @@
 . "$(dirname "$0")/lib.sh"
 
 PATH=$SOURCE_DIR/contrib/slurm:$PATH:/usr/sbin
-# Each third of these hits a bug of rusticl 22.3, and two thirds hit the same one.
-SEEDS=${SEEDS:-1943976820:1943976831}
+# The first two thirds of these hit the same bug of Oclgrind 21.10, and the last one of rusticl 22.3.
+SEEDS=${SEEDS:-39:50}
 DRIVERS=(--driver rusticl --driver oclgrind)
 command -v slurmctld >/dev/null || fail "this needs Slurm: contrib/install-packages slurm"
 

@@ -50,8 +50,6 @@ static bool can_supply(const struct prototype *p, uint32_t width, enum supply su
 
 static bool joins_pack(const struct trials *all, const struct trial *t)
 {
-    if (all->n_packs == 0)
-        return false;
     const struct pack *last = &all->packs[all->n_packs - 1];
     const struct trial *first = &all->items[last->first];
     size_t buffers = strlen(t->overload.prototype->slots);
@@ -70,7 +68,7 @@ static void add_if_fit(struct trials *all, struct trial t, const struct driver *
     t.features = demands_fit(wanted, &d, 1);
     if (__builtin_popcountll(t.features) != __builtin_popcountll(wanted))
         return;
-    if (!joins_pack(all, &t))
+    if (!all->packs || !joins_pack(all, &t))
         PUSH(all->packs, all->n_packs)->first = all->count;
     all->packs[all->n_packs - 1].count++;
     *PUSH(all->items, all->count) = t;
