@@ -126,6 +126,16 @@ char *signature_message(const char *log)
     return message_in(log, true);
 }
 
+/* Without the types in a mangled name, since the overloads are missing together. */
+static char *missing_symbol(const char *name)
+{
+    char *rest = NULL;
+    const size_t length = str_starts(name, "_Z") ? strtoul(name + 2, &rest, 10) : SIZE_MAX;
+    name = rest ? rest : name;
+    return xasprintf("cannot find symbol %.*s",
+                     (int)MIN(MIN(length, strcspn(name, " \r\n")), MESSAGE_MAX), name);
+}
+
 /*
  * A build log's first error, from the word "error" on. The names that it quotes stay: one missing
  * builtin is not another.
@@ -134,7 +144,9 @@ static char *build_message(const char *log, bool for_key)
 {
     AUTO_STRINGS lines = { 0 };
     strings_split(&lines, log, "\r\n");
-    const char *line = NULL;
+    const char *line = NULL, *symbol = strstr(log, "Cannot find symbol ");
+    if (symbol)
+        return missing_symbol(symbol + strlen("Cannot find symbol "));
     for (size_t i = 0; !line && i < lines.count; i++) {
         line = strcasestr(lines.items[i], "error");
         line -= line && line > lines.items[i] && line[-1] == '[';

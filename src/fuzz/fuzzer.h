@@ -55,6 +55,7 @@ struct fuzzer {
     uint64_t earlier_ms; /* how long it ran before that */
     atomic_uint_fast64_t next_seed;
     atomic_uint_fast64_t hang_ms; /* spent on confirming and reducing hangs and slow crashes */
+    atomic_uint_fast64_t lone_ms; /* spent as in lone.h */
     atomic_uint kernels, invalid;
 
     pthread_mutex_t lock;  /* guards the rest */

@@ -20,6 +20,7 @@ struct reduce_options {
     bool hardware_hangs;     /* may reduce a run-phase hang on a hardware device */
     uint32_t runs, failures; /* the failure's rate, if it was measured */
     bool hangs;              /* the judge has found that, with the full deadline */
+    bool checker_will_do;    /* start from a wrong result that has no second opinion */
     bool explain; /* also ask every other driver, and try the options and switches that may hide it
                    */
     void *context;

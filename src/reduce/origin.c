@@ -67,7 +67,8 @@ static int consult_judge(struct oracle *o, const struct kernel_case *c,
     const struct result *result = &(*ret)->results[0];
     const bool dies = result->phase == PHASE_BUILD && options.check && !options.check->compiles &&
                       (result->outcome == OUTCOME_CRASH || result->outcome == OUTCOME_HANG);
-    if (result->verdict != VERDICT_DRIVER_BUG && !dies)
+    if (result->verdict != VERDICT_DRIVER_BUG && !dies &&
+        !(result->lacks_second_opinion && o->options->checker_will_do))
         return explain_refusal(result, error);
     if (result->outcome == OUTCOME_WRONG &&
         (!strings_has(&result->references, CHECKER_NAME) || result->phase == PHASE_BUILD))

@@ -4,6 +4,8 @@
 . "$(dirname "$0")/lib.sh"
 # shellcheck source=tests/e2e/faulty-lib.sh
 . "$SOURCE_DIR/tests/e2e/faulty-lib.sh"
+# shellcheck source=tests/e2e/case-lib.sh
+. "$SOURCE_DIR/tests/e2e/case-lib.sh"
 # shellcheck source=tests/e2e/daemon-lib.sh
 . "$SOURCE_DIR/tests/e2e/daemon-lib.sh"
 # shellcheck source=tests/e2e/http-lib.sh
@@ -58,6 +60,24 @@ test_a_variant_says_that_the_driver_contradicts_itself() {
         (.case.equivalence | test("^faulty gets a kernel right .* an outlined expression"))'
     expect_text bug/report.md 'It contradicts itself'
     expect_text bug/case.cl '^#@ note: .*faulty gets a kernel right'
+}
+
+test_a_feature_that_no_other_driver_has_hides_no_bug() {
+    only_drivers rusticl
+    faulty_driver 'rewrite=add_sat( if=mul_hi\('
+    mkdir k
+    CONFIG='require_device_extensions: cl_khr_fp64' int_case k/k.cl \
+        '#pragma OPENCL EXTENSION cl_khr_fp64 : enable' 'double d = in[g] * 2.0;
+    int sum = 0;
+    for (int i = 0; i < 3; i++)
+        sum += in[(g + i) % 4] * (i + 1) + (in[i] > 2 ? i : 7);
+    out[g] = (int)(d + d) + mul_hi(in[g], 7) + (sum & 15);'
+    bugctl run --json --driver faulty k/k.cl >out || true
+    expect_result faulty wrong inconclusive 'only the checker'
+    fuzz_until "$A_BUG_IS_OPEN" mutants
+    bugctl show 1 --json >report.json
+    expect_json report.json '.votes | index("rusticl")'
+    expect_json report.json '.case.source | test("mul_hi") and (test("double") | not)'
 }
 
 test_a_find_keeps_the_setting_that_it_needs() {

@@ -175,11 +175,22 @@ static void a_signature_has_no_random_name(void **state)
     assert_string_equal(signature, "error: source.cl:N:N: no '_cl_f'");
 }
 
+static void a_missing_builtin_is_named_without_its_types(void **state)
+{
+    (void)state;
+    const struct execution e = { .outcome = OUTCOME_BUILD_ERROR,
+                                 .build_log = "Error(s) while linking: \n"
+                                              "Cannot find symbol _Z5bit_xDv4_j in library\n" };
+    AUTO_FREE char *signature = signature_of(&e, NULL);
+    assert_string_equal(signature, "cannot find symbol bit_x");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_of_llvms_managers_are_read),
         cmocka_unit_test(a_stack_names_its_innermost_pass),
+        cmocka_unit_test(a_missing_builtin_is_named_without_its_types),
         cmocka_unit_test(a_function_that_is_not_exported_is_named_by_its_symbols),
         cmocka_unit_test(a_cure_is_the_narrowest_and_tells_two_faults_apart),
         cmocka_unit_test(a_title_keeps_the_numbers_that_a_signature_drops),

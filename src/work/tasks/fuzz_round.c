@@ -5,6 +5,7 @@
 #include "check/bounds.h"
 #include "fuzz/corpus.h"
 #include "fuzz/first_runs.h"
+#include "fuzz/lone.h"
 #include "fuzz/progress.h"
 #include "fuzz/sift.h"
 #include "fuzz/vetting.h"
@@ -20,6 +21,7 @@ struct session {
     struct round *round;
     struct yield (*yields)[SOURCE_COUNT]; /* for each target */
     bool has_new_bug;                     /* that only its reduction can name */
+    bool is_lone;                         /* the last judgement lacked only a second opinion */
 };
 
 /*
@@ -93,6 +95,7 @@ static void learn(struct session *s, size_t target, const struct draw *d, enum s
     const bool failed = result->verdict == VERDICT_DRIVER_BUG;
     s->yields[target][d->source].failures += failed;
     s->has_new_bug |= failed && !result->failure.signature;
+    s->is_lone = result->lacks_second_opinion;
     if (!d->check || (sign == SIGN_QUIET && result->outcome == OUTCOME_SKIP))
         return;
     s->yields[target][s->round->source].kernels++;
@@ -208,6 +211,13 @@ static int screen(struct session *s, struct draw *d, enum sign sign, struct erro
     return 0;
 }
 
+static int judge_reduced(struct session *s, struct draw *d, const enum sign *signs,
+                         struct error *error)
+{
+    const int r = draw_store(d, s->round->store, error);
+    return r < 0 ? r : judge_alike(s, d, signs, SIGN_OTHER, error);
+}
+
 static int settle(struct session *s, struct draw *d, struct error *error)
 {
     struct round *round = s->round;
@@ -221,6 +231,9 @@ static int settle(struct session *s, struct draw *d, struct error *error)
     r = draw_store(d, round->store, error);
     for (enum sign sign = SIGN_KNOWN_BUG; r >= 0 && sign <= SIGN_OTHER; sign++)
         r = judge_alike(s, d, signs, sign, error);
+    if (r >= 0 && round->target && s->is_lone && !d->is_as_stored && lone_reduce(round, d))
+        r = judge_reduced(s, d, signs, error);
+    s->is_lone = false;
     f->kernels += r >= 0 && d->check;
     return r;
 }
