@@ -139,7 +139,7 @@ check('fuzzing shows in the overview, and its cases in the grid', async () => {
   await open('/');
   await expectText(region('The daemon'), /fuzzing 1,200 generated kernels in 5 min 4.0 a second/);
   await expectText(region('Fuzzing'), /1,200 kernels in 5 min, 4.0 a second .* last new cause/);
-  await expectText(region('Fuzzing'), /faulty mutants 1 min 480 8.0 9 5 2/);
+  await expectText(region('Fuzzing'), /faulty mutants 60 s 480 8.0 9 5 2/);
   await open('/grid?show=failing&driver=oclgrind');
   await expectText(page.locator('main'), /No swept case matches/);
   await page.getByRole('link', { name: 'generated cases' }).click();
