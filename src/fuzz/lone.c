@@ -5,7 +5,7 @@
 #include "reduce/reduce.h"
 
 /* These reductions get one part in SHARE of the time. A smaller case has no feature to spare. */
-enum { BUDGET_MS = 30000, SHARE = 5, TOKENS_MIN = 100 };
+enum { BUDGET_MS = 30000, SHARE = 5, TOKENS_MIN = 60 };
 
 bool lone_reduce(const struct round *round, struct draw *d)
 {
