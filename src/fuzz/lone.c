@@ -1,6 +1,7 @@
 #include "fuzz/lone.h"
 
 #include "base/clock.h"
+#include "base/log.h"
 #include "check/prepare.h"
 #include "reduce/reduce.h"
 
@@ -21,8 +22,10 @@ bool lone_reduce(const struct round *round, struct draw *d)
                                             .budget_ms = BUDGET_MS,
                                             .checker_will_do = true };
     AUTO_REDUCTION *reduction = NULL;
-    const int r = reduce_case(round->helpers, d->drawn.c, &options, &reduction, NULL);
+    struct error why;
+    const int r = reduce_case(round->helpers, d->drawn.c, &options, &reduction, &why);
     f->lone_ms += clock_ms() - start_ms;
+    log_debug("%s, with no second opinion: %s", d->drawn.c->name, r < 0 ? why.message : "reduced");
     if (r < 0)
         return false;
 

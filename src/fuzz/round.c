@@ -74,6 +74,11 @@ static int ask_source(const struct round *round, uint64_t seed, struct draw *d, 
     d->on = xcalloc(d->n_on, sizeof *d->on);
     const int r = source->next(&request, &d->drawn, error);
     d->is_as_stored = d->drawn.record.id != 0;
+    const int private =
+        r > 0 && d->is_as_stored ? fuzzing_is_private(round->store, d->drawn.record.id, error) : 0;
+    if (private < 0)
+        return private;
+    d->drawn.private |= private > 0;
     if (r > 0 && d->drawn.c && round->settings)
         d->drawn.c->settings = xstrdup(round->settings);
     return r;
@@ -150,11 +155,8 @@ static int send_via(const struct round *round, struct draw *d, struct error *err
         return 0;
     }
     r = check_source(checker, sent, NULL, &v, error);
-    if (r == 0 && d->is_as_stored)
-        r = fuzzing_is_private(round->store, d->drawn.record.id, error);
     if (r < 0)
         return r;
-    d->drawn.private |= r > 0;
     draw_replace(d, MOVE(sent), MOVE(v));
     case_free(MOVE(d->drawn.parent));
     case_free(MOVE(d->drawn.donor));

@@ -82,8 +82,9 @@ test_a_feature_that_no_other_driver_has_hides_no_bug() {
     out[g] = (int)(d + d) + mul_hi(in[g], 7) + (sum & 15);'
     bugctl run --json --driver faulty k/k.cl >out || true
     expect_result faulty wrong inconclusive 'only the checker'
-    fuzz_until "$A_BUG_IS_OPEN" mutants
-    bugctl show 1 --json >report.json
+    local injected="FROM bugs WHERE status = 'open' AND title LIKE '%from mul_hi%'"
+    fuzz_until "EXISTS (SELECT 1 $injected)" mutants
+    bugctl show "$(query "SELECT min(id) $injected")" --json >report.json
     expect_json report.json '.votes | index("rusticl")'
     expect_json report.json '.case.source | test("mul_hi") and (test("double") | not)'
 }

@@ -231,7 +231,7 @@ static int settle(struct session *s, struct draw *d, struct error *error)
     r = draw_store(d, round->store, error);
     for (enum sign sign = SIGN_KNOWN_BUG; r >= 0 && sign <= SIGN_OTHER; sign++)
         r = judge_alike(s, d, signs, sign, error);
-    if (r >= 0 && round->target && s->is_lone && !d->is_as_stored && lone_reduce(round, d))
+    if (r >= 0 && round->target && s->is_lone && d->check && lone_reduce(round, d))
         r = judge_reduced(s, d, signs, error);
     s->is_lone = false;
     f->kernels += r >= 0 && d->check;
