@@ -58,6 +58,17 @@ test_a_device_is_marked_with_the_pack_that_it_runs() {
     expect_equal "$(query 'SELECT count(*) FROM running')" 0
 }
 
+test_a_device_that_hangs_is_swept_no_further() {
+    use_faulty FAULTY_GPU=1 'hang=asleep if=\bclz\('
+    CLBUGD_DEBUG=1 bugctl fuzz --builtins --only clz --driver faulty -j 1 >out 2>err &
+    wait_for 120 grep -q 'hung on clz.*swept no further' err
+    # What runs next is the judge's confirmation of that very kernel, not a half of it.
+    wait_for 120 is_running "$(sed -n 's/.*hung on \(.*\), so its.*/\1/p' err)"
+    kill -TERM $!
+    wait $! || expect_equal $? 130
+    expect_equal "$(query 'SELECT count(*) FROM cases')" 1
+}
+
 test_mistakes_are_named() {
     expect_status 2 bugctl fuzz --builtins --only convert_int
     expect_text err "no builtin of the sweep is called 'convert_int'"

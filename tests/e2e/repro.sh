@@ -3,6 +3,8 @@
 # Oclgrind is the driver, and a case with a changed expectation stands for a wrong result.
 # shellcheck source=report-lib.sh
 . "$(dirname "$0")/report-lib.sh"
+# shellcheck source=faulty-lib.sh
+. "$(dirname "$0")/faulty-lib.sh"
 
 # repro FILE [OBJECT]: builds bug/repro for the case.
 repro() {
@@ -92,6 +94,19 @@ test_printed_lines_may_come_in_any_order() {
     repro case.cl
     expect_status 1 bug/repro
     expect_text out '^actual output'
+}
+
+test_an_image_that_is_no_output_may_be_written() {
+    write_launch 'arg_in: 0 image int4 repeat 0 image_type 2d image_width 1 image_height 1 \
+        image_channel_order RGBA image_channel_data_type SIGNED_INT32' \
+        'kernel void k(write_only image2d_t canvas) { write_imagei(canvas, 0, 1); }'
+    repro case.cl
+    expect_no_text bug/repro.c 'READ_ONLY|WRITE_ONLY'
+    expect_status 0 bug/repro
+    no_drivers
+    faulty_driver
+    expect_status 0 bugctl run --json --driver faulty case.cl
+    expect_json out '.results[0].outcome == "pass"'
 }
 
 test_a_build_is_judged_alone() {

@@ -56,6 +56,18 @@ static cl_int release_memory(cl_mem memory)
     return real.clReleaseMemObject(memory);
 }
 
+/* As a strict driver checks; Debian's do not. */
+static bool writes_a_read_only_image(cl_kernel kernel, cl_uint index, const void *value)
+{
+    cl_kernel_arg_access_qualifier access = 0;
+    cl_mem_flags flags = 0;
+    real.clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access,
+                            NULL);
+    if (access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY && value)
+        real.clGetMemObjectInfo(*(const cl_mem *)value, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
+    return flags & CL_MEM_READ_ONLY;
+}
+
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     if (kernel != current)
@@ -64,6 +76,8 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const v
     for (size_t i = 0; value && size == sizeof(cl_mem) && index < MAX_ARGS && i < n_buffers; i++)
         if (memcmp(value, &buffers[i], size) == 0)
             arguments[index] = buffers[i];
+    if (writes_a_read_only_image(kernel, index, value))
+        return CL_INVALID_ARG_VALUE;
     return real.clSetKernelArg(kernel, index, size, value);
 }
 

@@ -57,27 +57,19 @@ static bool create_image(struct argument *a, const struct device *device)
     const struct image *image = &a->wire.image;
     /* Nothing makes the case's pixel type fit its channel format. */
     make_host_copy(a, (size_t)image->width * image->height * LARGEST_PIXEL_BYTES);
-    const cl_mem_flags flags = argument_image_access(a);
     const cl_image_format format = { image->channel_order, image->channel_type };
     const cl_image_desc shape = { .image_type = CL_MEM_OBJECT_IMAGE2D,
                                   .image_width = image->width,
                                   .image_height = image->height };
     if (device->before_1_2)
-        a->whole = MAKE(clCreateImage2D, device->context, flags, &format, image->width,
+        a->whole = MAKE(clCreateImage2D, device->context, IMAGE_ACCESS, &format, image->width,
                         image->height, 0, NULL);
     else
-        a->whole = MAKE(clCreateImage, device->context, flags, &format, &shape, NULL);
+        a->whole = MAKE(clCreateImage, device->context, IMAGE_ACCESS, &format, &shape, NULL);
 
     const size_t region[3] = { image->width, image->height, 1 };
     return a->whole && CALL(clEnqueueWriteImage, device->queue, a->whole, CL_TRUE, image_origin,
                             region, 0, 0, a->host, 0, NULL, NULL);
-}
-
-cl_mem_flags argument_image_access(const struct argument *a)
-{
-    if (!a->wire.is_output)
-        return CL_MEM_READ_ONLY;
-    return a->wire.has_input ? CL_MEM_READ_WRITE : CL_MEM_WRITE_ONLY;
 }
 
 bool argument_create(struct argument *a, const struct device *device)

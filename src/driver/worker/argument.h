@@ -20,7 +20,9 @@ struct argument {
     bool fetched;
 };
 
-cl_mem_flags argument_image_access(const struct argument *a);
+/* It suits any parameter. A kernel may write an image that is no output of its case. */
+#define IMAGE_ACCESS CL_MEM_READ_WRITE
+
 bool argument_create(struct argument *a, const struct device *device);
 /* Once all are created. */
 bool argument_set(struct argument *a, cl_kernel kernel);

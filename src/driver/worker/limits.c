@@ -55,13 +55,12 @@ static char *geometry_limits(const struct wire_device *facts, const struct wire_
 
 static bool format_supported(const struct device *device, const struct argument *a)
 {
-    const cl_mem_flags access = argument_image_access(a);
     cl_uint count = 0;
-    (void)TRY(clGetSupportedImageFormats, device->context, access, CL_MEM_OBJECT_IMAGE2D, 0, NULL,
-              &count);
+    (void)TRY(clGetSupportedImageFormats, device->context, IMAGE_ACCESS, CL_MEM_OBJECT_IMAGE2D, 0,
+              NULL, &count);
     AUTO_FREE cl_image_format *formats = xcalloc(count, sizeof *formats);
-    (void)TRY(clGetSupportedImageFormats, device->context, access, CL_MEM_OBJECT_IMAGE2D, count,
-              formats, NULL);
+    (void)TRY(clGetSupportedImageFormats, device->context, IMAGE_ACCESS, CL_MEM_OBJECT_IMAGE2D,
+              count, formats, NULL);
     for (cl_uint i = 0; i < count; i++)
         if (formats[i].image_channel_order == a->wire.image.channel_order &&
             formats[i].image_channel_data_type == a->wire.image.channel_type)

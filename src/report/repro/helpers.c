@@ -86,13 +86,12 @@ static const char guard_text[] =
     "}\n";
 
 static const char image_text[] =
-    "static cl_mem image(cl_mem_flags access, cl_image_format format, size_t width, size_t height,\n"
-    "                    const void *pixels)\n"
+    "static cl_mem image(cl_image_format format, size_t width, size_t height, const void *pixels)\n"
     "{\n"
     "    const cl_image_desc shape = {\n"
     "        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = width, .image_height = height\n"
     "    };\n"
-    "    cl_mem memory = clCreateImage(context, access, &format, &shape, NULL, &status);\n"
+    "    cl_mem memory = clCreateImage(context, CL_MEM_READ_WRITE, &format, &shape, NULL, &status);\n"
     "    check(status, \"clCreateImage\");\n"
     "    const size_t origin[3] = { 0 }, region[3] = { width, height, 1 };\n"
     "    CHECK(clEnqueueWriteImage(queue, memory, CL_TRUE, origin, region, 0, 0, pixels, 0, NULL, NULL));\n"

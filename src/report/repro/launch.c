@@ -73,10 +73,7 @@ static void add_image(struct program *p, const struct arg *arg)
     else
         buf_addf(out, "    static char in%u[%zu];\n    memset(in%u, %#x, sizeof in%u);\n", i,
                  arg->size, i, UNWRITTEN_BYTE, i);
-    const char *access = arg->output == OUTPUT_NONE ? "READ_ONLY"
-                         : arg->in.bytes            ? "READ_WRITE"
-                                                    : "WRITE_ONLY";
-    buf_addf(out, "    cl_mem arg%u = image(CL_MEM_%s, (cl_image_format){ ", i, access);
+    buf_addf(out, "    cl_mem arg%u = image((cl_image_format){ ", i);
     add_constant(out, "CL_", CHANNEL_ORDER, image->channel_order);
     add_constant(out, ", CL_", CHANNEL_TYPE, image->channel_type);
     buf_addf(out, " }, %u, %u, in%u);\n", image->width, image->height, i);

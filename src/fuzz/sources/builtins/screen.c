@@ -3,6 +3,7 @@
 #include "base/log.h"
 #include "base/random.h"
 #include "check/check.h"
+#include "fuzz/first_runs.h"
 #include "fuzz/sources/builtins/scores.h"
 #include "store/fuzzing.h"
 
@@ -21,6 +22,7 @@ struct screen {
     json_t *symptoms; /* that have been seen, by key_of */
     struct kernel_case **finds;
     size_t n_finds;
+    atomic_bool has_hung; /* a hardware device, which then gets no more */
 };
 
 /* One step. */
@@ -76,6 +78,35 @@ void screen_free(struct screen *s)
     free(s);
 }
 
+static void add_find(struct screen *s, struct kernel_case *c)
+{
+    pthread_mutex_lock(&s->lock);
+    *PUSH(s->finds, s->n_finds) = c;
+    pthread_mutex_unlock(&s->lock);
+}
+
+/* Only a build gets long, and halving a kernel that hangs would hang the device again and again. */
+static int run_on_hardware(const struct visit *v, struct attempt *a)
+{
+    const struct screen_place *p = v->place;
+    struct job job = { .c = a->c, .deadline_ms = FIRST_RUN_MS };
+    int r = pool_run(p->helpers->pool, p->driver, &job, &a->execution, v->error);
+    if (r >= 0 && a->execution->outcome == OUTCOME_HANG && a->execution->phase == PHASE_BUILD) {
+        execution_free(MOVE(a->execution));
+        job.deadline_ms = DEADLINE_RETRY_MS;
+        r = pool_run(p->helpers->pool, p->driver, &job, &a->execution, v->error);
+    }
+    if (r < 0 || a->execution->outcome != OUTCOME_HANG || a->execution->phase != PHASE_RUN)
+        return r;
+    execution_free(MOVE(a->execution));
+    if (!atomic_exchange(&v->screen->has_hung, true)) {
+        log_warning("%s hung on %s, so its builtins are swept no further", p->driver->name,
+                    a->c->name);
+        add_find(v->screen, case_copy(a->c));
+    }
+    return 0;
+}
+
 /* If a device takes the machine down, the next start names the case that it had in hand. */
 static int run_marked(const struct visit *v, struct attempt *a)
 {
@@ -89,7 +120,7 @@ static int run_marked(const struct visit *v, struct attempt *a)
         return r;
     r = cases_set_running(p->store, record.id, p->boot_id, v->error);
     if (r >= 0)
-        r = pool_run(p->helpers->pool, p->driver, &job, &a->execution, v->error);
+        r = run_on_hardware(v, a);
     const int unmarked = cases_set_running(p->store, record.id, NULL, r < 0 ? NULL : v->error);
     return r < 0 ? r : unmarked;
 }
@@ -99,6 +130,8 @@ static int attempt(struct visit *v, struct part *parts, size_t count, struct att
 {
     struct checker *checker = &v->place->helpers->checker;
     const struct target target = target_of_driver(v->place->driver, NULL);
+    if (v->screen->has_hung)
+        return 0;
     a->c = parts_case(parts, count);
     int r = check_source(checker, a->c, &target, &a->check, v->error);
     if (r >= 0)
@@ -164,13 +197,6 @@ static uint32_t note_symptoms(struct screen *s, const struct trial *t, uint32_t 
 static bool note_break_of_type(struct screen *s, const struct trial *t, bool breaks)
 {
     return note(s, t, scalar_name(t->overload.type.scalar), breaks ? SYMPTOM_BREAKS : 0);
-}
-
-static void add_find(struct screen *s, struct kernel_case *c)
-{
-    pthread_mutex_lock(&s->lock);
-    *PUSH(s->finds, s->n_finds) = c;
-    pthread_mutex_unlock(&s->lock);
 }
 
 /* Returns 1 if it is still wrong by itself, and so is a find. */
@@ -312,7 +338,7 @@ static int run_pack(struct visit *v, struct pack pack, uint64_t seed)
 
 static bool has_packs(const struct screen *s)
 {
-    return s->n_interrupted > 0 || (s->once ? s->started : 0) < s->trials.n_packs;
+    return !s->has_hung && (s->n_interrupted > 0 || (s->once ? s->started : 0) < s->trials.n_packs);
 }
 
 static struct kernel_case *take_find(struct screen *s)
