@@ -87,6 +87,10 @@ int spirv_inspect(struct checker *checker, const struct kernel_case *c, const st
     }
     FOR_INSTRUCTIONS (i, v->tree->module)
         inspect_instruction(i, module_line(v->tree->module, i), v);
+    const struct instruction *half = module_find_undeclared_half(v->tree->module);
+    if (half)
+        check_add(v, SEVERITY_DOUBTFUL, KIND_NOT_PORTABLE, module_line(v->tree->module, half),
+                  "a value of type half needs OpCapability Float16");
     inspect_constants(c, v);
     v->compiles = v->answer != CHECK_INVALID;
     FOR_CHILDREN (n, v->tree->nodes)

@@ -12,13 +12,20 @@
 #define SCOPE_WORK_GROUP 2
 #define OBSTACLE(error, ...) (error_set(error, __VA_ARGS__), 1)
 
-/* The translator gives the atomics of OpenCL C 1.x the scope of a work-group, in any memory. */
-static char *widen_atomics(const char *text)
+/*
+ * The translator gives the atomics of OpenCL C 1.x the scope of a work-group, in any memory, and
+ * leaves out the capability for half.
+ */
+static char *mend_module(const char *text)
 {
     AUTO_ASSEMBLY a;
     assembly_read(text, &a);
     AUTO_BUF out = { 0 };
     const char *rest = text;
+    if (module_find_undeclared_half(&a.module)) {
+        rest += a.tokens.items[a.module.items->first].begin;
+        buf_addf(&out, "%.*sOpCapability Float16\n", (int)(rest - text), text);
+    }
     FOR_INSTRUCTIONS (i, &a.module) {
         const struct instruction *pointer = instruction_operand(i, 0);
         const struct instruction *scope = instruction_operand(i, 1);
@@ -73,7 +80,7 @@ int via_spirv(const struct kernel_case *c, const struct check *v, struct kernel_
     const int r = spirv_compile(v->tree->tokens.text, &arguments, &text, error);
     if (r != 0)
         return r;
-    case_set_source(made, widen_atomics(buf_text(&text)));
+    case_set_source(made, mend_module(buf_text(&text)));
     made->language = &language_spirv;
     made->clc_version_min = 10;
     made->clc_version_max = 0;

@@ -126,14 +126,14 @@ char *signature_message(const char *log)
     return message_in(log, true);
 }
 
-/* Without the types in a mangled name, since the overloads are missing together. */
+/* The first of a list, and without its types, since those are mostly missing together. */
 static char *missing_symbol(const char *name)
 {
     char *rest = NULL;
     const size_t length = str_starts(name, "_Z") ? strtoul(name + 2, &rest, 10) : SIZE_MAX;
     name = rest ? rest : name;
     return xasprintf("cannot find symbol %.*s",
-                     (int)MIN(MIN(length, strcspn(name, " \r\n")), MESSAGE_MAX), name);
+                     (int)MIN(MIN(length, strcspn(name, ", \r\n")), MESSAGE_MAX), name);
 }
 
 /*
@@ -144,9 +144,11 @@ static char *build_message(const char *log, bool for_key)
 {
     AUTO_STRINGS lines = { 0 };
     strings_split(&lines, log, "\r\n");
-    const char *line = NULL, *symbol = strstr(log, "Cannot find symbol ");
-    if (symbol)
-        return missing_symbol(symbol + strlen("Cannot find symbol "));
+    static const char *const leads[] = { "Cannot find symbol ", "Symbols not found: [ " };
+    for (size_t i = 0; i < ARRAY_SIZE(leads); i++)
+        if (strstr(log, leads[i]))
+            return missing_symbol(strstr(log, leads[i]) + strlen(leads[i]));
+    const char *line = NULL;
     for (size_t i = 0; !line && i < lines.count; i++) {
         line = strcasestr(lines.items[i], "error");
         line -= line && line > lines.items[i] && line[-1] == '[';

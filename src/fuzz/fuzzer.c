@@ -84,12 +84,16 @@ bool fuzzer_uses(const struct fuzzer *f, size_t source)
     return !f->plan.sources || f->plan.sources >> source & 1;
 }
 
-/* At first, a source whose every case is new and valid is taken to be worth most. */
+/*
+ * A source whose every case is new and valid is taken to be worth most. While none finds anything,
+ * time goes by the square root of this.
+ */
 static double first_weight(const struct source *source)
 {
-    return source->kind == SOURCE_FAILING                      ? 0
-           : source->is_finite || source->kind == SOURCE_TRIED ? 1
-                                                               : 3;
+    return source->kind == SOURCE_FAILING ? 0
+           : source->is_finite            ? 1
+           : source->kind == SOURCE_TRIED ? 0.125
+                                          : 3;
 }
 
 int fuzzer_start(struct fuzzer *f, const struct fuzz_plan *plan, struct error *error)

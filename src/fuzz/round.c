@@ -192,6 +192,8 @@ static int vet(const struct round *round, struct draw *d, uint64_t seed, uint32_
     r = check_launches(checker, c, &options, d->check, error);
     if (r < 0)
         return r;
+    if (via && d->check->answer != CHECK_VALID)
+        return 0;
     if (kind == SOURCE_TRIED)
         return d->is_as_stored ? d->check->answer == CHECK_VALID : vetting_is_telling(d->check, c);
     if (d->check->answer != CHECK_VALID) {

@@ -62,6 +62,8 @@ size_t candidate_count_blemishes(const struct check *v)
         count += str_has_word("-Wreturn-type -Wuninitialized -Wincompatible-pointer-types "
                               "-Wdivision-by-zero -Warray-bounds -Wreturn-stack-address "
                               "-Wincompatible-pointer-types-discards-qualifiers "
+                              "-Wpointer-type-mismatch -Wconditional-type-mismatch "
+                              "-Wcompare-distinct-pointer-types "
                               "-Wexcess-initializers -Wmissing-declarations -Wnull-dereference",
                               v->tree->diagnostics[i].option);
     return count;

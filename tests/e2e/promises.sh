@@ -104,6 +104,18 @@ test_a_promise_that_the_checker_does_not_know_is_a_doubt() {
     expect_text out 'warning: not-portable: .*MaxByteOffset'
 }
 
+test_a_half_needs_its_own_capability() {
+    local convert='%r = OpConvertUToF %half %n'
+    CAPABILITIES='OpCapability Float16Buffer' holds 0 '' '%half = OpTypeFloat 16' "$convert"
+    expect_text out 'warning: not-portable: .*OpCapability Float16'
+    CAPABILITIES='OpCapability Float16' holds 0 '' '%half = OpTypeFloat 16' "$convert"
+    expect_no_text out warning
+    printf '#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n%s\n' \
+        'kernel void k(global half *h) { h[get_global_id(0)] = -h[get_global_id(0)]; }' >k.cl
+    expect_status 0 bugctl check --via spirv k.cl
+    expect_no_text out not-portable
+}
+
 test_phis_are_set_all_at_once() {
     only_drivers clover
     gives 4 '1 0' 'OpBranch %loop %loop = OpLabel

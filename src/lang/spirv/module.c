@@ -176,3 +176,16 @@ void module_write(const struct module *m, const struct instruction *i, struct bu
         buf_addc(out, at < i->last ? ' ' : '\n');
     }
 }
+
+/* Float16Buffer allows only pointers to them, but the validator takes it for Float16. */
+const struct instruction *module_find_undeclared_half(const struct module *m)
+{
+    if (module_find_op(m, "Capability", "Float16"))
+        return NULL;
+    FOR_INSTRUCTIONS (i, m) {
+        struct value_type type;
+        if (i->type && type_number(i->type, &type) && type.scalar == SCALAR_HALF)
+            return i;
+    }
+    return NULL;
+}

@@ -63,6 +63,8 @@ void assembly_clear(struct assembly *a);
 const struct instruction *module_find(const struct module *m, const char *id);
 /* The first with that opcode and, unless it is NULL, that first operand. */
 const struct instruction *module_find_op(const struct module *m, const char *op, const char *word);
+/* The first value of type half, unless the module has the capability for one; or NULL. */
+const struct instruction *module_find_undeclared_half(const struct module *m);
 /* The line on which it starts. */
 uint32_t module_line(const struct module *m, const struct instruction *i);
 /* Adds its words, and a newline. */

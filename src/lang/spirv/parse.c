@@ -212,6 +212,19 @@ static const struct token *find_raw_word(const struct tokens *t)
     return NULL;
 }
 
+/* As clang would warn of them, so that a reduction brings in none. */
+static void warn_of_wild_pointers(struct builder *b)
+{
+    FOR_INSTRUCTIONS (i, &b->module) {
+        const struct instruction *pointer = instruction_operand(i, 0);
+        if ((instruction_is(i, "Load Store") || str_starts(i->op, "Atomic")) && pointer &&
+            instruction_is(pointer_root(pointer), "ConstantNull Undef"))
+            *PUSH(b->tree.diagnostics, b->tree.n_diagnostics) =
+                (struct diagnostic){ false, module_line(&b->module, i), 1, "-Wnull-dereference",
+                                     "an access through a null or undefined pointer" };
+    }
+}
+
 int spirv_parse(const char *text, struct tree **ret, struct error *error)
 {
     struct builder *b = xcalloc(1, sizeof *b);
@@ -237,11 +250,13 @@ int spirv_parse(const char *text, struct tree **ret, struct error *error)
     b->refers_to = xcalloc(room, sizeof(struct instruction *));
     b->made = xcalloc(b->module.count + 1, sizeof *b->made);
     struct node *file = builder_open(b, NULL, NODE_FILE, NULL, NULL);
-    if (r == 0)
+    if (r == 0) {
         add_module(b, file);
-    else
+        warn_of_wild_pointers(b);
+    } else {
         *PUSH(tree->diagnostics, tree->n_diagnostics) =
             (struct diagnostic){ true, line, 1, "", builder_keep(b, xstrdup(cause.message)) };
+    }
     builder_close(b, file);
     tree->has_errors = r != 0;
     tree->module = &b->module;
