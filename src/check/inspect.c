@@ -104,6 +104,23 @@ static void inspect_call(const struct kernel_case *c, const struct node *call, s
             ->excuses = EXCUSES_BUILD;
 }
 
+/* Clang asks for the pragma only where a half is declared or loaded. */
+static void inspect_halves(struct check *v)
+{
+    if (strstr(v->tree->tokens.text, "cl_khr_fp16"))
+        return;
+    FOR_NODES (n, v->tree) {
+        const bool computes = n->kind == NODE_CALL || n->kind == NODE_BINARY ||
+                              n->kind == NODE_ASSIGN || n->kind == NODE_VECTOR;
+        if (computes && n->type->kind == TYPE_NUMBER && n->type->number.scalar == SCALAR_HALF) {
+            check_add(v, SEVERITY_NOTE, KIND_NOT_PORTABLE, line_of(v, n->first),
+                      "a value of type half needs `#pragma OPENCL EXTENSION cl_khr_fp16 : enable`")
+                ->excuses = EXCUSES_BUILD;
+            return;
+        }
+    }
+}
+
 void inspect_tree(const struct kernel_case *c, struct check *v)
 {
     AUTO_FREE char *vendor = options_select(c->options, OPTION_VENDOR);
@@ -117,5 +134,6 @@ void inspect_tree(const struct kernel_case *c, struct check *v)
             inspect_call(c, n, v);
     }
     inspect_tokens(v);
+    inspect_halves(v);
     sequence_inspect(v);
 }

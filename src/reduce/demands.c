@@ -27,6 +27,8 @@ static void trim_list(struct helpers *helpers, struct driver *bare, const struct
     AUTO_BUF kept = { 0 };
     strings_split(&words, *list, " \t");
     for (size_t i = 0; i < words.count; i++) {
+        if (str_has_word(buf_text(&kept), words.items[i]))
+            continue;
         struct driver less = *bare;
         less.capabilities.extensions = without(bare->capabilities.extensions, words.items[i]);
         less.capabilities.features = without(bare->capabilities.features, words.items[i]);

@@ -60,6 +60,18 @@ test_a_constant_read_as_other_lanes_can_be_checked() {
     expect_valid k.cl
 }
 
+test_a_half_without_its_pragma_is_not_portable() {
+    echo 'kernel void k(global half2 *p) { p[get_global_id(0)] = (half2)(1.0f); }' >bare.cl
+    echo '#pragma OPENCL EXTENSION cl_khr_fp16 : enable' | cat - bare.cl >enabled.cl
+    echo 'kernel void k(global half *p) { vstore_half(1.0f, 0, &p[get_global_id(0)]); }' >stored.cl
+    expect_status 0 bugctl check bare.cl
+    expect_text out 'not-portable: .*cl_khr_fp16'
+    for file in enabled.cl stored.cl; do
+        expect_status 0 bugctl check "$file"
+        expect_no_text out not-portable
+    done
+}
+
 test_the_image_mean_is_invalid_and_its_corrected_twin_is_not() {
     no_drivers
     expect_status 1 bugctl check --json "$SOURCE_DIR/tests/cases/image-mean-invalid.cl"
