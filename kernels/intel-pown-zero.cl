@@ -1,0 +1,19 @@
+/*!
+[config]
+name: intel-pown-zero
+#@ note: Intel's CPU runtime 2026.2 gives pown(x, 0) as more than 1.
+clc_version_min: 11
+
+[test]
+kernel_name: entry
+dimensions: 1
+global_size: 1 0 0
+local_size: 1 0 0
+arg_in: 0 buffer float[1] 0.0
+arg_out: 0 buffer float[1] 1.0
+!*/
+
+kernel void entry(global float *out0)
+{
+    *out0 = pown(1.0f, 0);
+}
