@@ -5,6 +5,8 @@
 
 #define DEADLINE_DEFAULT_MS 10000
 #define DEADLINE_RETRY_MS 60000
+/* Twice what the slowest ordinary kernel takes to compile. The fuzzer waits no longer. */
+#define FIRST_RUN_MS 5000
 /* Kernels gain by sharing a program only where a build costs this much whatever the source. */
 #define SHARED_BUILD_MIN_MS 100
 

@@ -3,9 +3,6 @@
 
 #include "fuzz/round.h"
 
-/* Twice what the slowest ordinary kernel takes to compile. What outlasts it goes to the judge. */
-#define FIRST_RUN_MS 5000
-
 /*
  * Runs the valid cases that the target of this number wants, and keeps each one's part of the
  * execution for the judge. Fails as pool_run does.

@@ -7,7 +7,6 @@
 #include "base/stop.h"
 #include "blame/cure.h"
 #include "driver/stacks/settings.h"
-#include "fuzz/first_runs.h"
 #include "fuzz/triggers.h"
 #include "fuzz/vetting.h"
 #include "store/fuzzing.h"

@@ -3,7 +3,6 @@
 #include "base/log.h"
 #include "base/random.h"
 #include "check/check.h"
-#include "fuzz/first_runs.h"
 #include "fuzz/sources/builtins/scores.h"
 #include "store/fuzzing.h"
 
