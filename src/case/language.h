@@ -55,7 +55,7 @@ struct language {
     char *(*options)(const struct driver *d, const struct kernel_case *c);
     int (*build)(const struct driver *d, const struct kernel_case *c, struct program_code *ret,
                  struct error *error);
-    /* After a failed build: what the case needs, and the device does not promise. */
+    /* After a refusal: what the case needs, and the device does not promise. */
     char *(*lacks)(struct parser *parser, const struct driver *d, const struct kernel_case *c,
                    const struct check *v);
 

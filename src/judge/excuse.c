@@ -121,7 +121,8 @@ char *excuse_limit(struct runs *h, const struct witness *w)
         return excess;
     if (e->outcome == OUTCOME_BUILD_ERROR && driver_log_names_a_limit(w->driver, e->build_log))
         return xstrdup("exceeds a limit of the device, by its build log");
-    char *feature = e->phase == PHASE_BUILD
+    /* Some drivers link only at the launch. */
+    char *feature = e->phase == PHASE_BUILD || e->outcome == OUTCOME_API_ERROR
                         ? h->c->language->lacks(h->helpers->parser, w->driver, h->c, w->check)
                         : NULL;
     return feature || e->outcome != OUTCOME_CRASH ? feature : exhausted_stack(h, w, l);

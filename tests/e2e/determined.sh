@@ -113,6 +113,17 @@ test_a_driver_need_not_know_an_option_of_a_later_version() {
     expect_result oclgrind build-error inconclusive 'may not know one of the build options'
 }
 
+test_a_launch_may_be_refused_for_a_feature_that_the_device_does_not_announce() {
+    no_drivers
+    faulty_driver 'api-error if=out'
+    int_case plain.cl '' 'out[g] = 1;'
+    int_case half.cl '#pragma OPENCL EXTENSION cl_khr_fp16 : enable' 'half h = in[g]; out[g] = h;'
+    run_faulty 1 plain.cl
+    expect_result faulty api-error driver-bug
+    run_faulty 0 half.cl
+    expect_result faulty skip ok 'feature that the device lacks'
+}
+
 test_a_trap_on_division_by_zero_is_the_drivers_fault() {
     no_drivers
     faulty_driver 'crash if=12/'
