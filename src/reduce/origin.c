@@ -267,6 +267,22 @@ static void narrow_launch(struct oracle *o, struct candidate **k)
         narrows(o, k, find_failing_item(o, *k), 64);
 }
 
+/* A module's plain form lacks its names, which a driver may miss in a way of its own. */
+static bool ends_alike(struct oracle *o, const struct kernel_case *given)
+{
+    const struct job job = { .c = given,
+                             .build_only = o->failure.phase == PHASE_BUILD,
+                             .deadline_ms = deadline_of_case(given) };
+    AUTO_EXECUTION *e = NULL;
+    const bool may_harm = o->failure.outcome == OUTCOME_HANG && o->options->driver->hardware;
+    if (may_harm || oracle_run(o, job, &e, NULL) < 0)
+        return true;
+    AUTO_FAILURE seen = failure_of(e, NULL);
+    return o->failure.outcome == OUTCOME_WRONG
+               ? e->outcome == OUTCOME_PASS
+               : failure_likeness(&seen, &o->failure) == LIKENESS_SAME;
+}
+
 int origin_establish(struct oracle *o, const struct kernel_case *c, struct candidate **ret,
                      struct error *error)
 {
@@ -277,9 +293,13 @@ int origin_establish(struct oracle *o, const struct kernel_case *c, struct candi
     o->is_hasty &= r == 0 && o->failure.outcome == OUTCOME_HANG;
     if (r == -EDOM)
         r = establish(o, &plain, MAX(FIRST_FAILURE_RUNS, 3 * o->tries), ret, error);
-    /* The failure may need the macros or the layout, and a message needs the user's lines. */
-    if (r == -EDOM)
+    if (r == 0 && !c->language->is_source && !ends_alike(o, given)) {
+        candidate_free(MOVE(*ret));
+        r = establish(o, &given, FIRST_FAILURE_RUNS, ret, error);
+    } else if (r == -EDOM) {
+        /* The failure may need the macros or the layout, and a message needs the user's lines. */
         r = establish(o, &given, 1, ret, error);
+    }
     if (r == 0 && o->failure.outcome == OUTCOME_HANG && o->failure.phase == PHASE_RUN &&
         o->options->driver->hardware && !o->options->hardware_hangs) {
         candidate_free(MOVE(*ret));

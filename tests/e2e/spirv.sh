@@ -209,6 +209,19 @@ END
     [ "$(count_instructions small.spvasm)" -lt 25 ] || fail "$(cat small.spvasm)"
 }
 
+# Clover crashes on a helper that has lost its name and calls its library.
+test_the_failure_that_is_reduced_is_that_of_the_module_as_given() {
+    need_driver clover 22.3
+    only_drivers clover oclgrind
+    cat >k.cl <<'END'
+float wrap(float x) { return fmod(x, 255.0f); }
+kernel void k(global uint *a, uint n) { a[1] = wrap(a[1]); a[0] = (float)n; }
+END
+    expect_status 0 bugctl reduce --json --via spirv --driver clover k.cl -o small.spvasm \
+        --global 1 --arg 1=0xb84c0f83
+    expect_json out '.title | test("wrong result")'
+}
+
 test_a_sweep_by_that_route_stores_a_bug_that_the_dashboard_shows() {
     need_driver clover 22.3
     only_drivers clover oclgrind
