@@ -121,10 +121,13 @@ static int send_launch(struct child *engine, const struct launch *l, struct engi
     wire.dimensions = l->dimensions;
     wire.has_local = l->has_local;
     wire.n_args = (uint32_t)l->n_args;
-    memcpy(wire.global, l->global, sizeof wire.global);
-    memcpy(wire.local, l->local, sizeof wire.local);
-    if (l->has_offset)
-        memcpy(wire.offset, l->offset, sizeof wire.offset);
+    /* A driver is told nothing of the other dimensions, whatever a rewrite has left in them. */
+    for (uint32_t d = 0; d < ARRAY_SIZE(wire.global); d++) {
+        const bool exists = d < l->dimensions;
+        wire.global[d] = exists ? l->global[d] : 1;
+        wire.local[d] = exists ? l->local[d] : 1;
+        wire.offset[d] = exists && l->has_offset ? l->offset[d] : 0;
+    }
     AUTO_BUF request = { 0 };
     buf_add(&request, &wire, sizeof wire);
     frame_put_text(&request, l->kernel);

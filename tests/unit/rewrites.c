@@ -132,6 +132,24 @@ static void a_grafted_kernel_brings_its_arguments(void **state)
     assert_true(valid);
 }
 
+static void a_dimension_that_a_rewrite_has_dropped_is_not_checked_as_it_was(void **state)
+{
+    (void)state;
+    AUTO_CASE *c = NULL;
+    assert_int_equal(
+        case_parse(
+            HEADER("1") "kernel void k(global uint *p, uint q) { p[get_global_id(1) - 100] = q; }",
+            "test", &c, NULL),
+        0);
+    c->launches->has_offset = true;
+    c->launches->offset[1] = 100;
+    AUTO_CHECK *dropped = checked(c);
+    assert_int_equal(dropped->answer, CHECK_INVALID);
+    c->launches->dimensions = 2;
+    AUTO_CHECK *whole = checked(c);
+    assert_int_equal(whole->answer, CHECK_VALID);
+}
+
 static void a_trigger_is_taken_out_wherever_it_is(void **state)
 {
     (void)state;
@@ -154,6 +172,7 @@ int main(void)
         cmocka_unit_test(every_equivalent_keeps_the_results),
         cmocka_unit_test(every_mutation_can_give_a_valid_case),
         cmocka_unit_test(a_grafted_kernel_brings_its_arguments),
+        cmocka_unit_test(a_dimension_that_a_rewrite_has_dropped_is_not_checked_as_it_was),
         cmocka_unit_test(a_trigger_is_taken_out_wherever_it_is),
     };
     AUTO_HELPERS *helpers = request.helpers = helpers_for_checking(NULL, 0);

@@ -154,6 +154,8 @@ static struct kernel_case *call_guest(struct draft *d)
         to->has_local = from->has_local;
         memcpy(to->global, from->global, sizeof to->global);
         memcpy(to->local, from->local, sizeof to->local);
+        for (size_t i = to->dimensions; i < ARRAY_SIZE(to->offset); i++)
+            to->offset[i] = 0;
     }
     case_remove_launch(c, 0);
     return c;
