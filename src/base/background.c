@@ -4,10 +4,8 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/log.h"
-
-#define NS_PER_MS 1000000
-#define NS_PER_S 1000000000
 
 static void *run(void *argument)
 {
@@ -35,10 +33,7 @@ void background_start(struct background *b, void (*work)(struct background *self
 
 bool background_sleep(struct background *self, uint32_t ms)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    const int64_t ns = until.tv_nsec + (int64_t)ms * NS_PER_MS;
-    until = (struct timespec){ until.tv_sec + ns / NS_PER_S, ns % NS_PER_S };
+    const struct timespec until = clock_after(ms);
     pthread_mutex_lock(&self->lock);
     while (!self->awake &&
            pthread_cond_clockwait(&self->roused, &self->lock, CLOCK_MONOTONIC, &until) != ETIMEDOUT)

@@ -55,6 +55,7 @@ char *narrow_shift_source(const char *source, const struct group_shift *shift)
 /* What a load of a whole built-in variable is off by; NULL if it is right as it is. */
 static const uint64_t *shift_of(const struct instruction *i, const struct group_shift *shift)
 {
+    const bool has_local = shift->whole->has_local;
     const bool is_whole = instruction_is(i, "Load") && instruction_is(i->type, "TypeVector");
     const char *name =
         instruction_word(instruction_decoration(
@@ -62,7 +63,7 @@ static const uint64_t *shift_of(const struct instruction *i, const struct group_
                          2);
     return str_eq(name, "GlobalSize")      ? shift->other_items
            : str_eq(name, "GlobalOffset")  ? shift->start
-           : !shift->whole->has_local      ? NULL
+           : !has_local                    ? NULL
            : str_eq(name, "WorkgroupId")   ? shift->group
            : str_eq(name, "NumWorkgroups") ? shift->other_groups
                                            : NULL;

@@ -5,7 +5,8 @@ const struct language *const languages[] = { &language_spirv, &language_opencl_c
 const struct language *language_named(const char *name)
 {
     const struct language *const *l = languages;
-    while (*l && !str_eq((*l)->name, name))
+    while (*l &&
+           (!name || (strcasecmp((*l)->name, name) != 0 && strcasecmp((*l)->title, name) != 0)))
         l++;
     return *l;
 }

@@ -12,7 +12,7 @@
 #define BATCH_MAX 8
 #define SWEEPS_MAX 3
 /* How soon a job that waits sees that the predicate has room for it. */
-#define IDLE_NS 20000000
+#define IDLE_MS 20
 
 struct attempt {
     struct base *base;
@@ -355,11 +355,7 @@ static void test_batch(struct search *s, struct flight *f, bool may_cancel)
 
 static void wait_a_while(struct search *s)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    until.tv_nsec += IDLE_NS;
-    until =
-        (struct timespec){ until.tv_sec + until.tv_nsec / 1000000000, until.tv_nsec % 1000000000 };
+    const struct timespec until = clock_after(IDLE_MS);
     (void)pthread_cond_clockwait(&s->changed, &s->lock, CLOCK_MONOTONIC, &until);
 }
 

@@ -8,12 +8,12 @@
 #define HARDWARE_JOBS_MAX 4
 
 /* A job that hangs may well be asleep; any other only takes its core from the rest. */
-static uint32_t jobs_that_pay(const struct oracle *o)
+static uint32_t jobs_that_pay(const struct oracle *o, bool hang)
 {
     const uint32_t asked = o->options->jobs;
-    return o->options->driver->hardware         ? MIN(asked, HARDWARE_JOBS_MAX)
-           : o->failure.outcome == OUTCOME_HANG ? asked
-                                                : MIN(asked, parallel_cores());
+    return o->options->driver->hardware ? MIN(asked, HARDWARE_JOBS_MAX)
+           : hang                       ? asked
+                                        : MIN(asked, parallel_cores());
 }
 
 static int warm_one(struct oracle *o, bool in_clone)
@@ -39,9 +39,7 @@ static void add_jobs(struct background *self, void *context)
 {
     struct oracle *o = context;
     (void)self;
-    const uint32_t more =
-        MIN(o->options->jobs, o->options->driver->hardware ? HARDWARE_JOBS_MAX : parallel_cores()) -
-        1;
+    const uint32_t more = jobs_that_pay(o, false) - 1;
     parallel_for(more, more, add_job, o);
 }
 
@@ -81,7 +79,7 @@ void warmup_fit(struct oracle *o, const struct candidate *original, struct backg
 {
     if (!oracle_spends_workers(o))
         return;
-    const uint32_t jobs = jobs_that_pay(o);
+    const uint32_t jobs = jobs_that_pay(o, o->failure.outcome == OUTCOME_HANG);
     if (!o->options->driver->hardware) {
         background_finish(task);
         struct cloning cloning = { o, original, true };

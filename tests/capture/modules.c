@@ -19,6 +19,8 @@ static cl_program from_module(const char *variable)
         void *object;
         clCreateProgramWithILKHR_fn function;
     } create = { clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR") };
+    if (!create.function)
+        exit(EXIT_FAILURE);
     return MAKE(create.function, context, module, size);
 }
 

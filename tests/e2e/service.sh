@@ -158,7 +158,7 @@ test_by_default_the_shipped_cases_are_swept() {
     faulty_driver "$FAULT_MINITEST"
     expect_status 0 clbugd --once --reduce-time 0
     expect_equal "$(query "SELECT count(*) FROM cases JOIN latest ON case_id = id WHERE origin = 'shipped'")" \
-        "$(find "$KERNELS" -name '*.cl' | wc -l)"
+        "$(find "$KERNELS" -type f | wc -l)"
     expect_outcomes 'any((.case | startswith("miniTest1")) and .verdict == "driver-bug" and .bug)'
     expect_outcomes 'any((.case | startswith("miniTest2")) and .verdict == "ok")'
     expect_outcomes 'map(select(.verdict == "ok")) | length > 30'

@@ -187,11 +187,12 @@ test_a_case_is_sent_as_spirv_and_a_fault_of_the_translator_is_not_the_drivers() 
         lanes.cl invalid.cl
     expect_json out '.results[0] | .outcome == "skip" and (.detail | test("translation.*data-race"))'
     expect_json out '.results[1].verdict == "invalid-kernel"'
-    expect_status 0 bugctl check --via spirv --global 8 --local 2 atomic.cl
+    expect_status 0 bugctl check --via SPIR-V --global 8 --local 2 atomic.cl
     expect_status 2 bugctl run --via ptx atomic.cl
     expect_text err 'there is: spirv'
 }
 
+# Clover crashes on a function that has no name and calls its library.
 test_a_crash_of_the_compiler_is_reduced() {
     need_driver clover 22.3
     only_drivers clover oclgrind
@@ -204,12 +205,14 @@ kernel void k(global uint *a, uint n)
     a[1] = sum;
 }
 END
-    expect_status 0 bugctl reduce --json --via spirv --driver clover k.cl -o small.spvasm
+    compile k.cl named.spv
+    spirv-opt --strip-debug named.spv -o k.spv
+    expect_status 0 bugctl reduce --json --driver clover k.spv -o small.spvasm
     expect_json out '.title | test("rotate")'
     [ "$(count_instructions small.spvasm)" -lt 25 ] || fail "$(cat small.spvasm)"
 }
 
-# Clover crashes on a helper that has lost its name and calls its library.
+# The plain form has no names, and so has that crash.
 test_the_failure_that_is_reduced_is_that_of_the_module_as_given() {
     need_driver clover 22.3
     only_drivers clover oclgrind

@@ -273,7 +273,8 @@ static void shipped_kernels_keep_the_promises(void **state)
     for (size_t i = 0; i < files.count; i++) {
         AUTO_CASE *c = NULL;
         assert_int_equal(case_load(files.items[i], &c, NULL), 0);
-        tree_free(parse_valid(c->source, c->options));
+        if (c->language == &language_opencl_c)
+            tree_free(parse_valid(c->source, c->options));
     }
 }
 

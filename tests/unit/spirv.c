@@ -161,8 +161,10 @@ static void every_pass_has_a_valid_edit(void **state)
     AUTO_CANDIDATE *k = traced(language_spirv.make_plain(helpers, NULL, module_case));
     for (size_t i = 0; i < ARRAY_SIZE(passes); i++) {
         struct candidate *next = first_valid(k, passes[i]);
-        if (!next)
+        if (!next) {
             fail_msg("%s has none for:\n%s", passes[i]->name, k->c->source);
+            return;
+        }
         candidate_free(k);
         k = next;
     }

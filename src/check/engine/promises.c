@@ -86,7 +86,8 @@ const struct op *op_check_divisor(const struct op *op, struct item *item)
 const struct op *op_check_finite(const struct op *op, struct item *item)
 {
     const int32_t slots[] = { op->a, op->b, op->to };
-    for (size_t i = 0; i < ARRAY_SIZE(slots) - op->number && !has_unset_operand(op, item); i++) {
+    const size_t count = op->number ? ARRAY_SIZE(slots) - 1 : ARRAY_SIZE(slots);
+    for (size_t i = 0; i < count && !has_unset_operand(op, item); i++) {
         const double x = format_decode(op->width, slot(item, slots[i])->bits);
         if (op->variant & PROMISES_NOT_NAN && isnan(x))
             undefine(op, item, BECAUSE(op, KIND_FALSE_PROMISE, "it has a NaN in spite of NotNaN"));

@@ -6,9 +6,6 @@
 #define TRANSLATOR "llvm-spirv-15"
 #define CLANG "clang-15"
 /* Those without which it cannot say what a builtin does. */
-#define EXTENSIONS                                                                             \
-    "--spirv-ext=+SPV_INTEL_subgroups,+SPV_KHR_bit_instructions,+SPV_KHR_integer_dot_product," \
-    "+SPV_KHR_subgroup_rotate"
 #define TOOL(package, ...) ((struct tool){ package, (const char *const[]){ __VA_ARGS__, NULL } })
 #define SPIRV_TOOL(...) TOOL("spirv-tools", __VA_ARGS__)
 #define ASSEMBLE(target, to) \
@@ -200,9 +197,11 @@ int spirv_compile(const char *source, const struct strings *arguments, struct bu
                         "-disable-llvm-passes -o bitcode " TOOLS_INPUT,
                   " ");
     strings_add_all(&words, arguments);
+    const char *extensions = "--spirv-ext=+SPV_INTEL_subgroups,+SPV_KHR_bit_instructions,"
+                             "+SPV_KHR_integer_dot_product,+SPV_KHR_subgroup_rotate";
     const struct tool tools[] = {
         { CLANG, (const char *const *)words.items },
-        TOOL(TRANSLATOR, TRANSLATOR, version, EXTENSIONS, "bitcode", "-o", "module"),
+        TOOL(TRANSLATOR, TRANSLATOR, version, extensions, "bitcode", "-o", "module"),
         DISASSEMBLE("module"),
     };
     const struct buf input = view(source);

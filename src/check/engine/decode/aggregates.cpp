@@ -162,13 +162,13 @@ class Homes
     {
         IRBuilder<> b(&i);
         auto *store = dyn_cast<StoreInst>(&i);
+        if (!isa<ExtractValueInst>(i) && !is_aggregate(store ? store->getValueOperand() : &i))
+            return false;
         if (auto *extraction = dyn_cast<ExtractValueInst>(&i))
             demote_extraction(b, *extraction);
-        else if (store && is_aggregate(store->getValueOperand()))
+        else if (store)
             copy(b, store->getPointerOperand(), home(store->getValueOperand()),
                  store->getValueOperand()->getType(), store->getAlign());
-        else if (!is_aggregate(&i))
-            return false;
         else if (auto *load = dyn_cast<LoadInst>(&i))
             copy(b, home(&i), load->getPointerOperand(), i.getType(), Align(1), load->getAlign());
         else if (auto *insertion = dyn_cast<InsertValueInst>(&i))

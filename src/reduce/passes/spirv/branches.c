@@ -96,8 +96,11 @@ static void propose(const struct analysis *s, struct edits *out)
     AUTO_WEIGHTS w;
     weights_find(s->module, &w);
     FOR_INSTRUCTIONS (i, s->module) {
-        if (instruction_is(i, "Branch") && i->named[0] < i && i->named[0]->end != i)
+        const bool goes_back = instruction_is(i, "Branch") && i->named[0] < i;
+        if (goes_back && i->named[0]->end != i)
             propose_one_turn(&w, out, i);
+        if (goes_back)
+            propose_return(s, out, i);
         if (!is_choice(s, i))
             continue;
         const uint32_t way = only_way(s, i);
