@@ -10,6 +10,7 @@
 #include "base/parallel.h"
 #include "base/paths.h"
 #include "case/case.h"
+#include "check/source.h"
 #include "lang/parser.h"
 #include "lang/wire.h"
 #include "tree_check.h"
@@ -25,9 +26,9 @@ static struct tree *parse_as(const char *source, struct dialect dialect)
     return tree;
 }
 
-static struct tree *parse_valid(const char *source, const char *options)
+static struct tree *parse_valid_as(const char *source, struct dialect dialect)
 {
-    struct tree *tree = parse_as(source, (struct dialect){ .options = options, .version = 12 });
+    struct tree *tree = parse_as(source, dialect);
     for (size_t i = 0; i < tree->n_diagnostics; i++)
         if (tree->diagnostics[i].error)
             fail_msg("%s: %s", source, tree->diagnostics[i].message);
@@ -35,6 +36,11 @@ static struct tree *parse_valid(const char *source, const char *options)
     if (broken)
         fail_msg("%s: %s", source, broken);
     return tree;
+}
+
+static struct tree *parse_valid(const char *source, const char *options)
+{
+    return parse_valid_as(source, (struct dialect){ .options = options, .version = 12 });
 }
 
 static void expect_outline(const struct tree *tree, const struct node *first, const char *expected)
@@ -274,7 +280,7 @@ static void shipped_kernels_keep_the_promises(void **state)
         AUTO_CASE *c = NULL;
         assert_int_equal(case_load(files.items[i], &c, NULL), 0);
         if (c->language == &language_opencl_c)
-            tree_free(parse_valid(c->source, c->options));
+            tree_free(parse_valid_as(c->source, dialect_of_case(c)));
     }
 }
 
