@@ -170,6 +170,18 @@ static CXCursor strip_attributes(CXCursor c)
     return inner.count == 1 ? inner.items[0] : c;
 }
 
+/* A loop's attributes go where it goes. Its parts are found first, from its keyword. */
+static void take_attributes(struct builder *b)
+{
+    const struct tokens *t = &b->tokens;
+    while (!current(b)->in_macro && token_is(t, current(b)->first - 1, ")")) {
+        const uint32_t open = t->items[current(b)->first - 1].partner;
+        if (open == NO_TOKEN || open == 0 || !token_is(t, open - 1, "__attribute__"))
+            return;
+        current(b)->first = open - 1;
+    }
+}
+
 void build_statement(struct builder *b, CXCursor statement)
 {
     const CXCursor c = strip_attributes(statement);
@@ -188,6 +200,8 @@ void build_statement(struct builder *b, CXCursor statement)
     } else {
         current(b)->in_macro |= is_hidden(b, span.first);
         build_parts(b, c);
+        if (statement.kind == CXCursor_UnexposedStmt)
+            take_attributes(b);
     }
     close_node(b);
 }
