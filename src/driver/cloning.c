@@ -26,7 +26,7 @@ int cloning_await(struct worker *w)
 int cloning_begin(struct worker *w, const struct driver *d)
 {
     AUTO_EXECUTION *e = NULL;
-    int r = exchange_run(w, d, &(struct job){ .c = &trivial_case }, &e, NULL);
+    int r = exchange_run(w, d, &(struct job){ .c = &trivial_case, .lean = true }, &e, NULL);
     if (r == 0)
         r = e->outcome == OUTCOME_PASS ? child_send(w->child, WIRE_CLONE, NULL, 0, RENEWAL_MS)
                                        : -ENOTSUP;

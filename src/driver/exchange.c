@@ -62,6 +62,7 @@ static int put_job(struct buf *out, const struct driver *d, const struct job *jo
         .code = job->code,
         .form = program.form,
         .n_constants = program.form == PROGRAM_IL ? (uint32_t)constants->count : 0,
+        .lean = job->lean && program.form == PROGRAM_SOURCE,
     };
     buf_add(out, &wire, sizeof wire);
     frame_put_text(out, job->llvm_options);

@@ -49,6 +49,7 @@ struct job {
     bool in_clone;
     bool starts_worker; /* fresh, and leaves the spare ones for others */
     bool build_only;
+    bool lean;    /* the compiler is spared the builtins that the source does not name */
     bool detours; /* if the driver refuses the language, and has a detour, it takes that */
     enum code_kind code;
     bool big_stack;       /* in a worker of its own whose threads have 64 times the usual stack */

@@ -18,7 +18,7 @@
 #include "driver/capabilities.h"
 
 #define WORKER_PROGRAM "clbugd-worker"
-#define WIRE_VERSION 3
+#define WIRE_VERSION 4
 /* Makes the thread that gets it send a STACK, and carry on. */
 #define WIRE_SAMPLE_SIGNAL SIGVTALRM
 #define WIRE_RENEW_SIGNAL SIGWINCH
@@ -82,6 +82,7 @@ struct wire_job {
     uint32_t code; /* an enum code_kind */
     uint32_t form; /* an enum program_form */
     uint32_t n_constants;
+    uint32_t lean;
 };
 
 struct wire_launch {

@@ -277,8 +277,9 @@ int workers_run(struct workers *workers, const struct job *asked, bool unconfine
     const bool has_settings = lines.count > 0;
     struct job own = *asked, *job = &own;
     own.keeps_worker |= has_settings && !own.env && !own.big_stack && !unconfined;
-    if (own.in_clone || own.env)
-        strings_add(&lines, own.in_clone ? threadless_setting(workers->driver->stack) : own.env);
+    const char *setting = own.in_clone ? threadless_setting(workers->driver->stack) : own.env;
+    if (setting)
+        strings_add(&lines, setting);
     AUTO_FREE char *env = lines.count > 0 ? strings_join(&lines, "\n") : NULL;
     const struct variant variant = { env, own.big_stack, unconfined, has_settings };
     AUTO_WORKER *w = NULL;

@@ -221,9 +221,14 @@ bool oracle_spends_workers(const struct oracle *o)
 int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error)
 {
     o->builds++;
-    job.in_clone |= o->in_clones && !job.env && !job.fresh;
+    const bool is_any = !job.env && !job.fresh && !job.in_clone && o->in_clones;
+    const bool in_first = is_any && atomic_exchange(&o->first_is_idle, false);
+    job.in_clone |= is_any && !in_first;
+    job.lean |= o->lean && !job.fresh;
     const uint64_t began = clock_ms();
     const int r = pool_run(o->helpers->pool, o->options->driver, &job, ret, error);
+    if (in_first)
+        o->first_is_idle = true;
     const uint64_t ms = clock_ms() - began, driver_ms = r == 0 ? MIN((*ret)->total_ms, ms) : ms;
     stats_add(o->stats, COST_DRIVER, driver_ms);
     stats_add(o->stats, COST_STARTING, ms - driver_ms);
@@ -397,7 +402,7 @@ static struct terms terms_of(void *context)
     return (struct terms){ .jobs = jobs,
                            .batch = MAX((uint32_t)MIN(batch, (double)WIDTH_MAX / jobs), 1),
                            .dearness = (deadline_ms + restart_ms) / trial_ms,
-                           .cancels = o->in_clones || hang };
+                           .cancels = (o->in_clones && oracle_spends_workers(o)) || hang };
 }
 
 struct predicate oracle_predicate(struct oracle *o)

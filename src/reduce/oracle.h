@@ -29,10 +29,11 @@ struct oracle {
     uint32_t tries;       /* for a failure that comes and goes */
     uint32_t patience_ms; /* the deadline; for a hang, the shortest that it may adapt to */
     bool may_batch;
-    bool fresh_too;   /* a candidate must fail in a fresh worker as well */
-    bool is_hasty;    /* the original has hung only until its first deadline */
-    bool in_clones;   /* the failure ends its worker, and shows in a clone too */
-    struct cure cure; /* a candidate must answer these switches as the original did */
+    bool fresh_too;              /* a candidate must fail in a fresh worker as well */
+    bool is_hasty;               /* the original has hung only until its first deadline */
+    atomic_bool in_clones, lean; /* the failure shows in a clone, and in a lean build */
+    atomic_bool first_is_idle;   /* the worker that ran the original, which is no clone */
+    struct cure cure;            /* a candidate must answer these switches as the original did */
     struct stats *stats;
     atomic_uint ready;    /* jobs that have a warm worker */
     atomic_uint start_ms; /* what it takes to get one */

@@ -7,7 +7,6 @@
 #include "reduce/explain.h"
 #include "reduce/hang.h"
 #include "reduce/origin.h"
-#include "reduce/warmup.h"
 
 /* So long a search may be spent on a case that is only slow. */
 #define HASTE_MS 45000
@@ -154,11 +153,11 @@ static int reduce_once(struct reducer *s, const struct kernel_case *c, struct re
                        struct error *error)
 {
     struct candidate *original;
-    warmup_begin(&s->oracle, &s->warmup);
+    warmup_begin(&s->warmup, &s->oracle);
     int r = origin_establish(&s->oracle, c, &original, error);
     if (r < 0)
         return r;
-    warmup_fit(&s->oracle, original, &s->warmup);
+    warmup_fit(&s->warmup, original);
     AUTO_CASE *first = case_copy(original->c);
     reducer_start_from(s, original);
 

@@ -64,7 +64,7 @@ void reducer_init(struct reducer *s, struct helpers *helpers, const struct kerne
 void reducer_clear(struct reducer *s)
 {
     background_cancel(&s->ticker);
-    background_cancel(&s->warmup);
+    warmup_clear(&s->warmup);
     background_cancel(&s->cure_finder);
     search_free(s->search);
     candidate_free(s->seed);

@@ -6,6 +6,7 @@
 #include "reduce/confirm.h"
 #include "reduce/regrow.h"
 #include "reduce/search.h"
+#include "reduce/warmup.h"
 
 #define HISTORY_MAX 32
 
@@ -16,7 +17,8 @@ struct reducer {
     struct predicate predicate;
     struct search *search;
     uint64_t start, end; /* by clock_ms; the end is that of the budget, or UINT64_MAX */
-    struct background ticker, warmup;
+    struct background ticker;
+    struct warmup warmup;
 
     struct regrowth regrowth;
     struct candidate *seed; /* what the best case was grown from; may be NULL */

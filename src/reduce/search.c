@@ -174,9 +174,9 @@ static void conclude(struct search *s, struct attempt *a, enum trial trial)
 {
     const bool adopted =
         trial == TRIAL_SAME && (a->base->serial == s->n_steps || a->tokens < s->tokens);
-    log_debug("%u -> %u tokens by %zu edits and %zu riders, first %s: trial %d%s",
+    log_debug("%u -> %u tokens by %zu edits and %zu riders, first %s: trial %d in %u ms%s",
               a->base->tokens.count, a->tokens, a->choice.own, a->choice.count - a->choice.own,
-              a->choice.edits[0]->pass->name, trial, adopted ? ", adopted" : "");
+              a->choice.edits[0]->pass->name, trial, (uint32_t)a->ms, adopted ? ", adopted" : "");
     if ((trial == TRIAL_RIGHT || trial == TRIAL_OTHER) && a->hash && is_plain(&a->choice))
         losses_add(&s->losses, a->loss);
     else

@@ -2,7 +2,9 @@
 
 #include "base/clock.h"
 #include "base/parallel.h"
+#include "driver/stacks/list.h"
 #include "driver/trivial.h"
+#include "reduce/confirm.h"
 
 /* Contexts on one GPU take turns at it, and are made and destroyed one by one. */
 #define HARDWARE_JOBS_MAX 4
@@ -18,7 +20,9 @@ static uint32_t jobs_that_pay(const struct oracle *o, bool hang)
 
 static int warm_one(struct oracle *o, bool in_clone)
 {
-    const struct job job = { .c = &trivial_case, .starts_worker = true, .in_clone = in_clone };
+    const struct job job = {
+        .c = &trivial_case, .starts_worker = true, .in_clone = in_clone, .lean = true
+    };
     const uint64_t began = clock_ms();
     AUTO_EXECUTION *e = NULL;
     const int r = pool_run(o->helpers->pool, o->options->driver, &job, &e, NULL);
@@ -31,64 +35,116 @@ static void add_job(void *context, size_t i)
 {
     struct oracle *o = context;
     (void)i;
-    (void)warm_one(o, false);
+    (void)warm_one(o, o->in_clones);
     o->ready++;
 }
 
-static void add_jobs(struct background *self, void *context)
+static void add_clone(void *context, size_t i)
+{
+    struct warmup *w = context;
+    (void)i;
+    if (warm_one(w->oracle, true) < 0)
+        w->may_clone = false;
+}
+
+/* The first job has the worker that discovery left. */
+static void start_workers(struct background *self, void *context)
+{
+    struct warmup *w = context;
+    (void)self;
+    const uint32_t more = jobs_that_pay(w->oracle, false) - 1;
+    if (w->may_clone)
+        parallel_for(more, more, add_clone, w);
+    if (!w->may_clone)
+        parallel_for(more, more, add_job, w->oracle);
+}
+
+void warmup_begin(struct warmup *w, struct oracle *o)
+{
+    const struct driver *d = o->options->driver;
+    w->oracle = o;
+    w->may_clone = !d->hardware && threadless_setting(d->stack);
+    pool_expect(o->helpers->pool, d, o->options->jobs + 1);
+    background_start(&w->starting, start_workers, w);
+}
+
+static bool fails_by_shortcut(struct oracle *o, const struct candidate *original, bool in_clone)
+{
+    const struct job job = { .c = original->c,
+                             .in_clone = in_clone,
+                             .lean = true,
+                             .build_only = o->failure.phase == PHASE_BUILD,
+                             .deadline_ms = o->patience_ms };
+    /* A hang takes too long to see twice. */
+    if (o->failure.outcome == OUTCOME_HANG)
+        return warm_one(o, in_clone) == 0;
+    for (uint32_t i = 0; i < o->tries; i++) {
+        AUTO_EXECUTION *e = NULL;
+        if (oracle_run(o, job, &e, NULL) < 0)
+            return false;
+        if (oracle_peek(o, original, e) == TRIAL_SAME)
+            return true;
+    }
+    return false;
+}
+
+static void add_other_jobs(struct background *self, void *context)
 {
     struct oracle *o = context;
     (void)self;
-    const uint32_t more = jobs_that_pay(o, false) - 1;
+    const uint32_t more = jobs_that_pay(o, o->failure.outcome == OUTCOME_HANG) - o->ready;
     parallel_for(more, more, add_job, o);
 }
 
-void warmup_begin(struct oracle *o, struct background *task)
+/* Beside the search, which has begun in the first worker. */
+static void fit_to_harmless(struct background *self, void *context)
 {
-    pool_expect(o->helpers->pool, o->options->driver, o->options->jobs + 1);
-    background_start(task, add_jobs, o);
-}
-
-struct cloning {
-    struct oracle *oracle;
-    const struct candidate *original;
-    atomic_bool works;
-};
-
-/* Without its threads a driver may take other paths, so the first clone must show the failure. */
-static void add_clone(void *context, size_t i)
-{
-    struct cloning *c = context;
-    struct oracle *o = c->oracle;
-    if (i > 0 || o->failure.outcome == OUTCOME_HANG || o->tries > 1) {
-        if (warm_one(o, true) < 0)
-            c->works = false;
-        return;
-    }
-    const struct job job = { .c = c->original->c,
-                             .fresh = true,
-                             .in_clone = true,
-                             .build_only = o->failure.phase == PHASE_BUILD,
-                             .deadline_ms = o->patience_ms };
-    AUTO_EXECUTION *e = NULL;
-    if (oracle_run(o, job, &e, NULL) < 0 || oracle_peek(o, c->original, e) != TRIAL_SAME)
-        c->works = false;
-}
-
-void warmup_fit(struct oracle *o, const struct candidate *original, struct background *task)
-{
-    if (!oracle_spends_workers(o))
-        return;
-    const uint32_t jobs = jobs_that_pay(o, o->failure.outcome == OUTCOME_HANG);
-    if (!o->options->driver->hardware) {
-        background_finish(task);
-        struct cloning cloning = { o, original, true };
-        parallel_for(jobs, jobs, add_clone, &cloning);
-        o->in_clones = cloning.works;
+    struct warmup *w = context;
+    struct oracle *o = w->oracle;
+    const uint32_t jobs = jobs_that_pay(o, false);
+    AUTO_CANDIDATE *k = w->may_clone ? confirm_admit(o, w->original) : NULL;
+    background_finish(&w->starting);
+    if (k && w->may_clone && fails_by_shortcut(o, k, jobs > 1)) {
+        o->lean = o->first_is_idle = true;
+        o->in_clones = jobs > 1;
         o->ready = jobs;
     }
-    if (!o->in_clones)
-        pool_spare(o->helpers->pool, o->options->driver, jobs);
-    else if (o->failure.outcome == OUTCOME_HANG)
+    add_other_jobs(self, o);
+}
+
+static void fit_to_spending(struct warmup *w, const struct candidate *original)
+{
+    struct oracle *o = w->oracle;
+    const bool hang = o->failure.outcome == OUTCOME_HANG;
+    if (!o->options->driver->hardware) {
+        background_finish(&w->starting);
+        o->lean = o->in_clones = w->may_clone && fails_by_shortcut(o, original, true);
+        o->ready = o->in_clones ? MAX(jobs_that_pay(o, false) - 1, 1) : jobs_that_pay(o, hang);
+    }
+    if (!o->in_clones) {
+        pool_spare(o->helpers->pool, o->options->driver, jobs_that_pay(o, hang));
+        return;
+    }
+    if (hang)
         o->usual_ms = (o->patience_ms = HANG_PATIENCE_WARM_MS) / 2.0;
+    background_start(&w->fitting, add_other_jobs, o);
+}
+
+void warmup_fit(struct warmup *w, const struct candidate *original)
+{
+    if (oracle_spends_workers(w->oracle)) {
+        fit_to_spending(w, original);
+        return;
+    }
+    w->original = case_copy(original->c);
+    background_start(&w->fitting, fit_to_harmless, w);
+}
+
+void warmup_clear(struct warmup *w)
+{
+    /* The fitting may be waiting for it. */
+    w->starting.scope.stopped = true;
+    background_cancel(&w->fitting);
+    background_cancel(&w->starting);
+    case_free(w->original);
 }

@@ -3,6 +3,8 @@
 
 # The generator's features that host.c cannot launch, or that the peers' tests cannot compare.
 export BEYOND_HOST=printf,images,launches,dimensions,options,strides,vloads,math,opencl-c-2,opencl-c-3
+# Those that one of the four drivers lacks.
+export BEYOND_DEBIAN=doubles,halves,bit-fields,dot-products,long-atomics,popcount
 
 # on_driver NAME COMMAND...
 on_driver() {

@@ -3,6 +3,7 @@
 const struct stack stack_intel = {
     .name = "intel",
     .families = { { .name = "intel", .platform = "Intel", .libraries = "libigdrcl libintelocl" } },
+    .keeps_threads = true,
     .caches_off = "NEO_CACHE_PERSISTENT=0",
     .cache_folders = "NEO_CACHE_DIR cl_cache_dir",
     .limit = "error: (total scratch space exceeds HW supported limit|"

@@ -22,8 +22,8 @@ const struct compiler *compiler_of(const char *stack)
 
 const char *threadless_setting(const char *stack)
 {
-    const char *setting = stack_named(stack)->threadless;
-    return setting ? setting : "";
+    const struct stack *s = stack_named(stack);
+    return s->keeps_threads ? NULL : s->threadless ? s->threadless : "";
 }
 
 const struct family *family_at(size_t index)

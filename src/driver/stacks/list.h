@@ -15,7 +15,7 @@ extern const struct stack *const stacks[];
 /* Of the stack with that name; for a stranger, one that has nothing. */
 const struct compiler *compiler_of(const char *stack);
 
-/* Likewise its `threadless`, or "". */
+/* Likewise its `threadless`, or "". NULL if it keeps its threads. */
 const char *threadless_setting(const char *stack);
 
 /* The families of all stacks, in order; NULL after the last. */

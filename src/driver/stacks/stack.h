@@ -29,6 +29,7 @@ struct stack {
     const char *ignored;     /* how the names start of variables that its workers do not inherit */
     const char *own_folders; /* a variable that says where parts of it are, which they do inherit */
     const char *threadless;  /* NAME=VALUE under which its CPU device starts no threads */
+    bool keeps_threads;      /* there is none, and so no worker of it can be cloned */
     const char *stack_size;  /* a variable for threads that ignore the process's limit */
 
     /* Patterns for glob, of what a confined worker needs beyond the system's files. */

@@ -6,6 +6,7 @@
 #include "driver/worker/headroom.h"
 #include "driver/worker/inside.h"
 #include "driver/worker/launch.h"
+#include "driver/worker/lean.h"
 
 static char *build_log(const struct program *p)
 {
@@ -36,6 +37,18 @@ static void release(struct program *p)
         (void)TRY(clReleaseProgram, p->described);
     if (p->built)
         (void)TRY(clReleaseProgram, p->built);
+}
+
+/* A macro or an included file may name a builtin that the source does not. */
+static bool build_lean(struct program *p)
+{
+    lean_begin(p->code, p->options);
+    const bool built = build(p);
+    if (!lean_end() || built)
+        return built;
+    (void)call_take_failure();
+    release(p);
+    return build(p);
 }
 
 static int send_built(const struct program *p, const char *log)
@@ -74,7 +87,7 @@ int job_run(const struct device *device, struct frame *request)
         return -EBADMSG;
 
     inside_set_llvm_options(llvm_options);
-    bool going = build(&p);
+    bool going = p.job.lean ? build_lean(&p) : build(&p);
     AUTO_FREE char *log = build_log(&p);
     int r = going ? send_built(&p, log) : 0;
     for (uint32_t i = 0; going && r == 0 && i < p.job.n_launches; i++) {
