@@ -11,9 +11,7 @@ void confirmation_clear(struct confirmation *c)
     *c = (struct confirmation){ 0 };
 }
 
-/* All but the reference in use; or if there is none, all but one of another stack. */
-static void list_spare_drivers(const struct oracle *o, const struct kernel_case *c,
-                               struct strings *spare)
+void confirm_list_spare(const struct oracle *o, const struct kernel_case *c, struct strings *spare)
 {
     const struct driver *wanted = o->reference;
     for (size_t i = pool_count(o->helpers->pool); i-- > 0;) {
@@ -63,7 +61,7 @@ void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
 {
     AUTO_STRINGS spare = { 0 };
     if (!final || !o->options->explain)
-        list_spare_drivers(o, c, &spare);
+        confirm_list_spare(o, c, &spare);
     ask_judge(o, c, &spare, ret);
     if (ret->fails && !ret->vouched && spare.count > 0 && o->failure.outcome != OUTCOME_HANG)
         ask_judge(o, c, NULL, ret);

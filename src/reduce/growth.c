@@ -9,6 +9,7 @@
 /* The part of a case's first deadline at which the time is no longer that of the compiler's start.
  */
 #define TELLING_SHARE 0.25
+#define GENTLE_SHARE 0.5
 #define STEEP_POWER 1.6
 #define PROBE_FACTOR 4
 #define ARRAYS_TRIED 4
@@ -36,14 +37,19 @@ struct growth growth_measure(struct oracle *o, growth_fn *grow, const void *cont
     for (uint32_t amount = first;;) {
         AUTO_CANDIDATE *k = grow(context, amount);
         const uint32_t limit_ms = k ? deadline_of_case(k->c) : 0;
-        const uint32_t ms = k ? growth_time(o, k, limit_ms) : 0;
+        /* Whatever takes longer than this ends the measuring. */
+        const double steep_ms =
+            before ? before_ms * pow((double)amount / before, STEEP_POWER) : limit_ms;
+        const double enough_ms =
+            MIN(MAX(steep_ms, TELLING_SHARE * limit_ms), GENTLE_SHARE * limit_ms);
+        const uint32_t ms = k ? growth_time(o, k, (uint32_t)enough_ms + 1) : 0;
         log_debug("an amount of %u takes %u ms", amount, ms);
         if (ms == 0)
             return (struct growth){ before, 0 };
         const double power =
             before ? MAX(log((double)ms / before_ms) / log((double)amount / before), 1) : 0;
         /* One run may be unlucky, so a gentle slope is measured further. */
-        if (power > 0 && ms >= (power >= STEEP_POWER ? TELLING_SHARE : 0.5) * limit_ms) {
+        if (power > 0 && ms >= (power >= STEEP_POWER ? TELLING_SHARE : GENTLE_SHARE) * limit_ms) {
             const double more = pow(MARGIN * deadline_of_retry(limit_ms) / ms, 1 / power);
             return (struct growth){ (uint32_t)ceil(amount * more), power };
         }

@@ -4,6 +4,7 @@
 #include "check/narrow.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
+#include "reduce/confirm.h"
 
 #define FIRST_FAILURE_RUNS 16
 #define STEADY_BUDGET_MS 100
@@ -96,23 +97,34 @@ static int judge_in_full(struct oracle *o, struct kernel_case **c, uint32_t runs
     return 0;
 }
 
-/* The judge looks at the run that there is, which mostly spares every other driver. */
+/* The judge looks at the run that there is. A refusal takes the run only if nothing is wrong. */
+static bool is_blamed_without(struct oracle *o, struct candidate *k, const struct strings *left_out,
+                              struct execution **e)
+{
+    struct first_run run = { o->options->driver, MOVE(*e) };
+    const struct judge_options options = { .check = k->check,
+                                           .first_runs = &run,
+                                           .n_first_runs = 1,
+                                           .left_out = left_out,
+                                           .provisional = true,
+                                           .keeps_launches = true };
+    AUTO_JUDGEMENT *j = NULL;
+    const int r = consult_judge(o, k->c, options, &j, NULL);
+    *e = j ? MOVE(j->results[0].execution) : NULL;
+    execution_free(run.execution);
+    return r == 0 && *e;
+}
+
+/* One second opinion is mostly enough, and some drivers take a second to give theirs. */
 static bool is_blamed(struct oracle *o, struct candidate *k, struct execution **e)
 {
     if (k->check->answer != CHECK_VALID && (*e)->phase != PHASE_BUILD &&
         !signature_is_compilers(*e))
         return false;
-    struct first_run run = { o->options->driver, MOVE(*e) };
-    const struct judge_options options = { .check = k->check,
-                                           .first_runs = &run,
-                                           .n_first_runs = 1,
-                                           .provisional = true,
-                                           .keeps_launches = true };
-    AUTO_JUDGEMENT *j = NULL;
-    if (consult_judge(o, k->c, options, &j, NULL) == 0)
-        *e = MOVE(j->results[0].execution);
-    execution_free(run.execution);
-    return *e;
+    AUTO_STRINGS spare = { 0 };
+    confirm_list_spare(o, k->c, &spare);
+    return is_blamed_without(o, k, &spare, e) ||
+           (*e && spare.count > 0 && is_blamed_without(o, k, NULL, e));
 }
 
 /*

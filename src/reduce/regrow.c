@@ -2,6 +2,8 @@
 
 #include "base/log.h"
 #include "base/parallel.h"
+#include "base/stop.h"
+#include "reduce/copies.h"
 #include "reduce/growth.h"
 
 #define STATEMENTS_TRIED 16
@@ -11,7 +13,7 @@
  */
 #define PROBE_COPIES 6
 #define PROBE_GROWTH 3
-#define STEEP_GROWTH 9
+#define STEEP_GROWTH 7
 #define COLD_START_MS 1500
 /* While the rest is shrunk: enough to be slow with little else. */
 #define SEARCH_COPIES 16
@@ -22,10 +24,10 @@ struct probing {
     const struct regrowth *regrowth;
     const struct candidate *slow;
     uint32_t deadline_ms;
-    const struct node **statements; /* the smallest first */
+    const struct node **statements; /* the likeliest first */
     size_t count;
     uint32_t ms[STATEMENTS_TRIED];
-    atomic_size_t steep; /* the first that reaches the deadline; `count` if none does */
+    struct stop_scope scopes[STATEMENTS_TRIED];
 };
 
 static const struct pass repeating = { .name = "regrow" };
@@ -37,21 +39,19 @@ static bool is_repeatable(const struct node *n)
 }
 
 static struct candidate *with_copies(const struct regrowth *g, const struct candidate *k,
-                                     const struct node *statement, uint32_t copies)
+                                     const struct node *statement, uint32_t copies, bool by_macros)
 {
     const struct tree *tree = candidate_tree(k);
     if (tree->tokens.count + (uint64_t)(copies - 1) * node_size(statement) > g->max_tokens)
         return NULL;
-    AUTO_FREE char *text = node_text(tree, statement);
-    AUTO_BUF run = { 0 };
-    for (uint32_t i = 0; i < copies; i++)
-        buf_addf(&run, "%s ", text);
     AUTO(analysis_clear) struct analysis analysis;
     candidate_analysis(k, &tree->tokens, &analysis);
     AUTO_EDITS edits = { .analysis = &analysis, .pass = &repeating };
     struct edit *e = edit_new(&edits, statement->first, 0);
-    edit_splice(e, statement->first, statement->last,
-                statement->parent->kind == NODE_BLOCK ? "%s" : "{ %s }", buf_text(&run));
+    if (!by_macros)
+        edit_repeat(&analysis, e, statement, copies);
+    else if (!edit_repeat_by_macros(&analysis, e, statement, copies))
+        return NULL;
     atomic_uint ids = 0;
     AUTO_CANDIDATE *grown =
         candidate_new(edits_apply(&analysis, (const struct edit *[]){ e }, 1, &ids, NULL));
@@ -65,33 +65,72 @@ static bool is_repeated(const struct regrowth *g, const struct candidate *k, con
            (k->ids[n->first] == g->first_id || k->ids[n->last] == g->last_id);
 }
 
-struct candidate *regrow_expand(const struct regrowth *g, const struct candidate *k,
-                                uint32_t copies)
+static const struct node *find_repeated(const struct regrowth *g, const struct candidate *k)
 {
     if (!candidate_tree(k))
         return NULL;
     FOR_NODES (n, candidate_tree(k))
         if (is_repeated(g, k, n))
-            return with_copies(g, k, n, copies);
+            return n;
     return NULL;
+}
+
+static struct candidate *spell_out(const struct regrowth *g, const struct candidate *k,
+                                   uint32_t copies)
+{
+    const struct node *statement = find_repeated(g, k);
+    return statement ? with_copies(g, k, statement, copies, false) : NULL;
+}
+
+struct candidate *regrow_expand(const struct regrowth *g, const struct candidate *k,
+                                uint32_t copies)
+{
+    AUTO_CANDIDATE *spelled = spell_out(g, k, copies);
+    AUTO_CANDIDATE *brief = spelled ? with_copies(g, k, find_repeated(g, k), copies, true) : NULL;
+    const struct predicate p = oracle_predicate(g->oracle);
+    const bool is_better = brief && case_count_tokens(brief->c) < case_count_tokens(spelled->c) &&
+                           p.test(p.context, &brief, 1) == 0 && brief->trial == TRIAL_SAME;
+    return is_better ? MOVE(brief) : MOVE(spelled);
 }
 
 static void probe(void *context, size_t i)
 {
     struct probing *p = context;
-    if (p->steep < i)
-        return;
-    AUTO_CANDIDATE *k = with_copies(p->regrowth, p->slow, p->statements[i], PROBE_COPIES);
-    const uint32_t ms = p->ms[i] = k ? growth_time(p->regrowth->oracle, k, p->deadline_ms) : 0;
-    log_debug("copies of %u tokens take %u ms", node_size(p->statements[i]), ms);
-    size_t steep = p->steep;
-    while (ms == p->deadline_ms && i < steep && !atomic_compare_exchange_weak(&p->steep, &steep, i))
-        continue;
+    struct stop_scope *scope = &p->scopes[i];
+    stop_enter(scope);
+    AUTO_CANDIDATE *k =
+        stop_requested() ? NULL
+                         : with_copies(p->regrowth, p->slow, p->statements[i], PROBE_COPIES, false);
+    p->ms[i] = k ? growth_time(p->regrowth->oracle, k, p->deadline_ms) : 0;
+    stop_leave(scope);
+    log_debug("copies of %u tokens take %u ms", node_size(p->statements[i]), p->ms[i]);
+    for (size_t later = i + 1; p->ms[i] == p->deadline_ms && later < p->count; later++)
+        p->scopes[later].stopped = true;
 }
 
-static int by_size(const void *a, const void *b)
+/* The first statement whose copies took that long; NULL if there is none. */
+static const struct node *first_as_slow(const struct probing *p, uint32_t ms)
+{
+    for (size_t i = 0; i < p->count; i++)
+        if (p->ms[i] >= ms)
+            return p->statements[i];
+    return NULL;
+}
+
+/* Paths multiply, and plain arithmetic only adds up. */
+static bool may_branch(const struct node *statement)
+{
+    FOR_SUBTREE (n, statement)
+        if (n->condition || node_is_loop(n) || (n->kind == NODE_CALL && n->declaration))
+            return true;
+    return false;
+}
+
+static int by_promise(const void *a, const void *b)
 {
     const struct node *x = *(const struct node *const *)a, *y = *(const struct node *const *)b;
+    if (may_branch(x) != may_branch(y))
+        return may_branch(x) ? -1 : 1;
     if (node_size(x) != node_size(y))
         return node_size(x) < node_size(y) ? -1 : 1;
     return x < y ? -1 : 1;
@@ -107,8 +146,8 @@ static void list_statements(const struct tree *tree, struct probing *p)
             *PUSH(p->statements, p->count) = n;
     }
     if (p->count > 0)
-        qsort(p->statements, p->count, sizeof(const struct node *), by_size);
-    p->steep = p->count = MIN(p->count, STATEMENTS_TRIED);
+        qsort(p->statements, p->count, sizeof(const struct node *), by_promise);
+    p->count = MIN(p->count, STATEMENTS_TRIED);
 }
 
 /* A new search numbers the tokens from 0. */
@@ -148,11 +187,9 @@ struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow)
     if (!statements)
         return NULL;
     parallel_for(p.count, g->oracle->options->jobs, probe, &p);
-    size_t found = p.steep;
-    for (size_t i = 0; found == p.count && i < p.count; i++)
-        if (p.ms[i] >= PROBE_GROWTH * slow_ms + start_ms)
-            found = i;
-    return found < p.count ? start_with(g, slow, statements[found]) : NULL;
+    const struct node *found =
+        first_as_slow(&p, p.deadline_ms) ?: first_as_slow(&p, PROBE_GROWTH * slow_ms + start_ms);
+    return found ? start_with(g, slow, found) : NULL;
 }
 
 static bool read_bare(void *context, struct candidate *k)
@@ -166,7 +203,7 @@ static bool admit_grown(void *context, struct candidate *k)
 {
     const struct regrowth *g = context;
     const struct predicate p = oracle_predicate(g->oracle);
-    k->grown = regrow_expand(g, k, g->copies);
+    k->grown = spell_out(g, k, g->copies);
     return k->grown && p.admit(p.context, k);
 }
 
@@ -204,7 +241,7 @@ struct seed {
 static struct candidate *grow_seed(const void *context, uint32_t copies)
 {
     const struct seed *s = context;
-    return regrow_expand(s->regrowth, s->candidate, copies);
+    return spell_out(s->regrowth, s->candidate, copies);
 }
 
 uint32_t regrow_estimate(const struct regrowth *g, const struct candidate *k)

@@ -29,6 +29,9 @@ struct predicate regrow_predicate(struct regrowth *g);
 
 /* How many copies should outlast the full deadline, from timing a few. */
 uint32_t regrow_estimate(const struct regrowth *g, const struct candidate *k);
-/* `k` with that many copies, admitted by the oracle. NULL if it is not, or is too large. */
+/*
+ * `k` with that many copies, made by macros if that is shorter, and admitted by the oracle. NULL if
+ * it is not, or is too large.
+ */
 struct candidate *regrow_expand(const struct regrowth *g, const struct candidate *k,
                                 uint32_t copies);

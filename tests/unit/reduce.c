@@ -8,6 +8,7 @@
 #include "base/stop.h"
 #include "culprit/canonical.h"
 #include "culprit/constructs.h"
+#include "reduce/copies.h"
 #include "reduce/passes/list.h"
 #include "reduce/search.h"
 
@@ -111,6 +112,12 @@ static const struct example {
     { &pass_types, "typedef uint word;" KERNEL("word a = 1; *out = a;"),
       KERNEL("uint a = 1; *out = a;") },
     { &pass_types, KERNEL("int a = 1; int b = 2;"), KERNEL("int a = 1, b = 2;") },
+    { &pass_types, "typedef struct { int a; } S;" KERNEL("S s = { 1 };"),
+      KERNEL("struct { int a; } s = { 1 };") },
+    { &pass_types, "union U { int a; };" KERNEL("union U u = { 1 };"),
+      KERNEL("union { int a; } u = { 1 };") },
+    { &pass_operands, KERNEL("int a[1][1] = { { 1 } };"), KERNEL("int a[1][1] = { 1 };") },
+    { &pass_operands, KERNEL("out[0UL + 3] = 1;"), KERNEL("out[3] = 1;") },
     { &pass_lines, "odd x; void f() { a; b; }", "odd x;" },
     { &pass_brackets, "odd f() { if (a) { b; } }", "odd f() { b; }" },
     { &pass_tokens, "odd a + b;", "odd a;" },
@@ -122,6 +129,24 @@ static void each_pass_offers_its_edits(void **state)
     for (const struct example *x = examples; x < examples + ARRAY_SIZE(examples); x++)
         if (!offers(x->pass, x->before, x->after))
             fail_msg("%s does not turn %s into %s", x->pass->name, x->before, x->after);
+}
+
+static void propose_seven_copies(const struct analysis *s, struct edits *out)
+{
+    const struct node *first = tree_function(s->tree, "k")->body->child;
+    struct edit *e = edit_new(out, first->first, 0);
+    if (edit_repeat_by_macros(s, e, first, 7))
+        e->bonus = 100;
+}
+
+static void copies_are_made_by_macros_of_one_line(void **state)
+{
+    (void)state;
+    const struct pass pass = { .name = "copies", .propose = propose_seven_copies };
+    assert_true(
+        offers(&pass, KERNEL("if (*out) { out[1]++, out[2]++; } int ONCE;"),
+               "#define ONCE2 if (*out) { out[1]++, out[2]++; }\n"
+               "#define TIMES_3 ONCE2 ONCE2 ONCE2\n" KERNEL("TIMES_3 TIMES_3 TIMES_3 int ONCE;")));
 }
 
 static void tidying_keeps_an_else_with_its_if(void **state)
@@ -328,6 +353,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pass_offers_its_edits),
+        cmocka_unit_test(copies_are_made_by_macros_of_one_line),
         cmocka_unit_test(tidying_keeps_an_else_with_its_if),
         cmocka_unit_test(tidying_chains_no_comparisons),
         cmocka_unit_test(one_edit_cuts_the_variables_that_feed_each_other),

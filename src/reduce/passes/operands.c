@@ -18,12 +18,18 @@ static bool fits(const struct node *n, const struct node *operand)
                                                         node_user(n, NULL)->kind == NODE_SWIZZLE));
 }
 
+/* The pass for constants knows the value of any other, and puts that in its place. */
+static bool is_folded(const struct node *n)
+{
+    return n->kind == NODE_CAST || n->kind == NODE_VECTOR ||
+           (n->kind == NODE_BINARY && n->child->kind == NODE_LITERAL && n->child->next &&
+            n->child->next->kind == NODE_LITERAL);
+}
+
 static void offer(const struct analysis *s, struct edits *out, const struct node *n,
                   const struct node *operand, double risk)
 {
-    /* The pass for constants does that. */
-    if (!fits(n, operand) ||
-        (operand->kind == NODE_LITERAL && n->kind != NODE_CAST && n->kind != NODE_VECTOR))
+    if (!fits(n, operand) || (operand->kind == NODE_LITERAL && !is_folded(n)))
         return;
     const uint32_t anchor = n->at != NO_TOKEN ? n->at : n->last;
     struct edit *e = edit_new(out, anchor, node_position(operand));
@@ -64,6 +70,8 @@ static void propose_assignment(const struct analysis *s, struct edits *out, cons
 static void propose_shorter_list(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const size_t count = node_count_children(n);
+    if (count == 1 && n->kind == NODE_LIST && n->parent->kind == NODE_LIST && !n->next)
+        edit_keep(edit_new(out, n->first, 14), n, n->child);
     if (count < 2)
         return;
     const struct node *last = node_child(n, count - 1);

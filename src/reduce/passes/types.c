@@ -40,6 +40,32 @@ static void resolve_typedef(const struct analysis *s, struct edits *out, const s
             edit_splice(e, i, i, "%s", meaning);
 }
 
+/* typedef struct { ... } S; S s;   becomes   struct { ... } s;   and so does one with a tag. */
+static void move_record(const struct analysis *s, struct edits *out, const struct node *record)
+{
+    const struct tokens *t = s->tokens;
+    const struct node *named = record->parent->kind == NODE_TYPEDEF ? record->parent : record;
+    const struct node *declaration = named->parent;
+    const uint32_t open = t->items[record->last].partner;
+    if (declaration->child != named || named->next || open == NO_TOKEN || !*named->name ||
+        (named != record && named->at != record->last + 1))
+        return;
+    uint32_t use = NO_TOKEN, uses = 0;
+    for (uint32_t i = declaration->last + 1; i < t->count; i++) {
+        if (token_is(t, i, named->name)) {
+            use = i;
+            uses++;
+        }
+    }
+    if (uses != 1)
+        return;
+    AUTO_FREE char *keyword = named == record ? xstrdup("") : token_text(t, record->first);
+    AUTO_FREE char *fields = tokens_text(t, open, record->last);
+    struct edit *e = edit_new(out, record->last, 2);
+    edit_delete_statement(e, t, declaration);
+    edit_splice(e, use, use, "%s %s", keyword, fields);
+}
+
 /* T a; T b;   becomes   T a, b; */
 static void join_declarations(const struct analysis *s, struct edits *out, const struct node *n)
 {
@@ -79,6 +105,8 @@ static void propose(const struct analysis *s, struct edits *out)
             drop_length(s, out, n);
         else if (n->kind == NODE_DECLARATION && s->finishing)
             join_declarations(s, out, n);
+        else if (n->kind == NODE_RECORD && s->finishing)
+            move_record(s, out, n);
     }
 }
 
