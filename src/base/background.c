@@ -18,9 +18,15 @@ static void *run(void *argument)
 void background_start(struct background *b, void (*work)(struct background *self, void *context),
                       void *context)
 {
+    background_start_within(b, stop_current(), work, context);
+}
+
+void background_start_within(struct background *b, const struct stop_scope *outer,
+                             void (*work)(struct background *self, void *context), void *context)
+{
     *b = (struct background){ .work = work,
                               .context = context,
-                              .scope.outer = stop_current(),
+                              .scope.outer = outer,
                               .lock = PTHREAD_MUTEX_INITIALIZER,
                               .roused = PTHREAD_COND_INITIALIZER,
                               .started = true };

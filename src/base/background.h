@@ -12,11 +12,15 @@ struct background {
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t roused;
-    bool awake, started;
+    atomic_bool awake;
+    bool started;
 };
 
 void background_start(struct background *b, void (*work)(struct background *self, void *context),
                       void *context);
+/* The same within another scope, which must outlast it. */
+void background_start_within(struct background *b, const struct stop_scope *outer,
+                             void (*work)(struct background *self, void *context), void *context);
 /* For the work itself. False if it is to stop. */
 bool background_sleep(struct background *self, uint32_t ms);
 /* Ends its sleeps. */

@@ -20,15 +20,14 @@ struct job cure_job(const char *setting)
                              : (struct job){ .env = setting, .keeps_worker = true };
 }
 
-static void try_one(void *context, size_t task)
+static void try_one(void *context, size_t i)
 {
     struct trials *t = context;
-    if (task == 0) {
+    if (i == t->switches->count) {
         t->unoptimised =
             t->optimised ? t->attempt(t->context, cure_job(UNOPTIMISED)) : RESPONSE_OTHER;
         return;
     }
-    const size_t i = task - 1;
     if (i > t->first_cure ||
         t->attempt(t->context, cure_job(t->switches->items[i])) != RESPONSE_CURED)
         return;

@@ -120,6 +120,7 @@ int exchange_run(struct worker *w, const struct driver *d, const struct job *job
                  struct execution **ret, struct error *error)
 {
     AUTO_EXECUTION *e = xcalloc(1, sizeof *e);
+    e->in_clone = job->in_clone;
     struct replies replies = { .launches = job->c->launches,
                                .n_launches = job->build_only ? 0 : job->c->n_launches,
                                .e = e,

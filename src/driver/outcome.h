@@ -57,6 +57,7 @@ struct stack_frame {
  * expects.
  */
 struct execution {
+    bool in_clone;
     enum outcome outcome;
     enum phase phase;
     char *detail; /* one line, never NULL: the signal, exit status, API error or reason to skip */

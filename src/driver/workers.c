@@ -11,6 +11,10 @@
 #include "driver/stacks/list.h"
 #include "driver/stacks/settings.h"
 
+/* Compilers spend a fifth of their time in malloc and page faults, and fork copies page tables. */
+#define QUICK_HEAP                                                         \
+    "GLIBC_TUNABLES=glibc.malloc.tcache_count=2000:glibc.malloc.hugetlb=1" \
+    ":glibc.malloc.top_pad=16777216:glibc.malloc.trim_threshold=67108864"
 #define START_TRIES 3
 #define FIRST_REST_MS 5000
 #define LONGEST_REST_MS 600000
@@ -280,6 +284,8 @@ int workers_run(struct workers *workers, const struct job *asked, bool unconfine
     const char *setting = own.in_clone ? threadless_setting(workers->driver->stack) : own.env;
     if (setting)
         strings_add(&lines, setting);
+    if (own.in_clone)
+        strings_add(&lines, QUICK_HEAP);
     AUTO_FREE char *env = lines.count > 0 ? strings_join(&lines, "\n") : NULL;
     const struct variant variant = { env, own.big_stack, unconfined, has_settings };
     AUTO_WORKER *w = NULL;

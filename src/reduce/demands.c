@@ -19,6 +19,12 @@ static bool builds_on(struct helpers *helpers, const struct driver *d, const str
     return !why;
 }
 
+/* Clang takes some of their builtins and attributes whatever the device has. */
+static bool may_serve_sub_groups(const char *demand, const struct kernel_case *c)
+{
+    return strstr(demand, "subgroup") && strstr(c->source, "sub_group");
+}
+
 /* An extension and a feature may each stand for the other, so what goes stays off the device. */
 static void trim_list(struct helpers *helpers, struct driver *bare, const struct check *v,
                       const struct kernel_case *c, char **list)
@@ -32,7 +38,8 @@ static void trim_list(struct helpers *helpers, struct driver *bare, const struct
         struct driver less = *bare;
         less.capabilities.extensions = without(bare->capabilities.extensions, words.items[i]);
         less.capabilities.features = without(bare->capabilities.features, words.items[i]);
-        const bool is_needed = !builds_on(helpers, &less, v, c);
+        const bool is_needed =
+            may_serve_sub_groups(words.items[i], c) || !builds_on(helpers, &less, v, c);
         const struct driver spent = is_needed ? less : *bare;
         if (is_needed)
             buf_join(&kept, " ", words.items[i]);

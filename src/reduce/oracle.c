@@ -323,6 +323,8 @@ static bool fails_when_fresh(struct oracle *o, const struct candidate *k)
 static void settle(struct oracle *o, struct candidate *k, const struct execution *e)
 {
     k->trial = oracle_weigh(o, k, e);
+    if (k->trial == TRIAL_SAME && (e->in_clone || o->options->jobs == 1))
+        o->shortcuts_hold = true;
     if (k->trial == TRIAL_OTHER)
         note_other_failure(o, k, e);
     if (k->trial == TRIAL_SAME && o->reference && !oracle_reference_agrees(o, k, o->reference))
@@ -392,7 +394,8 @@ static struct terms terms_of(void *context)
 {
     struct oracle *o = context;
     const bool hang = o->failure.outcome == OUTCOME_HANG;
-    const uint32_t jobs = o->ready, deadline_ms = hang ? deadline_of(o) : 0;
+    const uint32_t lent = o->lent, jobs = MAX(o->ready, lent + 1) - lent;
+    const uint32_t deadline_ms = hang ? deadline_of(o) : 0;
     pthread_mutex_lock(&o->lock);
     const bool pays = o->may_batch && o->tries == 1 && o->fixed_ms >= SHARED_BUILD_MIN_MS;
     const double batch = pays ? 1 + 1.5 * o->fixed_ms / MAX(o->each_ms, 1) : 1;

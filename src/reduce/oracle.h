@@ -31,11 +31,13 @@ struct oracle {
     bool may_batch;
     bool fresh_too;              /* a candidate must fail in a fresh worker as well */
     bool is_hasty;               /* the original has hung only until its first deadline */
-    atomic_bool in_clones, lean; /* the failure shows in a clone, and in a lean build */
+    atomic_bool in_clones, lean; /* the short cuts that are taken */
+    atomic_bool shortcuts_hold;  /* a clone has shown the failure, so they do not hide it */
     atomic_bool first_is_idle;   /* the worker that ran the original, which is no clone */
     struct cure cure;            /* a candidate must answer these switches as the original did */
     struct stats *stats;
     atomic_uint ready;    /* jobs that have a warm worker */
+    atomic_uint lent;     /* of those, to other work than the search */
     atomic_uint start_ms; /* what it takes to get one */
     atomic_uint queries, builds;
 

@@ -7,6 +7,7 @@
 #include "reduce/explain.h"
 #include "reduce/hang.h"
 #include "reduce/origin.h"
+#include "reduce/shortcuts.h"
 
 /* So long a search may be spent on a case that is only slow. */
 #define HASTE_MS 45000
@@ -134,13 +135,14 @@ static struct reduction *assemble(struct reducer *s, bool complete)
     return r;
 }
 
-/* The full deadline of the original and that of the result pass side by side. */
+/* What the search takes on trust is looked into beside it. */
 struct verification {
     struct oracle *oracle;
     struct kernel_case *original;
-    struct stop_scope reduction; /* stopped if the original is only slow */
+    struct stop_scope reduction; /* stopped if that was wrong */
 };
 
+/* The full deadline of the original and that of the result pass side by side. */
 static void verify_hang(struct background *self, void *context)
 {
     struct verification *v = context;
@@ -148,16 +150,22 @@ static void verify_hang(struct background *self, void *context)
         v->reduction.stopped = true;
 }
 
-/* -EAGAIN if it was hasty, and the case does not hang. */
-static int reduce_once(struct reducer *s, const struct kernel_case *c, struct reduction **ret,
-                       struct error *error)
+static void verify_shortcuts(struct background *self, void *context)
+{
+    struct verification *v = context;
+    v->reduction.stopped = shortcuts_hide_failure(v->oracle, v->original, self);
+}
+
+/* -EAGAIN if it was hasty and the case does not hang, or if the short cuts hide the failure. */
+static int reduce_once(struct reducer *s, const struct kernel_case *c, bool shortcuts,
+                       struct reduction **ret, struct error *error)
 {
     struct candidate *original;
-    warmup_begin(&s->warmup, &s->oracle);
+    warmup_begin(&s->warmup, &s->oracle, shortcuts);
     int r = origin_establish(&s->oracle, c, &original, error);
     if (r < 0)
         return r;
-    warmup_fit(&s->warmup, original);
+    warmup_fit(&s->warmup);
     AUTO_CASE *first = case_copy(original->c);
     reducer_start_from(s, original);
 
@@ -165,6 +173,8 @@ static int reduce_once(struct reducer *s, const struct kernel_case *c, struct re
     struct background verifier = { 0 };
     if (s->oracle.is_hasty && !s->options.hangs)
         background_start(&verifier, verify_hang, &v);
+    else if (s->oracle.lean && s->oracle.failure.outcome != OUTCOME_HANG)
+        background_start(&verifier, verify_shortcuts, &v);
     stop_enter(&v.reduction);
     r = search_between_checkpoints(s, &verifier, error);
     stop_leave(&v.reduction);
@@ -180,12 +190,14 @@ int reduce_case(struct helpers *helpers, const struct kernel_case *c,
                 const struct reduce_options *options, struct reduction **ret, struct error *error)
 {
     const uint64_t start = clock_ms();
-    for (bool hasty = options->hangs || options->runs == 0;; hasty = false) {
+    for (bool hasty = options->hangs || options->runs == 0, shortcuts = true;;) {
         AUTO(reducer_clear) struct reducer s;
         reducer_init(&s, helpers, c, options, start);
         s.oracle.is_hasty = hasty && !options->driver->hardware;
-        const int r = reduce_once(&s, c, ret, error);
-        if (r != -EAGAIN || !hasty)
+        const int r = reduce_once(&s, c, shortcuts, ret, error);
+        bool *trusted = s.oracle.is_hasty ? &hasty : &shortcuts;
+        if (r != -EAGAIN || !*trusted)
             return r;
+        *trusted = false;
     }
 }

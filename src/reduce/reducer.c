@@ -48,6 +48,7 @@ void reducer_init(struct reducer *s, struct helpers *helpers, const struct kerne
                   const struct reduce_options *options, uint64_t start)
 {
     *s = (struct reducer){ .options = *options,
+                           .scope = stop_current(),
                            .start = start,
                            .end = options->budget_ms ? start + options->budget_ms : UINT64_MAX,
                            .curve = json_array(),
@@ -140,8 +141,10 @@ static void find_cure(struct background *self, void *context)
     (void)self;
     AUTO_CANDIDATE *k = confirm_admit(&s->oracle, s->early);
     /* With cores to spare it need not keep the end waiting. */
+    s->oracle.lent = MAX(s->oracle.ready / 4, 1);
     if (k)
-        s->early_cure = oracle_find_cure(&s->oracle, k, MAX(s->oracle.ready / 4, 1));
+        s->early_cure = oracle_find_cure(&s->oracle, k, s->oracle.lent);
+    s->oracle.lent = 0;
 }
 
 /* Any other failure has a signature to tell its cause by. */
@@ -153,10 +156,7 @@ static void begin_finding_cure(struct reducer *s, const struct candidate *k, uin
         return;
     s->early = case_copy(k->c);
     /* It outlasts this run of the search. */
-    const struct stop_scope *search = stop_current();
-    stop_inherit(s->ticker.scope.outer);
-    background_start(&s->cure_finder, find_cure, s);
-    stop_inherit(search);
+    background_start_within(&s->cure_finder, s->scope, find_cure, s);
 }
 
 static bool on_adopt(void *context, const struct candidate *adopted)

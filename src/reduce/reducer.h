@@ -16,7 +16,8 @@ struct reducer {
     struct oracle oracle;
     struct predicate predicate;
     struct search *search;
-    uint64_t start, end; /* by clock_ms; the end is that of the budget, or UINT64_MAX */
+    uint64_t start, end;            /* by clock_ms; the end is that of the budget, or UINT64_MAX */
+    const struct stop_scope *scope; /* the caller's */
     struct background ticker;
     struct warmup warmup;
 

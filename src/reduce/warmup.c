@@ -4,7 +4,6 @@
 #include "base/parallel.h"
 #include "driver/stacks/list.h"
 #include "driver/trivial.h"
-#include "reduce/confirm.h"
 
 /* Contexts on one GPU take turns at it, and are made and destroyed one by one. */
 #define HARDWARE_JOBS_MAX 4
@@ -59,33 +58,13 @@ static void start_workers(struct background *self, void *context)
         parallel_for(more, more, add_job, w->oracle);
 }
 
-void warmup_begin(struct warmup *w, struct oracle *o)
+void warmup_begin(struct warmup *w, struct oracle *o, bool shortcuts)
 {
     const struct driver *d = o->options->driver;
     w->oracle = o;
-    w->may_clone = !d->hardware && threadless_setting(d->stack);
+    w->may_clone = shortcuts && !d->hardware && threadless_setting(d->stack);
     pool_expect(o->helpers->pool, d, o->options->jobs + 1);
     background_start(&w->starting, start_workers, w);
-}
-
-static bool fails_by_shortcut(struct oracle *o, const struct candidate *original, bool in_clone)
-{
-    const struct job job = { .c = original->c,
-                             .in_clone = in_clone,
-                             .lean = true,
-                             .build_only = o->failure.phase == PHASE_BUILD,
-                             .deadline_ms = o->patience_ms };
-    /* A hang takes too long to see twice. */
-    if (o->failure.outcome == OUTCOME_HANG)
-        return warm_one(o, in_clone) == 0;
-    for (uint32_t i = 0; i < o->tries; i++) {
-        AUTO_EXECUTION *e = NULL;
-        if (oracle_run(o, job, &e, NULL) < 0)
-            return false;
-        if (oracle_peek(o, original, e) == TRIAL_SAME)
-            return true;
-    }
-    return false;
 }
 
 static void add_other_jobs(struct background *self, void *context)
@@ -102,24 +81,24 @@ static void fit_to_harmless(struct background *self, void *context)
     struct warmup *w = context;
     struct oracle *o = w->oracle;
     const uint32_t jobs = jobs_that_pay(o, false);
-    AUTO_CANDIDATE *k = w->may_clone ? confirm_admit(o, w->original) : NULL;
+    (void)self;
     background_finish(&w->starting);
-    if (k && w->may_clone && fails_by_shortcut(o, k, jobs > 1)) {
-        o->lean = o->first_is_idle = true;
-        o->in_clones = jobs > 1;
-        o->ready = jobs;
-    }
-    add_other_jobs(self, o);
+    o->first_is_idle = true;
+    o->in_clones = w->may_clone && jobs > 1;
+    o->ready = jobs;
 }
 
-static void fit_to_spending(struct warmup *w, const struct candidate *original)
+static void fit_to_spending(struct warmup *w)
 {
     struct oracle *o = w->oracle;
     const bool hang = o->failure.outcome == OUTCOME_HANG;
     if (!o->options->driver->hardware) {
         background_finish(&w->starting);
-        o->lean = o->in_clones = w->may_clone && fails_by_shortcut(o, original, true);
-        o->ready = o->in_clones ? MAX(jobs_that_pay(o, false) - 1, 1) : jobs_that_pay(o, hang);
+        const uint32_t clones = jobs_that_pay(o, false) - 1;
+        if (w->may_clone && clones == 0)
+            add_clone(w, 0);
+        o->in_clones = w->may_clone;
+        o->ready = o->in_clones ? MAX(clones, 1) : jobs_that_pay(o, hang);
     }
     if (!o->in_clones) {
         pool_spare(o->helpers->pool, o->options->driver, jobs_that_pay(o, hang));
@@ -130,14 +109,13 @@ static void fit_to_spending(struct warmup *w, const struct candidate *original)
     background_start(&w->fitting, add_other_jobs, o);
 }
 
-void warmup_fit(struct warmup *w, const struct candidate *original)
+void warmup_fit(struct warmup *w)
 {
-    if (oracle_spends_workers(w->oracle)) {
-        fit_to_spending(w, original);
-        return;
-    }
-    w->original = case_copy(original->c);
-    background_start(&w->fitting, fit_to_harmless, w);
+    w->oracle->lean = w->may_clone;
+    if (oracle_spends_workers(w->oracle))
+        fit_to_spending(w);
+    else
+        background_start(&w->fitting, fit_to_harmless, w);
 }
 
 void warmup_clear(struct warmup *w)
@@ -146,5 +124,4 @@ void warmup_clear(struct warmup *w)
     w->starting.scope.stopped = true;
     background_cancel(&w->fitting);
     background_cancel(&w->starting);
-    case_free(w->original);
 }

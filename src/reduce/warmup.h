@@ -1,7 +1,4 @@
-/*
- * Gives each job of the search a warm worker before it takes a candidate. Clones and lean builds
- * may lead a driver down other paths, so they are used only once the original has failed in one.
- */
+/* Gives each job of the search a warm worker before it takes a candidate. */
 #pragma once
 
 #include "base/background.h"
@@ -11,11 +8,10 @@ struct warmup {
     struct oracle *oracle;
     struct background starting, fitting;
     atomic_bool may_clone;
-    struct kernel_case *original;
 };
 
-/* Starts while the original is run for the first time. */
-void warmup_begin(struct warmup *w, struct oracle *o);
+/* Starts while the original is run for the first time. For `shortcuts` see shortcuts.h. */
+void warmup_begin(struct warmup *w, struct oracle *o, bool shortcuts);
 /* Once the failure is known. Returns as soon as one job can begin. */
-void warmup_fit(struct warmup *w, const struct candidate *original);
+void warmup_fit(struct warmup *w);
 void warmup_clear(struct warmup *w);

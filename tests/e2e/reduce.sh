@@ -221,6 +221,18 @@ test_where_a_used_worker_misleads_it_fresh_ones_finish_the_job() {
 }
 
 # The second fault needs less of the kernel, so the search is drawn to it.
+# Under that name it is cloned as PoCL is, on a device that has no threads.
+test_a_failure_that_no_clone_shows_is_reduced_without_them() {
+    no_drivers
+    OUT=$CLUTTERED_GIVES cluttered k.cl
+    local kind
+    for kind in crash wrong; do
+        faulty_driver "$kind unless=POCL_DEVICES=basic if=mul_hi" 'FAULTY_PLATFORM=Portable Computing Language'
+        reduces k.cl faulty "$kind" 40 -j 2
+        expect_json reduction '.notes | all(test("reference"))'
+    done
+}
+
 test_it_backs_up_from_a_bug_that_needs_optimisation_to_the_one_that_does_not() {
     no_drivers
     OUT=$CLUTTERED_GIVES cluttered k.cl

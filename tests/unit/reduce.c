@@ -9,6 +9,7 @@
 #include "culprit/canonical.h"
 #include "culprit/constructs.h"
 #include "reduce/copies.h"
+#include "reduce/demands.h"
 #include "reduce/passes/list.h"
 #include "reduce/search.h"
 
@@ -147,6 +148,27 @@ static void copies_are_made_by_macros_of_one_line(void **state)
         offers(&pass, KERNEL("if (*out) { out[1]++, out[2]++; } int ONCE;"),
                "#define ONCE2 if (*out) { out[1]++, out[2]++; }\n"
                "#define TIMES_3 ONCE2 ONCE2 ONCE2\n" KERNEL("TIMES_3 TIMES_3 TIMES_3 int ONCE;")));
+}
+
+static void assert_demands(const char *source, const char *kept)
+{
+    static char all[] = "cl_khr_fp16 cl_intel_required_subgroup_size", none[] = "";
+    const struct driver d = { .clc_version = 12,
+                              .capabilities = {
+                                  .extensions = all, .features = none, .languages = { 12 } } };
+    AUTO_CANDIDATE *k = candidate_of(source);
+    k->c->device_extensions = xstrdup(all);
+    demands_trim(&(struct helpers){ .parser = parser }, &d,
+                 &(struct check){ .compiles = true, .tree = k->own_tree }, k->c);
+    assert_true(str_eq(k->c->device_extensions, kept));
+}
+
+static void a_demand_that_clang_cannot_see_is_kept(void **state)
+{
+    (void)state;
+    assert_demands("__attribute__((intel_reqd_sub_group_size(8))) " KERNEL(""),
+                   "cl_intel_required_subgroup_size");
+    assert_demands(KERNEL(""), NULL);
 }
 
 static void tidying_keeps_an_else_with_its_if(void **state)
@@ -354,6 +376,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pass_offers_its_edits),
         cmocka_unit_test(copies_are_made_by_macros_of_one_line),
+        cmocka_unit_test(a_demand_that_clang_cannot_see_is_kept),
         cmocka_unit_test(tidying_keeps_an_else_with_its_if),
         cmocka_unit_test(tidying_chains_no_comparisons),
         cmocka_unit_test(one_edit_cuts_the_variables_that_feed_each_other),

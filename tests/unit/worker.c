@@ -208,6 +208,32 @@ static void pocl_has_the_methods_that_we_try(void **state)
             assert_null(strstr(RUN(.c = c, .env = driver->switches.items[i])->log, "Unknown"));
 }
 
+static const struct kernel_case *writing_seven(const char *source)
+{
+    AUTO_FREE char *text = xasprintf("/*!\n[config]\n[test]\nkernel_name: k\n"
+                                     "arg_out: 0 buffer int[1] 7\n!*/\n%s\n",
+                                     source);
+    return kept_case(text);
+}
+
+/* Without its declaration, a builtin's name is free for a variable. */
+static void a_lean_build_has_the_builtins_that_it_needs_and_no_others(void **state)
+{
+    (void)state;
+    need(POCL, "3.1");
+    const struct kernel_case *named =
+        writing_seven("kernel void k(global int *o) { *o = abs(-7); }");
+    const struct kernel_case *pasted = writing_seven(
+        "#define TO(t) convert_##t\nkernel void k(global int *o) { *o = TO(int)(7.5f); }");
+    const struct kernel_case *clashing =
+        writing_seven("#define GLUE(a, b) a##b\nconstant int GLUE(get_work, _dim) = 7;\n"
+                      "kernel void k(global int *o) { *o = GLUE(get_work, _dim); }");
+    assert_true(gave_expected(RUN(.c = named, .lean = true), named));
+    assert_true(gave_expected(RUN(.c = pasted, .lean = true), pasted));
+    assert_true(gave_expected(RUN(.c = clashing, .lean = true), clashing));
+    assert_int_equal(RUN(.c = clashing)->outcome, OUTCOME_BUILD_ERROR);
+}
+
 static void an_abort_inside_llvm_has_a_stack(void **state)
 {
     (void)state;
@@ -236,6 +262,7 @@ int main(void)
         POOL_TEST(pocl_runs_out_of_stack_unless_it_is_big),
         POOL_TEST(pocl_steps_over_a_division_by_zero),
         POOL_TEST(pocl_has_the_methods_that_we_try),
+        POOL_TEST(a_lean_build_has_the_builtins_that_it_needs_and_no_others),
         POOL_TEST(an_abort_inside_llvm_has_a_stack),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

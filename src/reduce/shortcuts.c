@@ -1,0 +1,28 @@
+#include "reduce/shortcuts.h"
+
+#include "reduce/confirm.h"
+
+/* For each job. About one candidate in three keeps the failure. */
+#define TRUSTED_TRIALS 5
+#define POLL_MS 20
+
+bool shortcuts_hide_failure(struct oracle *o, const struct kernel_case *original,
+                            struct background *self)
+{
+    const uint32_t first = o->builds;
+    while (!o->shortcuts_hold && o->builds - first < TRUSTED_TRIALS * o->ready * o->tries &&
+           !self->awake && background_sleep(self, POLL_MS))
+        continue;
+    AUTO_CANDIDATE *k = o->shortcuts_hold || !o->lean ? NULL : confirm_admit(o, original);
+    /* A failure that comes and goes is missed once in twenty. */
+    for (uint32_t i = 0; k && i < 2 * o->tries - 1; i++) {
+        const struct job job = { .c = k->c,
+                                 .in_clone = o->in_clones,
+                                 .build_only = o->failure.phase == PHASE_BUILD,
+                                 .deadline_ms = o->patience_ms };
+        AUTO_EXECUTION *e = NULL;
+        if (oracle_run(o, job, &e, NULL) == 0 && oracle_peek(o, k, e) == TRIAL_SAME)
+            return false;
+    }
+    return k && !o->shortcuts_hold && !stop_requested();
+}
