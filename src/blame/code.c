@@ -55,8 +55,7 @@ static enum code_answer run_module(const struct subject *s, const struct executi
                                            .module_size = built->code_size };
     AUTO_CHECK *v = NULL;
     struct checker *checker = &s->helpers->checker;
-    if (check_source(checker, s->c, options.target, &v, NULL) < 0 ||
-        check_launches(checker, s->c, &options, v, NULL) < 0)
+    if (check_whole(checker, s->c, &options, &v, NULL) < 0)
         return CODE_UNKNOWN;
     if (!v->execution) {
         const struct problem *p = check_find(v, SEVERITY_UNDEFINED);

@@ -112,3 +112,10 @@ bool check_depends_on(const struct check *v, const struct target *t)
            (t->keeps_denormals && v->depends & DEPENDS_ON_DENORMALS) ||
            (v->depends & DEPENDS_ON_SUB_GROUPS && t->execution);
 }
+
+int check_whole(struct checker *checker, const struct kernel_case *c,
+                const struct check_options *options, struct check **ret, struct error *error)
+{
+    const int r = check_source(checker, c, options->target, ret, error);
+    return r < 0 ? r : check_launches(checker, c, options, *ret, error);
+}

@@ -14,6 +14,10 @@ uint64_t check_usual_steps(const struct kernel_case *c);
 int check_launches(struct checker *checker, const struct kernel_case *c,
                    const struct check_options *options, struct check *v, struct error *error);
 
+/* Both parts, for the options' target. */
+int check_whole(struct checker *checker, const struct kernel_case *c,
+                const struct check_options *options, struct check **ret, struct error *error);
+
 /* Whether a finished check of the zero target might come out otherwise for this one. */
 bool check_depends_on(const struct check *v, const struct target *t);
 /* The line of a double literal, if the driver may read that as a float too; else 0. */

@@ -88,14 +88,6 @@ int via_spirv(const struct kernel_case *c, const struct check *v, struct kernel_
     return 0;
 }
 
-static int check_whole(struct checker *checker, const struct kernel_case *c, struct check **ret,
-                       struct error *error)
-{
-    const struct check_options options = { .steps = check_usual_steps(c) };
-    const int r = check_source(checker, c, NULL, ret, error);
-    return r < 0 ? r : check_launches(checker, c, &options, *ret, error);
-}
-
 static bool results_differ(const struct kernel_case *c, const struct check *v,
                            const struct check *other)
 {
@@ -119,7 +111,8 @@ static int translate(struct checker *checker, const struct language *to,
     AUTO_CHECK *other = NULL;
     int r = to->from_source(c, v, &made, error);
     if (r == 0)
-        r = check_whole(checker, made, &other, error);
+        r = check_whole(checker, made, &(struct check_options){ .steps = check_usual_steps(made) },
+                        &other, error);
     if (r != 0)
         return r;
     const struct problem *p = check_find(other, SEVERITY_UNDEFINED);
@@ -143,7 +136,9 @@ int via_translate(struct checker *checker, const struct language *to, const stru
     }
     AUTO_CHECK *own = NULL;
     struct error cause;
-    int r = v ? 0 : check_whole(checker, c, &own, &cause);
+    int r = v ? 0
+              : check_whole(checker, c, &(struct check_options){ .steps = check_usual_steps(c) },
+                            &own, &cause);
     if (r == 0)
         r = translate(checker, to, c, v ? v : own, ret, &cause);
     if (r == -ECANCELED || r == -ENOEXEC || r == -ENOENT)

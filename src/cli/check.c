@@ -113,9 +113,7 @@ static int check_case(const struct cli *cli, struct error *error)
     if (r == 0)
         r = input_load(cli, path, &helpers, &input, error);
     if (r == 0)
-        r = check_source(&helpers->checker, input.c, NULL, &v, error);
-    if (r == 0)
-        r = check_launches(&helpers->checker, input.c, &options, v, error);
+        r = check_whole(&helpers->checker, input.c, &options, &v, error);
     if (r != 0)
         return r;
 

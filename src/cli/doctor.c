@@ -138,8 +138,7 @@ static void check_checker(struct checkup *c, struct checker *checker)
         (struct launch){ .kernel = xstrdup("k"), .dimensions = 1, .global = { 1, 1, 1 } };
     AUTO_CHECK *v = NULL;
     const struct check_options options = { .steps = STEPS_USUAL };
-    if (check_source(checker, trivial, NULL, &v, NULL) < 0 ||
-        check_launches(checker, trivial, &options, v, NULL) < 0)
+    if (check_whole(checker, trivial, &options, &v, NULL) < 0)
         return;
     if (v->answer == CHECK_VALID)
         note(c, "checker", HEALTH_OK, NULL, "runs a trivial kernel");

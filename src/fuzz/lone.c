@@ -34,8 +34,7 @@ bool lone_reduce(const struct round *round, struct draw *d)
     case_forget_expectations(c);
     struct checker *checker = &round->helpers->checker;
     AUTO_CHECK *v = NULL;
-    if (check_source(checker, c, NULL, &v, NULL) < 0 ||
-        check_launches(checker, c, &(struct check_options){ .steps = STEPS_USUAL }, v, NULL) < 0)
+    if (check_whole(checker, c, &(struct check_options){ .steps = STEPS_USUAL }, &v, NULL) < 0)
         return false;
     draw_replace(d, MOVE(reduction->reduced), MOVE(v));
     free(MOVE(d->equivalence));

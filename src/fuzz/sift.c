@@ -84,10 +84,8 @@ static struct check *check_another(const struct sifting *s, const struct kernel_
     struct checker *checker = &s->round->helpers->checker;
     const struct check_options options = { .steps = STEPS_TRIED };
     AUTO_CHECK *v = NULL;
-    return c && check_source(checker, c, NULL, &v, NULL) == 0 &&
-                   check_launches(checker, c, &options, v, NULL) == 0 && vetting_is_clean(v)
-               ? MOVE(v)
-               : NULL;
+    return c && check_whole(checker, c, &options, &v, NULL) == 0 && vetting_is_clean(v) ? MOVE(v)
+                                                                                        : NULL;
 }
 
 /* So that a bug that needs none is the same bug under all. */

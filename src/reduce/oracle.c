@@ -6,6 +6,7 @@
 #include "check/narrow.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
+#include "driver/stacks/list.h"
 #include "reduce/batch.h"
 
 #define PATIENCE_MIN_MS 3000
@@ -32,6 +33,7 @@ void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_
 void oracle_clear(struct oracle *o)
 {
     failure_clear(&o->failure);
+    failure_clear(&o->failure_in_clone);
     execution_free(o->sub_groups);
     strings_free(&o->others);
     pthread_mutex_destroy(&o->lock);
@@ -59,10 +61,22 @@ void oracle_fit_steps(struct oracle *o, const struct candidate *k)
     o->steps = k->check->steps * 2 + 20000;
 }
 
+/* Without the callers that a clone does not share with other workers. */
+static struct failure failure_as_in_clone(const struct oracle *o, const struct execution *e)
+{
+    struct execution inner = *e;
+    for (size_t i = e->n_frames; i-- > 0;)
+        if (threadless_replaces(o->options->driver->stack, e->frames[i].module))
+            inner.n_frames = i;
+    return failure_of(&inner, NULL);
+}
+
 void oracle_aim(struct oracle *o, const struct candidate *original, const struct execution *e)
 {
     failure_clear(&o->failure);
+    failure_clear(&o->failure_in_clone);
     o->failure = failure_of(e, NULL);
+    o->failure_in_clone = failure_as_in_clone(o, e);
     o->compiles = original->check->compiles;
     o->has_kernel = has_kernel(original->check);
     o->blemishes = count_blemishes(o, original);
@@ -176,12 +190,12 @@ static bool hits_guard(struct candidate *k, const struct execution *e)
 
 enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct execution *e)
 {
-    const struct failure *f = &o->failure;
+    const struct failure *f = e->in_clone ? &o->failure_in_clone : &o->failure;
     if (e->outcome != OUTCOME_PASS)
         k->spot = (struct spot){ .in_build = e->phase == PHASE_BUILD, .launch = e->n_launches };
     else if (f->outcome != OUTCOME_WRONG || !(f->guard ? hits_guard(k, e) : results_differ(k, e)))
         return TRIAL_RIGHT;
-    AUTO_FAILURE seen = failure_of(e, NULL);
+    AUTO_FAILURE seen = e->in_clone ? failure_as_in_clone(o, e) : failure_of(e, NULL);
     return failure_likeness(f, &seen) == LIKENESS_SAME ? TRIAL_SAME : TRIAL_OTHER;
 }
 

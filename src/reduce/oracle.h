@@ -16,7 +16,7 @@
 struct oracle {
     struct helpers *helpers;
     const struct reduce_options *options;
-    struct failure failure;
+    struct failure failure, failure_in_clone;
     struct target target;
     struct execution *sub_groups; /* of the original, for the target; may be NULL */
     /* The checker says what is right. A driver must agree too, once that has proved too little. */

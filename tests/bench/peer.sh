@@ -16,7 +16,13 @@ export HOST LAUNCH DRIVER OUTCOME CRASH='' CVISE_LIBCLC_INCLUDE_PATH=/usr/includ
 
 sed '/^!\*\//q' "$case" >launch
 sed '1,/^!\*\//d' "$case" >kernel.cl
-[ "$OUTCOME" != crash ] || CRASH=$("$here/interesting.sh" --print-crash 2>/dev/null)
+if [ "$OUTCOME" = crash ]; then
+    CRASH=$("$here/interesting.sh" --print-crash 2>/dev/null)
+    # If the build is enough, no candidate need be launched.
+    : >no-launch
+    [ "$(LAUNCH=$PWD/no-launch "$here/interesting.sh" --print-crash 2>/dev/null)" != "$CRASH" ] ||
+        LAUNCH=$PWD/no-launch
+fi
 # A peer would end at once, as if it had reduced the case.
 [[ $OUTCOME != crash || ${CRASH%% *} -gt 128 ]] && "$here/interesting.sh" || exit 2
 [ "$peer" != accepts ] || exit 0

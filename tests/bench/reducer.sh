@@ -5,7 +5,8 @@
 #     reducer.sh [CASE...]      cases are named DRIVER-OUTCOME-*.cl; the default is new finds
 #
 # JOBS is the number of cores to use. Each of PEERS is stopped once it has taken longer than one
-# before it, since only the fastest counts.
+# before it, since only the fastest counts. An interrupted run still prints its table, whose last
+# column names the peers that each case has had.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 bugctl=$PWD/bugctl host=$PWD/tests/bench/host jobs=${JOBS:-$(nproc)}
@@ -21,7 +22,7 @@ if [ $# = 0 ]; then
 fi
 cases=()
 for case; do cases+=("$(realpath "$case")"); done
-mkdir -p bench && cd bench
+rm -rf bench/reducer && mkdir -p bench/reducer && cd bench/reducer
 dpkg-query -W "${peers[@]}"
 
 # One ruler for all: clang's lexer, without comments.
@@ -37,40 +38,59 @@ check_ours() {
         '.results[0] | if .outcome == $outcome and .verdict == "driver-bug" then "ok" else "lost" end'
 }
 
-measure() {
-    local name driver outcome start seconds peer best=0 fastest time
-    name=$(basename "$1" .cl)
-    IFS=- read -r driver outcome _ <<<"$name"
-    mkdir -p "$name" && cd "$name"
-    start=$EPOCHREALTIME
+# Each case has a folder, and there the files `ours` and `fastest` for its row.
+measure_ours() {
+    local driver outcome start=$EPOCHREALTIME seconds
+    IFS=- read -r driver outcome _ <<<"$(basename "$1")"
     "$bugctl" reduce "$1" --driver "$driver" -o ours.cl -j "$jobs" --json --stats >ours.json 2>ours.log
     seconds=$(awk "BEGIN { print $EPOCHREALTIME - $start }")
-    for peer in "${peers[@]}"; do
-        time=$("$here/peer.sh" "$peer" "$host" "$1" "$peer" "$jobs" "$best")
-        [ "$time" = over ] || best=$time fastest=$peer
-    done
-    echo "$name $(count_tokens "$1") $seconds $best $(count_tokens ours.cl)" \
-        "$(count_tokens "$fastest/kernel.cl") $(jq '.stats.work | .driver / add' ours.json)" \
-        "$fastest $(check_ours "$driver" "$outcome")"
-    cd ..
+    echo "$(count_tokens "$1") $seconds $(count_tokens ours.cl)" \
+        "$(jq '.stats.work | .driver / add' ours.json) $(check_ours "$driver" "$outcome")" >ours
 }
 
-for case in "${cases[@]}"; do measure "$case"; done | awk '
+# measure_peer CASE PEER
+measure_peer() {
+    local best=0 seconds
+    [ ! -e fastest ] || read -r best _ <fastest
+    seconds=$("$here/peer.sh" "$2" "$host" "$1" "$2" "$jobs" "$best")
+    [ "$seconds" = over ] || echo "$seconds $(count_tokens "$2/kernel.cl") $2" >fastest
+    echo "$2" >>had
+    echo "$2 on $(basename "$1"): $seconds" >&2
+}
+
+print_table() {
+    local row
+    for row in */fastest; do
+        row=${row%/*}
+        [ ! -e "$row/had" ] || echo "$row $(cat "$row/ours" "$row/fastest" | xargs) $(paste -sd, "$row/had")"
+    done | awk -v cases="${#cases[@]}" -v peers="${#peers[@]}" '
     BEGIN {
-        print "                                      seconds               tokens"
-        print "case                        before   ours   peer faster  ours  peer ratio driver"
+        print "                                            seconds               tokens"
+        print "case                              before   ours   peer faster  ours  peer ratio driver"
     }
     {
-        faster = $4 / $3; ratio = $5 / $6; speeds += log(faster); sizes += log(ratio); driver += $7
+        faster = $7 / $3; ratio = $4 / $8; speeds += log(faster); sizes += log(ratio); driver += $5
         if (NR == 1 || faster < slowest) slowest = faster
-        bad += $9 != "ok"
-        printf "%-27s %6d %6.1f %6.0f %6.1f %5d %5d %5.2f %5.0f%%  %s %s\n",
-            $1, $2, $3, $4, faster, $5, $6, ratio, 100 * $7, $8, $9
-        fflush()
+        bad += $6 != "ok" || split($10, had, ",") < peers
+        printf "%-33s %6d %6.1f %6.0f %6.1f %5d %5d %5.2f %5.0f%%  %s, %s of %s\n",
+            $1, $2, $3, $7, faster, $4, $8, ratio, 100 * $5, $6, $9, $10
     }
     END {
+        if (NR == 0) exit 1
         printf "faster: geometric mean %.1f (target 70), least %.1f (target 25)\n", exp(speeds / NR), slowest
         printf "tokens: geometric mean %.2f (target 0.85)\n", exp(sizes / NR)
         printf "the driver has %.0f%% of our time\n", 100 * driver / NR
-        exit NR != '"${#cases[@]}"' || bad || exp(speeds / NR) < 70 || slowest < 25 || exp(sizes / NR) > 0.85
+        exit NR != cases || bad || exp(speeds / NR) < 70 || slowest < 25 || exp(sizes / NR) > 0.85
     }'
+}
+
+trap 'print_table || exit' EXIT
+for peer in '' "${peers[@]}"; do
+    for case in "${cases[@]}"; do
+        mkdir -p "$(basename "$case" .cl)"
+        (
+            cd "$(basename "$case" .cl)"
+            if [ "$peer" ]; then measure_peer "$case" "$peer"; else measure_ours "$case"; fi
+        )
+    done
+done

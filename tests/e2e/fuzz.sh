@@ -6,6 +6,8 @@
 . "$SOURCE_DIR/tests/e2e/faulty-lib.sh"
 # shellcheck source=tests/e2e/daemon-lib.sh
 . "$SOURCE_DIR/tests/e2e/daemon-lib.sh"
+# shellcheck source=tests/e2e/case-lib.sh
+. "$SOURCE_DIR/tests/e2e/case-lib.sh"
 
 # seeds_with WORD FIRST LAST: the seeds whose kernels have the word, as a JSON array of case names.
 seeds_with() {
@@ -75,15 +77,19 @@ test_a_failure_met_while_reducing_is_taken_up() {
     expect_text out ' kernels in [0-9]+ s hit '
 }
 
+# Random kernels may hit bugs of Oclgrind's, which the test driver is made of. These take 30 s.
 test_time_ends_it() {
     no_drivers
-    faulty_driver
-    # The seeds are random, and Oclgrind, which the test driver is made of, has bugs of its own.
-    local status=0
-    timeout 60 bugctl fuzz --json --time 2 --source generator >out || status=$?
-    expect_json out "([(.bugs | length), 1] | min) == $status"
-    expect_json out '.invalid == 0 and .kernels > 0 and .drivers[0].kernels == .kernels'
-    expect_outcomes "length >= $(jq '[.kernels, 100] | min' out) and any(.verdict == \"ok\")"
+    faulty_driver 'slow=300 run'
+    mkdir many
+    local n
+    for n in {1..100}; do
+        OUT="$n $n $n $n" int_case "many/$n.cl" '' "out[g] = $n;"
+    done
+    expect_status 0 timeout 60 bugctl fuzz --json --time 3 --source cases --kernels many -j 1
+    expect_json out '.bugs == [] and .invalid == 0 and .drivers[0].kernels == .kernels'
+    expect_json out '.kernels > 0 and .kernels < 100'
+    expect_outcomes "length == $(jq .kernels out) and all(.outcome == \"pass\" and .verdict == \"ok\")"
 }
 
 test_mistakes_are_named() {

@@ -153,14 +153,15 @@ static void copies_are_made_by_macros_of_one_line(void **state)
 static void assert_demands(const char *source, const char *kept)
 {
     static char all[] = "cl_khr_fp16 cl_intel_required_subgroup_size", none[] = "";
-    const struct driver d = { .clc_version = 12,
-                              .capabilities = {
-                                  .extensions = all, .features = none, .languages = { 12 } } };
+    const struct driver d = {
+        .clc_version = 12,
+        .capabilities = { .extensions = all, .features = none, .languages = { 10, 11, 12 } }
+    };
     AUTO_CANDIDATE *k = candidate_of(source);
     k->c->device_extensions = xstrdup(all);
     demands_trim(&(struct helpers){ .parser = parser }, &d,
                  &(struct check){ .compiles = true, .tree = k->own_tree }, k->c);
-    assert_true(str_eq(k->c->device_extensions, kept));
+    assert_string_equal(k->c->device_extensions ?: "", kept);
 }
 
 static void a_demand_that_clang_cannot_see_is_kept(void **state)
@@ -168,7 +169,7 @@ static void a_demand_that_clang_cannot_see_is_kept(void **state)
     (void)state;
     assert_demands("__attribute__((intel_reqd_sub_group_size(8))) " KERNEL(""),
                    "cl_intel_required_subgroup_size");
-    assert_demands(KERNEL(""), NULL);
+    assert_demands(KERNEL(""), "");
 }
 
 static void tidying_keeps_an_else_with_its_if(void **state)

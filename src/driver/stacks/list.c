@@ -26,6 +26,12 @@ const char *threadless_setting(const char *stack)
     return s->keeps_threads ? NULL : s->threadless ? s->threadless : "";
 }
 
+bool threadless_replaces(const char *stack, const char *module)
+{
+    const char *devices = stack_named(stack)->devices;
+    return devices && module && str_starts(module, devices);
+}
+
 const struct family *family_at(size_t index)
 {
     for (const struct stack *const *s = stacks; *s; s++)

@@ -17,6 +17,8 @@ const struct compiler *compiler_of(const char *stack);
 
 /* Likewise its `threadless`, or "". NULL if it keeps its threads. */
 const char *threadless_setting(const char *stack);
+/* Whether another module takes the place of this one under that setting. */
+bool threadless_replaces(const char *stack, const char *module);
 
 /* The families of all stacks, in order; NULL after the last. */
 const struct family *family_at(size_t index);

@@ -9,6 +9,7 @@ const struct stack stack_pocl = {
     .caches_off = "POCL_KERNEL_CACHE=0",
     .cache_folders = "POCL_CACHE_DIR",
     .threadless = "POCL_DEVICES=basic",
+    .devices = "libpocl-devices-",
     .macros = "POCL_DEVICE_ CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE CLANG_MAJOR LLVM_",
     .compilers = "libLLVM libclang",
     .kernel_symbol = "_pocl_kernel_",

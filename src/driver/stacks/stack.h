@@ -30,6 +30,7 @@ struct stack {
     const char *own_folders; /* a variable that says where parts of it are, which they do inherit */
     const char *threadless;  /* NAME=VALUE under which its CPU device starts no threads */
     bool keeps_threads;      /* there is none, and so no worker of it can be cloned */
+    const char *devices;     /* how the names start of the modules that it then chooses otherwise */
     const char *stack_size;  /* a variable for threads that ignore the process's limit */
 
     /* Patterns for glob, of what a confined worker needs beyond the system's files. */
