@@ -1,8 +1,10 @@
 /* bugctl reduce: shrinks a failing case, and keeps the best so far in the output file. */
 #include "reduce/reduce.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/background.h"
 #include "base/file.h"
 #include "base/inputs.h"
 #include "base/log.h"
@@ -12,6 +14,7 @@
 #include "reduce/blamed.h"
 #include "report/files.h"
 #include "report/layout.h"
+#include "report/machine.h"
 #include "triage/find.h"
 
 struct output_files {
@@ -204,6 +207,20 @@ static int write_report(const struct find *find, struct output_files *out, struc
     return 0;
 }
 
+struct machine_query {
+    const char *library;
+    json_t *answer;
+};
+
+/* For the report, in whatever time the search leaves over. */
+static void ask_machine(struct background *self, void *context)
+{
+    struct machine_query *q = context;
+    (void)self;
+    (void)setpriority(PRIO_PROCESS, (id_t)gettid(), PRIO_MAX);
+    q->answer = machine_json(q->library);
+}
+
 static int read_options(const struct cli *cli, struct reduce_options *options, struct error *error)
 {
     if (cli_values(cli, "driver")->count != 1 || !cli_has(cli, "output"))
@@ -244,7 +261,12 @@ static int reduce_file(const struct cli *cli, struct error *error)
         return r;
 
     options.provenance = input_provenance(&input);
+    struct machine_query query = { options.driver->library, NULL };
+    struct background asking;
+    background_start(&asking, ask_machine, &query);
     r = reduce_case(helpers, input.c, &options, &reduction, error);
+    background_finish(&asking);
+    json_auto_t *machine = query.answer;
     /* If that is interrupted, the reduced case is still written. */
     if (r == 0 && options.explain)
         reduction_blame(helpers, input.c, &options, reduction);
@@ -256,8 +278,9 @@ static int reduce_file(const struct cli *cli, struct error *error)
     if (r == 0)
         r = write_results(reduction, &out, error);
     if (r == 0)
-        r = write_report(&(struct find){ options.driver, input.c, reduction, .number = 1 }, &out,
-                         error);
+        r = write_report(
+            &(struct find){ options.driver, input.c, reduction, .machine = machine, .number = 1 },
+            &out, error);
     if (r < 0)
         return r;
     if (cli->json)

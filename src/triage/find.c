@@ -14,7 +14,8 @@ int find_write(const struct find *f, const char *folder, struct strings *paths, 
                                                            : f->original;
     AUTO_FREE char *text = case_write_compact(shown);
     AUTO_FREE char *note = xstrdup(f->note);
-    json_auto_t *build = driver_json(f->driver), *machine = machine_json(f->driver->library);
+    json_auto_t *build = driver_json(f->driver);
+    json_auto_t *machine = f->machine ? json_incref(f->machine) : machine_json(f->driver->library);
     json_auto_t *none = json_array();
     struct digest digest = case_digest(shown);
     struct bug bug = { .id = f->number,

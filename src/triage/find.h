@@ -10,6 +10,7 @@ struct find {
     const struct reduction *reduction; /* with evidence; or NULL */
     const struct result *result;       /* of the original; needed only without a reduction */
     const char *note;                  /* may be NULL */
+    json_t *machine;                   /* as machine_json gives it; NULL: it is asked for */
     uint32_t number;                   /* from 1 */
 };
 

@@ -21,6 +21,7 @@ trap 'rm -rf "$work"' EXIT
 # takes_one DRIVER OUTCOME: of the cases in $work/lot, one that fails so, also in the peers' test.
 takes_one() {
     local case file
+    compgen -G "$work/lot/*" >/dev/null || return
     # A hang would keep us waiting for a minute.
     rm -rf "$work/brief" && cp -r "$work/lot" "$work/brief"
     sed -i '/^\[config\]/a #@ timeout: 2' "$work"/brief/*

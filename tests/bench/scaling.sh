@@ -2,10 +2,14 @@
 # How the reducer's time grows with the kernel and falls with cores, its memory, and the two hangs.
 # Run it from the build folder.
 #
-#     scaling.sh [size|cores|hangs]...
+#     scaling.sh [size|cores|hangs|real]...
+#
+# `real` reduces KERNEL, an application's case named DRIVER-*.cl, alone and then behind the source
+# of the captured case LIBRARY.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 bugctl=$PWD/bugctl host=$PWD/tests/bench/host
+kernel=$(realpath "${KERNEL:-.}") library=$(realpath "${LIBRARY:-.}")
 [ $# -gt 0 ] || set -- size cores hangs
 mkdir -p bench/scaling && cd bench/scaling
 
@@ -50,6 +54,12 @@ for part; do
                 reduce "$name-x10$form" "$name-x10$form.cl"
             done
         done
+        ;;
+    real)
+        name=$(basename "$kernel" .cl)
+        { sed '/^!\*\//q' "$kernel" && sed -s '1,/^!\*\//d' "$library" "$kernel"; } >"$name-large.cl"
+        reduce "$name" "$kernel"
+        reduce "$name-large" "$name-large.cl"
         ;;
     cores)
         for ((jobs = 1; jobs <= $(nproc); jobs *= 2)); do
