@@ -257,7 +257,7 @@ static int reduce_file(const struct cli *cli, struct error *error)
         r = cli_open_helpers(cli, &helpers, error);
     if (r == 0)
         r = pool_find(helpers->pool, cli_value(cli, "driver"), &options.driver, error);
-    if (r < 0)
+    if (r != 0)
         return r;
 
     options.provenance = input_provenance(&input);

@@ -11,21 +11,6 @@ void confirmation_clear(struct confirmation *c)
     *c = (struct confirmation){ 0 };
 }
 
-void confirm_list_spare(const struct oracle *o, const struct kernel_case *c, struct strings *spare)
-{
-    const struct driver *wanted = o->reference;
-    for (size_t i = pool_count(o->helpers->pool); i-- > 0;) {
-        const struct driver *d = pool_driver(o->helpers->pool, i);
-        const struct driver *before = i > 0 ? pool_driver(o->helpers->pool, i - 1) : NULL;
-        AUTO_FREE char *refusal = driver_has_detour(d, c) ? NULL : driver_refusal(d, c);
-        if (!wanted && !refusal && !drivers_share_stack(d, o->options->driver) &&
-            !drivers_share_stack(d, before))
-            wanted = d;
-        if (d != o->options->driver && d != wanted)
-            strings_add(spare, d->name);
-    }
-}
-
 static void ask_judge(struct oracle *o, const struct kernel_case *c, const struct strings *left_out,
                       struct confirmation *ret)
 {
@@ -61,7 +46,7 @@ void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
 {
     AUTO_STRINGS spare = { 0 };
     if (!final || !o->options->explain)
-        confirm_list_spare(o, c, &spare);
+        oracle_list_spare_drivers(o, c, &spare);
     ask_judge(o, c, &spare, ret);
     if (ret->fails && !ret->vouched && spare.count > 0 && o->failure.outcome != OUTCOME_HANG)
         ask_judge(o, c, NULL, ret);

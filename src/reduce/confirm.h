@@ -13,8 +13,6 @@ struct confirmation {
     bool vouched;                /* with the checker and another driver as references */
 };
 
-/* All drivers but the reference in use; or if there is none, all but one of another stack. */
-void confirm_list_spare(const struct oracle *o, const struct kernel_case *c, struct strings *spare);
 /* `final` asks every driver, if the options want that. */
 void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
                   struct confirmation *ret);

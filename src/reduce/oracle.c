@@ -177,6 +177,22 @@ bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const 
            e->outcome == OUTCOME_PASS && (!k->check->execution || bounds_admit(k->check, k->c, e));
 }
 
+void oracle_list_spare_drivers(const struct oracle *o, const struct kernel_case *c,
+                               struct strings *spare)
+{
+    const struct driver *wanted = o->reference;
+    for (size_t i = pool_count(o->helpers->pool); i-- > 0;) {
+        const struct driver *d = pool_driver(o->helpers->pool, i);
+        const struct driver *before = i > 0 ? pool_driver(o->helpers->pool, i - 1) : NULL;
+        AUTO_FREE char *refusal = driver_has_detour(d, c) ? NULL : driver_refusal(d, c);
+        if (!wanted && !refusal && !drivers_share_stack(d, o->options->driver) &&
+            !drivers_share_stack(d, before))
+            wanted = d;
+        if (d != o->options->driver && d != wanted)
+            strings_add(spare, d->name);
+    }
+}
+
 static bool hits_guard(struct candidate *k, const struct execution *e)
 {
     for (size_t i = 0; i < e->n_launches; i++) {
@@ -337,8 +353,9 @@ static bool fails_when_fresh(struct oracle *o, const struct candidate *k)
 static void settle(struct oracle *o, struct candidate *k, const struct execution *e)
 {
     k->trial = oracle_weigh(o, k, e);
-    if (k->trial == TRIAL_SAME && (e->in_clone || o->options->jobs == 1))
-        o->shortcuts_hold = true;
+    /* A single job takes no other short cut than a lean build, unless it spends workers. */
+    if (e->in_clone || o->options->jobs == 1)
+        ++*(k->trial == TRIAL_SAME ? &o->shortcut_hits : &o->shortcut_misses);
     if (k->trial == TRIAL_OTHER)
         note_other_failure(o, k, e);
     if (k->trial == TRIAL_SAME && o->reference && !oracle_reference_agrees(o, k, o->reference))

@@ -32,9 +32,9 @@ struct oracle {
     bool fresh_too;              /* a candidate must fail in a fresh worker as well */
     bool is_hasty;               /* the original has hung only until its first deadline */
     atomic_bool in_clones, lean; /* the short cuts that are taken */
-    atomic_bool shortcuts_hold;  /* a clone has shown the failure, so they do not hide it */
-    atomic_bool first_is_idle;   /* the worker that ran the original, which is no clone */
-    struct cure cure;            /* a candidate must answer these switches as the original did */
+    atomic_uint shortcut_hits, shortcut_misses; /* trials that took them all */
+    atomic_bool first_is_idle; /* the worker that ran the original, which is no clone */
+    struct cure cure;          /* a candidate must answer these switches as the original did */
     struct stats *stats;
     atomic_uint ready;    /* jobs that have a warm worker */
     atomic_uint lent;     /* of those, to other work than the search */
@@ -69,6 +69,9 @@ bool oracle_admit(struct oracle *o, struct candidate *k);
 enum trial oracle_try(struct oracle *o, struct candidate *k);
 /* Whether that driver runs an admitted candidate to the end, with allowed results. */
 bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d);
+/* All drivers but the reference in use; or if there is none, all but one of another stack. */
+void oracle_list_spare_drivers(const struct oracle *o, const struct kernel_case *c,
+                               struct strings *spare);
 /* Of an admitted candidate that fails. */
 struct cure oracle_find_cure(struct oracle *o, const struct candidate *k, uint32_t jobs);
 bool oracle_cure_holds(struct oracle *o, const struct cure *cure, const struct candidate *k);

@@ -4,7 +4,6 @@
 #include "check/narrow.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
-#include "reduce/confirm.h"
 
 #define FIRST_FAILURE_RUNS 16
 #define STEADY_BUDGET_MS 100
@@ -122,7 +121,7 @@ static bool is_blamed(struct oracle *o, struct candidate *k, struct execution **
         !signature_is_compilers(*e))
         return false;
     AUTO_STRINGS spare = { 0 };
-    confirm_list_spare(o, k->c, &spare);
+    oracle_list_spare_drivers(o, k->c, &spare);
     return is_blamed_without(o, k, &spare, e) ||
            (*e && spare.count > 0 && is_blamed_without(o, k, NULL, e));
 }

@@ -3,17 +3,16 @@
 #include "reduce/confirm.h"
 
 /* For each job. About one candidate in three keeps the failure. */
-#define TRUSTED_TRIALS 5
+#define TRUSTED_TRIALS 4
 #define POLL_MS 20
 
 bool shortcuts_hide_failure(struct oracle *o, const struct kernel_case *original,
                             struct background *self)
 {
-    const uint32_t first = o->builds;
-    while (!o->shortcuts_hold && o->builds - first < TRUSTED_TRIALS * o->ready * o->tries &&
+    while (o->shortcut_hits == 0 && o->shortcut_misses < TRUSTED_TRIALS * o->ready * o->tries &&
            !self->awake && background_sleep(self, POLL_MS))
         continue;
-    AUTO_CANDIDATE *k = o->shortcuts_hold || !o->lean ? NULL : confirm_admit(o, original);
+    AUTO_CANDIDATE *k = o->shortcut_hits > 0 ? NULL : confirm_admit(o, original);
     /* A failure that comes and goes is missed once in twenty. */
     for (uint32_t i = 0; k && i < 2 * o->tries - 1; i++) {
         const struct job job = { .c = k->c,
@@ -24,5 +23,5 @@ bool shortcuts_hide_failure(struct oracle *o, const struct kernel_case *original
         if (oracle_run(o, job, &e, NULL) == 0 && oracle_peek(o, k, e) == TRIAL_SAME)
             return false;
     }
-    return k && !o->shortcuts_hold && !stop_requested();
+    return k && o->shortcut_hits == 0 && !stop_requested();
 }

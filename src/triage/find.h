@@ -10,8 +10,8 @@ struct find {
     const struct reduction *reduction; /* with evidence; or NULL */
     const struct result *result;       /* of the original; needed only without a reduction */
     const char *note;                  /* may be NULL */
-    json_t *machine;                   /* as machine_json gives it; NULL: it is asked for */
     uint32_t number;                   /* from 1 */
+    json_t *machine;                   /* as machine_json gives it; NULL: it is asked for */
 };
 
 /* Writes the files of report/files.h, and adds their paths. */

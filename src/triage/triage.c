@@ -141,8 +141,9 @@ static int make_report(struct helpers *helpers, const struct triage_options *o, 
     free(c->name);
     c->name = xstrdup(followed_kernel(f));
     reduce_launch(helpers, o, c, left, report);
-    const struct find find = { f->driver,       c, report->reduction, &f->result, report->note,
-                               (uint32_t)number };
+    const struct find find = { f->driver,         c,
+                               report->reduction, &f->result,
+                               report->note,      .number = (uint32_t)number };
     AUTO_FREE char *folder =
         number == 1 ? xstrdup(o->folder) : xasprintf("%s/%zu", o->folder, number);
     r = find_write(&find, folder, &report->paths, error);
