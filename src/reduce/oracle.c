@@ -195,7 +195,7 @@ void oracle_list_spare_drivers(const struct oracle *o, const struct kernel_case 
 
 static bool hits_guard(struct candidate *k, const struct execution *e)
 {
-    for (size_t i = 0; i < e->n_launches; i++) {
+    for (size_t i = 0; e->launches && i < e->n_launches; i++) {
         if (e->launches[i].guard_hit) {
             k->spot = (struct spot){ .launch = i };
             return true;

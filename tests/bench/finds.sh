@@ -12,8 +12,8 @@ here=$(cd "$(dirname "$0")" && pwd)
 # shellcheck source=tests/bench/drivers.sh
 . "$here/drivers.sh"
 bugctl=$PWD/bugctl host=$PWD/tests/bench/host seed=${SEED:-$((SRANDOM % 1000000000))}
-usual='rusticl-wrong:1 rusticl-wrong:1 rusticl-crash:1 rusticl-crash:1 clover-crash:1 clover-crash:1
-    oclgrind-wrong:1 pocl-wrong:1 rusticl-crash:8 clover-crash:8'
+usual='rusticl-wrong:1 rusticl-wrong:1 rusticl-crash:1 rusticl-crash:1 clover-crash:1
+    oclgrind-wrong:1 oclgrind-wrong:1 pocl-wrong:1 clover-crash:8 clover-crash:8'
 mkdir -p "$1" && cd "$1"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
