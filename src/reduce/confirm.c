@@ -32,7 +32,10 @@ static void ask_judge(struct oracle *o, const struct kernel_case *c, const struc
         return;
     stats_add(o->stats, COST_JUDGING, clock_ms() - began);
     const struct result *r = &ret->judgement->results[0];
-    ret->fails = (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) &&
+    /* It has failed in a used worker, and in no fresh one. */
+    const bool is_unrepeated =
+        r->verdict == VERDICT_INCONCLUSIVE && !r->lacks_second_opinion && r->failures < r->runs;
+    ret->fails = (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) && !is_unrepeated &&
                  failure_likeness(&r->failure, &o->failure) == LIKENESS_SAME;
     /* If the original's second opinion was its written expectation, no smaller case has one. */
     const bool single = r->lacks_second_opinion && !o->reference;
@@ -86,6 +89,9 @@ static bool proves_intermittent(struct oracle *o, const struct kernel_case *best
     o->tries = tries;
     if (fails && tries == 1)
         origin_measure_rate(o, k, RATE_BUDGET_MS);
+    /* What a used worker has left behind comes and goes too. */
+    if (o->tries > tries && !oracle_fails_when_fresh(o, k))
+        o->tries = tries;
     return o->tries > tries;
 }
 

@@ -336,7 +336,7 @@ bool oracle_cure_holds(struct oracle *o, const struct cure *cure, const struct c
     return cure_holds(cure, try_switch, &(struct switched){ o, k });
 }
 
-static bool fails_when_fresh(struct oracle *o, const struct candidate *k)
+bool oracle_fails_when_fresh(struct oracle *o, const struct candidate *k)
 {
     const struct job job = { .c = k->c,
                              .fresh = true,
@@ -360,7 +360,7 @@ static void settle(struct oracle *o, struct candidate *k, const struct execution
         note_other_failure(o, k, e);
     if (k->trial == TRIAL_SAME && o->reference && !oracle_reference_agrees(o, k, o->reference))
         k->trial = TRIAL_OTHER;
-    if (k->trial == TRIAL_SAME && o->fresh_too && !fails_when_fresh(o, k))
+    if (k->trial == TRIAL_SAME && o->fresh_too && !oracle_fails_when_fresh(o, k))
         k->trial = TRIAL_OTHER;
     if (k->trial == TRIAL_SAME && !oracle_cure_holds(o, &o->cure, k))
         k->trial = TRIAL_OTHER;

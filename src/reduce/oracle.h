@@ -11,7 +11,7 @@
 
 /* The short deadline of a hang, in a worker that may be cold and in a clone. */
 #define HANG_PATIENCE_MS 1500
-#define HANG_PATIENCE_WARM_MS 300
+#define HANG_PATIENCE_WARM_MS 500
 
 struct oracle {
     struct helpers *helpers;
@@ -67,6 +67,8 @@ enum trial oracle_peek(struct oracle *o, const struct candidate *k, const struct
 bool oracle_admit(struct oracle *o, struct candidate *k);
 /* The same through every gate. */
 enum trial oracle_try(struct oracle *o, struct candidate *k);
+/* Whether an admitted candidate fails in a worker that has run nothing, in as many tries as any. */
+bool oracle_fails_when_fresh(struct oracle *o, const struct candidate *k);
 /* Whether that driver runs an admitted candidate to the end, with allowed results. */
 bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d);
 /* All drivers but the reference in use; or if there is none, all but one of another stack. */

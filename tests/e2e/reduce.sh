@@ -213,14 +213,18 @@ test_where_a_used_worker_misleads_it_fresh_ones_finish_the_job() {
     no_drivers
     int_case k.cl '' 'int spare = in[g] + 1; out[g] = mul_hi(spare, 0x40000000) + 1;'
     # The file is in the worker's own folder, so the second fault never shows in a fresh one.
-    faulty_driver 'wrong mark=seen if=mul_hi' 'rewrite=*out=77+ while=seen if=\*out='
-    faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
-    expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl --explain
-    expect_json out '.complete and .tokens < 30 and (.source | test("mul_hi"))'
-    expect_json out '.cause == ["mul_hi"]'
+    local share
+    cp "$CLBUGD_CONFIG" bare.conf
+    for share in 100 60; do
+        cp bare.conf "$CLBUGD_CONFIG"
+        faulty_driver 'wrong mark=seen if=mul_hi' "rewrite=*out=77+ share=$share while=seen if=\\*out="
+        faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
+        expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl --explain
+        expect_json out '.complete and .tokens < 30 and (.source | test("mul_hi"))'
+        expect_json out '.cause == ["mul_hi"]'
+    done
 }
 
-# The second fault needs less of the kernel, so the search is drawn to it.
 # Under that name it is cloned as PoCL is, on a device that has no threads.
 test_a_failure_that_no_clone_shows_is_reduced_without_them() {
     no_drivers
@@ -233,6 +237,7 @@ test_a_failure_that_no_clone_shows_is_reduced_without_them() {
     done
 }
 
+# The second fault needs less of the kernel, so the search is drawn to it.
 test_it_backs_up_from_a_bug_that_needs_optimisation_to_the_one_that_does_not() {
     no_drivers
     OUT=$CLUTTERED_GIVES cluttered k.cl

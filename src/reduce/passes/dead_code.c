@@ -157,7 +157,8 @@ static bool names_a_type(const struct node *n)
     return n->kind != NODE_FIELD && !node_is_expression(n) && *n->name;
 }
 
-static void delete_unused_types(const struct analysis *s, struct edit *e)
+/* Each goes into the edit; or if there is none, into one of its own. */
+static void delete_unused_types(const struct analysis *s, struct edits *out, struct edit *e)
 {
     json_auto_t *counts = json_object();
     AUTO_FREE const struct node **declarations = NULL;
@@ -173,8 +174,8 @@ static void delete_unused_types(const struct analysis *s, struct edit *e)
     if (count == 0)
         return;
     AUTO_FREE bool *gone = xcalloc(s->tokens->count, sizeof *gone);
-    for (const struct splice *d = e->splices; d && d < e->splices + e->n_splices; d++)
-        memset(gone + d->first, true, d->last - d->first + 1);
+    for (size_t i = 0; e && i < e->n_splices; i++)
+        memset(gone + e->splices[i].first, true, e->splices[i].last - e->splices[i].first + 1);
     for (uint32_t i = 0; i < s->tokens->count; i++)
         count_words(s->tokens, i, i, !gone[i], counts);
 
@@ -186,10 +187,10 @@ static void delete_unused_types(const struct analysis *s, struct edit *e)
         bool is_used = false;
         FOR_SUBTREE (n, top)
             is_used |= names_a_type(n) && json_integer_value(json_object_get(counts, n->name)) > 0;
-        if (is_used)
+        if (is_used || !e)
             count_words(s->tokens, top->first, top->last, 1, counts);
-        else
-            edit_delete(e, top->first, top->last);
+        if (!is_used)
+            edit_delete(e ? e : edit_new(out, top->last, 1), top->first, top->last);
     }
 }
 
@@ -200,7 +201,9 @@ static void propose(const struct analysis *s, struct edits *out)
     mark_all(&m);
     struct edit *e = edit_new(out, NO_TOKEN, 0);
     delete_dead(&m, e, s->tree->nodes);
-    delete_unused_types(s, e);
+    delete_unused_types(s, out, e);
+    /* Dead code may be what a compiler fails on, and then that edit is never made. */
+    delete_unused_types(s, out, NULL);
 }
 
 const struct pass pass_dead_code = { "dead-code",   propose,        NEEDS_TREE,

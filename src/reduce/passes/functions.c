@@ -1,4 +1,7 @@
-/* Deletes a helper and makes its calls constants, or drops a return value that nothing uses. */
+/*
+ * Deletes a helper and makes its calls constants, drops a return value that nothing uses, or makes
+ * a helper the kernel.
+ */
 #include "reduce/passes/list.h"
 
 static void delete_function(const struct analysis *s, struct edits *out,
@@ -37,6 +40,20 @@ static void drop_result(const struct analysis *s, struct edits *out, const struc
             edit_delete(e, n->child->first, n->child->last);
 }
 
+/* A program that is only built keeps a kernel, which may as well be the function that matters. */
+static void replace_empty_kernel(const struct analysis *s, struct edits *out,
+                                 const struct node *function)
+{
+    FOR_CHILDREN (kernel, s->tree->nodes) {
+        if (!kernel->is_kernel || !kernel->body || kernel->body->child)
+            continue;
+        struct edit *e = edit_new(out, function->at, 2);
+        edit_splice(e, function->first, function->at - 1, "kernel void");
+        edit_delete(e, kernel->first, kernel->last);
+        return;
+    }
+}
+
 static void propose(const struct analysis *s, struct edits *out)
 {
     FOR_CHILDREN (function, s->tree->nodes) {
@@ -47,6 +64,8 @@ static void propose(const struct analysis *s, struct edits *out)
             delete_function(s, out, function);
         if (function->type->kind != TYPE_VOID)
             drop_result(s, out, function);
+        else if (s->c->n_launches == 0)
+            replace_empty_kernel(s, out, function);
     }
 }
 

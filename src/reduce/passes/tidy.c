@@ -1,4 +1,4 @@
-/* Removes what changes nothing for a compiler: spare parentheses, casts, braces and labels. */
+/* Removes what changes nothing for a compiler: spare parentheses, casts, braces, labels and `;`. */
 #include "reduce/passes/list.h"
 
 static bool same_number(const struct type *a, const struct type *b)
@@ -79,8 +79,22 @@ static bool takes_address_and_back(const struct node *n)
            str_eq(node_bare(n->child)->op, "&");
 }
 
+/* Between the declarations of a file they have no node. */
+static void drop_stray_semicolons(const struct analysis *s, struct edits *out)
+{
+    const struct node *next = s->tree->nodes->child;
+    for (uint32_t i = 0; i < s->tokens->count; i++) {
+        while (next && next->last < i)
+            next = next->next;
+        if ((!next || i < next->first) && token_is(s->tokens, i, ";") &&
+            !s->tokens->items[i].directive && !analysis_is_pinned(s, i))
+            edit_delete(edit_new(out, i, 5), i, i);
+    }
+}
+
 static void propose(const struct analysis *s, struct edits *out)
 {
+    drop_stray_semicolons(s, out);
     FOR_NODES (n, s->tree) {
         if (n->in_macro || !n->parent || analysis_is_pinned(s, n->first))
             continue;

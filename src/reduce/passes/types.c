@@ -57,7 +57,8 @@ static void move_record(const struct analysis *s, struct edits *out, const struc
             uses++;
         }
     }
-    if (uses != 1)
+    /* Among parameters or in a cast it would be hard to read. */
+    if (uses != 1 || token_in(t, use - 1 - (named == record), "( ,"))
         return;
     AUTO_FREE char *keyword = named == record ? xstrdup("") : token_text(t, record->first);
     AUTO_FREE char *fields = tokens_text(t, open, record->last);
