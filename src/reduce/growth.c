@@ -92,6 +92,14 @@ static bool is_steep(const struct array *a, uint32_t slow_ms)
     return k && growth_time(a->oracle, k, (uint32_t)steep_ms + 1) >= steep_ms;
 }
 
+/* An array that was lengthened for the search may make the case too slow to time, yet not hang. */
+static uint32_t time_shortened(struct array *a, uint32_t limit_ms)
+{
+    a->length /= PROBE_FACTOR;
+    AUTO_CANDIDATE *k = a->length > 0 ? with_length(a, a->length) : NULL;
+    return k ? growth_time(a->oracle, k, limit_ms) : 0;
+}
+
 struct candidate *growth_lengthen(struct oracle *o, const struct candidate *slow, uint32_t boost)
 {
     const struct tree *tree = candidate_tree(slow);
@@ -103,8 +111,10 @@ struct candidate *growth_lengthen(struct oracle *o, const struct candidate *slow
             continue;
         const uint32_t limit_ms = (uint32_t)(TELLING_SHARE * deadline_of_case(slow->c));
         slow_ms = tried++ ? slow_ms : growth_time(o, slow, limit_ms);
-        const struct array a = { o, slow, n->at + 2, (uint32_t)n->type->length };
-        if (slow_ms == 0 || slow_ms == limit_ms || !is_steep(&a, slow_ms))
+        struct array a = { o, slow, n->at + 2, (uint32_t)n->type->length };
+        const uint32_t ms =
+            boost > 0 && slow_ms == limit_ms ? time_shortened(&a, limit_ms) : slow_ms;
+        if (ms == 0 || ms == limit_ms || !is_steep(&a, ms))
             continue;
         if (boost == 0)
             return with_length(&a, PROBE_FACTOR * a.length);

@@ -3,7 +3,7 @@
 #include "reduce/growth.h"
 
 /* The search has stalled if this much of the case is left after a round. */
-#define STALLED_SHARE 0.75
+#define STALLED_SHARE 0.85
 
 /* So small a case is worth making hang as it is. */
 #define SMALL_TOKENS 100

@@ -11,7 +11,7 @@
 
 /* The short deadline of a hang, in a worker that may be cold and in a clone. */
 #define HANG_PATIENCE_MS 1500
-#define HANG_PATIENCE_WARM_MS 500
+#define HANG_PATIENCE_WARM_MS 800
 
 struct oracle {
     struct helpers *helpers;
