@@ -101,6 +101,13 @@ static bool results_differ(const struct kernel_case *c, const struct check *v,
     return false;
 }
 
+static int check_as_usual(struct checker *checker, const struct kernel_case *c, struct check **ret,
+                          struct error *error)
+{
+    return check_whole(checker, c, &(struct check_options){ .steps = check_usual_steps(c) }, ret,
+                       error);
+}
+
 static int translate(struct checker *checker, const struct language *to,
                      const struct kernel_case *c, const struct check *v, struct kernel_case **ret,
                      struct error *error)
@@ -111,8 +118,7 @@ static int translate(struct checker *checker, const struct language *to,
     AUTO_CHECK *other = NULL;
     int r = to->from_source(c, v, &made, error);
     if (r == 0)
-        r = check_whole(checker, made, &(struct check_options){ .steps = check_usual_steps(made) },
-                        &other, error);
+        r = check_as_usual(checker, made, &other, error);
     if (r != 0)
         return r;
     const struct problem *p = check_find(other, SEVERITY_UNDEFINED);
@@ -136,9 +142,7 @@ int via_translate(struct checker *checker, const struct language *to, const stru
     }
     AUTO_CHECK *own = NULL;
     struct error cause;
-    int r = v ? 0
-              : check_whole(checker, c, &(struct check_options){ .steps = check_usual_steps(c) },
-                            &own, &cause);
+    int r = v ? 0 : check_as_usual(checker, c, &own, &cause);
     if (r == 0)
         r = translate(checker, to, c, v ? v : own, ret, &cause);
     if (r == -ECANCELED || r == -ENOEXEC || r == -ENOENT)

@@ -40,6 +40,10 @@ int cli_number(const struct cli *cli, const char *flag, uint64_t min, uint64_t m
 int cli_duration(const struct cli *cli, const char *flag, uint32_t *seconds, struct error *error);
 /* Opens the helpers with the configured drivers, and warns of those that failed to load. */
 int cli_open_helpers(const struct cli *cli, struct helpers **ret, struct error *error);
+/* The two apart: it waits only for that `driver`, unless that is NULL, and the warning for all. */
+int cli_open_helpers_for(const struct cli *cli, const char *driver, struct helpers **ret,
+                         struct error *error);
+void cli_warn_of_drivers(const struct helpers *helpers);
 /* The same, and fails if there is no driver, or none that a --driver names. */
 int cli_open_drivers(const struct cli *cli, struct helpers **ret, struct error *error);
 /* Prints the command's one JSON document, and drops the reference. */

@@ -2,18 +2,33 @@
 #include "base/log.h"
 #include "cli/cli.h"
 
-int cli_open_helpers(const struct cli *cli, struct helpers **ret, struct error *error)
+void cli_warn_of_drivers(const struct helpers *helpers)
 {
-    struct helpers *helpers;
-    const int r = helpers_open(cli->config->drivers, cli->config->n_drivers, &helpers, error);
-    if (r < 0)
-        return r;
     const struct strings *failures = pool_failures(helpers->pool);
     for (size_t i = 0; i < failures->count; i++)
         log_warning("%s", failures->items[i]);
-    helpers->releases = cli->config->releases;
-    *ret = helpers;
-    return 0;
+}
+
+int cli_open_helpers_for(const struct cli *cli, const char *driver, struct helpers **ret,
+                         struct error *error)
+{
+    const struct config *config = cli->config;
+    AUTO_HELPERS *helpers = helpers_for_checking(config->drivers, config->n_drivers);
+    helpers->releases = config->releases;
+    const int r =
+        driver ? pool_open_for(config->drivers, config->n_drivers, driver, &helpers->pool, error)
+               : pool_open(config->drivers, config->n_drivers, &helpers->pool, error);
+    if (r == 0)
+        *ret = MOVE(helpers);
+    return r;
+}
+
+int cli_open_helpers(const struct cli *cli, struct helpers **ret, struct error *error)
+{
+    const int r = cli_open_helpers_for(cli, NULL, ret, error);
+    if (r == 0)
+        cli_warn_of_drivers(*ret);
+    return r;
 }
 
 int cli_open_drivers(const struct cli *cli, struct helpers **ret, struct error *error)

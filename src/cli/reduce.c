@@ -17,6 +17,8 @@
 #include "report/machine.h"
 #include "triage/find.h"
 
+#define ASKING_NICENESS 4
+
 struct output_files {
     char *path;
     char *stem; /* the path without its suffix */
@@ -212,12 +214,12 @@ struct machine_query {
     json_t *answer;
 };
 
-/* For the report, in whatever time the search leaves over. */
+/* For the report. The search comes first, but the end waits for this, even on a loaded machine. */
 static void ask_machine(struct background *self, void *context)
 {
     struct machine_query *q = context;
     (void)self;
-    (void)setpriority(PRIO_PROCESS, (id_t)gettid(), PRIO_MAX);
+    (void)setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, 0) + ASKING_NICENESS);
     q->answer = machine_json(q->library);
 }
 
@@ -253,8 +255,9 @@ static int reduce_file(const struct cli *cli, struct error *error)
         r = input_load(cli, cli->operands.items[0], &helpers, &input, error);
     if (r == 0)
         r = name_outputs(cli_value(cli, "output"), input.c->language, &out, error);
+    const bool has_warned = helpers != NULL;
     if (r == 0 && !helpers)
-        r = cli_open_helpers(cli, &helpers, error);
+        r = cli_open_helpers_for(cli, cli_value(cli, "driver"), &helpers, error);
     if (r == 0)
         r = pool_find(helpers->pool, cli_value(cli, "driver"), &options.driver, error);
     if (r != 0)
@@ -271,6 +274,8 @@ static int reduce_file(const struct cli *cli, struct error *error)
     if (r == 0 && options.explain)
         reduction_blame(helpers, input.c, &options, reduction);
     log_progress_end();
+    if (!has_warned)
+        cli_warn_of_drivers(helpers);
     if (r == -EDOM)
         return FAIL(error, EDOM, "%s: nothing to reduce: %s%s%s", cli->operands.items[0],
                     error->message, input.guess.advice ? "; " : "",

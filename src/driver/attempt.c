@@ -36,7 +36,7 @@ static void finish(struct attempt *a)
         a->status = FAIL(&a->error, EACCES, "%s, but " CONFINE_ADVICE, a->error.message);
 }
 
-int attempts_run(struct attempts *list, struct error *error)
+int attempts_start(struct attempts *list, struct error *error)
 {
     for (size_t i = 0; i < list->count; i++) {
         struct attempt *a = &list->items[i];
@@ -44,9 +44,21 @@ int attempts_run(struct attempts *list, struct error *error)
         if (r < 0)
             return r;
     }
+    return 0;
+}
+
+int attempts_finish(struct attempts *list, bool late, struct error *error)
+{
     for (size_t i = 0; i < list->count; i++)
-        finish(&list->items[i]);
+        if (list->items[i].late == late)
+            finish(&list->items[i]);
     return stop_requested() ? FAIL(error, ECANCELED, "stopped") : 0;
+}
+
+int attempts_run(struct attempts *list, struct error *error)
+{
+    const int r = attempts_start(list, error);
+    return r < 0 ? r : attempts_finish(list, false, error);
 }
 
 void attempts_free(struct attempts *list)

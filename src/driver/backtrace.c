@@ -92,12 +92,12 @@ static bool take_sample(struct child *worker, pid_t thread, struct execution *e)
            backtrace_read(&f, e) == 0;
 }
 
-void backtrace_sample(struct child *worker, struct execution *e)
+void backtrace_sample(struct child *worker, bool once, struct execution *e)
 {
     backtrace_forget(e);
     const pid_t thread = usage_busy_thread(child_pid(worker));
     bool answers = take_sample(worker, thread, e);
-    for (int i = 1; answers && i < SAMPLES; i++) {
+    for (int i = 1; answers && !once && i < SAMPLES; i++) {
         usleep(SAMPLE_GAP_MS * 1000);
         AUTO_EXECUTION *sample = xcalloc(1, sizeof *sample);
         answers = take_sample(worker, thread, sample);

@@ -8,9 +8,9 @@
 int backtrace_read(struct frame *f, struct execution *e);
 void backtrace_forget(struct execution *e);
 /*
- * Samples a hung worker's busy thread a few times, and keeps the frames that the samples share: the
- * innermost of them holds the loop. Leaves no frames if the worker does not answer.
+ * Samples a hung worker's busy thread once or a few times, and keeps the frames that the samples
+ * share: the innermost of them holds the loop. Leaves no frames if the worker does not answer.
  */
-void backtrace_sample(struct child *worker, struct execution *e);
+void backtrace_sample(struct child *worker, bool once, struct execution *e);
 /* The index of the frame that names a hang. `again` is another run of it, or NULL. */
 size_t backtrace_loop(const struct execution *e, const struct execution *again);

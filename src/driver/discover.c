@@ -15,7 +15,9 @@
 struct search {
     const struct driver_config *sections;
     size_t n_sections;
-    struct strings claimed; /* names of the sections that the first round deals with */
+    struct strings claimed;   /* names of the sections that the first round deals with */
+    struct strings installed; /* the libraries of the drivers so far */
+    const struct early_driver *early;
     struct discovery *found;
 };
 
@@ -173,16 +175,37 @@ static void adopt_devices(struct search *s, struct attempt *a)
     }
 }
 
-static void adopt_all(struct search *s, struct attempts *plan)
+static int adopt_all(struct search *s, struct attempts *plan, bool late, struct error *error)
 {
-    AUTO_STRINGS installed = { 0 };
-    for (size_t i = 0; i < plan->count; i++) {
+    const int r = attempts_finish(plan, late, error);
+    for (size_t i = 0; r == 0 && i < plan->count; i++) {
         struct attempt *a = &plan->items[i];
+        if (a->late != late)
+            continue;
         if (a->status < 0)
             adopt_failure(s->found, a);
-        else if ((a->section && a->section->icd) || !is_repeat(a, &installed))
+        else if ((a->section && a->section->icd) || !is_repeat(a, &s->installed))
             adopt_devices(s, a);
     }
+    return r;
+}
+
+/* A library that tells nothing by its file's name may turn out to be any driver. */
+static bool may_be_named(const struct attempt *a, const char *name)
+{
+    if (a->section && a->section->icd)
+        return str_eq(a->section->name, name);
+    const struct family *family = family_of_library(a->route.library);
+    return !family || str_starts(name, family->name);
+}
+
+static void hand_over_early(const struct search *s)
+{
+    const char *name = s->early->name;
+    struct workers **workers = workers_named(s->found, name);
+    const bool will_change = section_named(s, name) && !strings_has(&s->claimed, name);
+    if (workers && !will_change)
+        s->early->hand_over(s->early->context, *workers);
 }
 
 static void dismiss(struct discovery *found, struct workers **workers)
@@ -251,10 +274,17 @@ static int run_rounds(struct search *s, struct error *error)
     plan_installed(s, &plan);
     plan_configured(s, &plan);
     strings_add(&s->claimed, CHECKER_NAME);
-    int r = attempts_run(&plan, error);
+    for (size_t i = 0; s->early && i < plan.count; i++)
+        plan.items[i].late = !may_be_named(&plan.items[i], s->early->name);
+    int r = attempts_start(&plan, error);
+    if (r == 0)
+        r = adopt_all(s, &plan, false, error);
+    if (r == 0 && s->early)
+        hand_over_early(s);
+    if (r == 0)
+        r = adopt_all(s, &plan, true, error);
     if (r < 0)
         return r;
-    adopt_all(s, &plan);
 
     attempts_free(&plan);
     plan_changes(s, &plan);
@@ -264,12 +294,15 @@ static int run_rounds(struct search *s, struct error *error)
     return r;
 }
 
-int discover(const struct driver_config *configs, size_t n_configs, struct discovery *found,
-             struct error *error)
+int discover(const struct driver_config *configs, size_t n_configs,
+             const struct early_driver *early, struct discovery *found, struct error *error)
 {
-    struct search s = { .sections = configs, .n_sections = n_configs, .found = found };
+    struct search s = {
+        .sections = configs, .n_sections = n_configs, .early = early, .found = found
+    };
     const int r = run_rounds(&s, error);
     strings_free(&s.claimed);
+    strings_free(&s.installed);
     if (found->n_drivers > 0)
         qsort(found->drivers, found->n_drivers, sizeof *found->drivers, compare_drivers);
     return r;

@@ -12,9 +12,19 @@ struct discovery {
     struct watch watch;
 };
 
-/* Fails if it is stopped, or if no worker can be started. Clear *found in any case. */
-int discover(const struct driver_config *configs, size_t n_configs, struct discovery *found,
-             struct error *error);
+/* A driver that is handed over as soon as it is known, unless that is only at the end. */
+struct early_driver {
+    const char *name;
+    void (*hand_over)(void *context, struct workers *workers);
+    void *context;
+};
+
+/*
+ * Fails if it is stopped, or if no worker can be started. Clear *found in any case. `early` may be
+ * NULL.
+ */
+int discover(const struct driver_config *configs, size_t n_configs,
+             const struct early_driver *early, struct discovery *found, struct error *error);
 /* The same for pool_open_alone. */
 int discover_alone(const struct driver_config *config, const char *like, struct discovery *found,
                    struct error *error);

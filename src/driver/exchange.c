@@ -82,13 +82,18 @@ static int put_job(struct buf *out, const struct driver *d, const struct job *jo
     return 0;
 }
 
+static uint32_t deadline_of_job(const struct job *job)
+{
+    return job->deadline_ms ? job->deadline_ms : DEADLINE_DEFAULT_MS;
+}
+
 /* Turns the reason that the replies stopped into the execution's failure. */
-static void explain_silence(struct worker *w, int r, uint32_t deadline_ms, struct replies *replies)
+static void explain_silence(struct worker *w, int r, const struct job *job, struct replies *replies)
 {
     struct child_end end;
     if (r == -ETIMEDOUT) {
-        backtrace_sample(w->child, replies->e);
-        replies_hung(replies, xasprintf("no answer within %g s", deadline_ms / 1000.0));
+        backtrace_sample(w->child, job->glances, replies->e);
+        replies_hung(replies, xasprintf("no answer within %g s", deadline_of_job(job) / 1000.0));
     } else if (r == -ENOMEM) {
         replies->e->out_of_memory = true;
         replies_crashed(replies, xstrdup("took more than half of the machine's memory"));
@@ -138,12 +143,11 @@ int exchange_run(struct worker *w, const struct driver *d, const struct job *job
     if (job->long_log)
         child_keep_log(w->child, LONG_LOG_BYTES);
 
-    const uint32_t deadline_ms = job->deadline_ms ? job->deadline_ms : DEADLINE_DEFAULT_MS;
-    r = converse(w, &request, deadline_ms, &replies);
+    r = converse(w, &request, deadline_of_job(job), &replies);
     if (r == -ECANCELED)
         return FAIL(error, ECANCELED, "stopped");
     if (r < 0)
-        explain_silence(w, r, deadline_ms, &replies);
+        explain_silence(w, r, job, &replies);
     replies_finish(&replies, child_take_log(w->child));
     const char *shortage = shortage_behind(e, child_scratch(w->child));
     if (shortage)

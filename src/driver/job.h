@@ -48,9 +48,11 @@ struct job {
     /* In a clone of a warm worker, so that a failure costs no start. It may be set up otherwise. */
     bool in_clone;
     bool starts_worker; /* fresh, and leaves the spare ones for others */
+    uint32_t spares;    /* so many workers are started as soon as it has spent its own */
     bool build_only;
     bool lean;    /* the compiler is spared the builtins that the source does not name */
     bool detours; /* if the driver refuses the language, and has a detour, it takes that */
+    bool glances; /* one sample of a hang will do, which tells the kernel from the compiler */
     enum code_kind code;
     bool big_stack;       /* in a worker of its own whose threads have 64 times the usual stack */
     uint32_t deadline_ms; /* for the build, and again for each launch; 0: DEADLINE_DEFAULT_MS */

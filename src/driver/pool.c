@@ -3,8 +3,8 @@
 
 #include "base/clock.h"
 #include "base/stop.h"
-#include "driver/discover.h"
 #include "driver/exchange.h"
+#include "driver/finding.h"
 #include "driver/probe.h"
 #include "driver/stacks/settings.h"
 
@@ -13,6 +13,7 @@
 
 struct pool {
     struct discovery found;
+    struct finding *finding; /* NULL unless it was opened for one driver first */
     uint64_t opened_at;
 };
 
@@ -21,7 +22,18 @@ int pool_open(const struct driver_config *configs, size_t n_configs, struct pool
 {
     AUTO(pool_freep) struct pool *pool = xcalloc(1, sizeof *pool);
     pool->opened_at = clock_ms();
-    const int r = discover(configs, n_configs, &pool->found, error);
+    const int r = discover(configs, n_configs, NULL, &pool->found, error);
+    if (r == 0)
+        *ret = MOVE(pool);
+    return r;
+}
+
+int pool_open_for(const struct driver_config *configs, size_t n_configs, const char *name,
+                  struct pool **ret, struct error *error)
+{
+    AUTO(pool_freep) struct pool *pool = xcalloc(1, sizeof *pool);
+    pool->opened_at = clock_ms();
+    const int r = finding_start(configs, n_configs, name, &pool->found, &pool->finding, error);
     if (r == 0)
         *ret = MOVE(pool);
     return r;
@@ -41,24 +53,36 @@ void pool_free(struct pool *pool)
 {
     if (!pool)
         return;
+    finding_free(pool->finding);
     discovery_clear(&pool->found);
     free(pool);
     child_settle();
 }
 
+static const struct discovery *found_of(const struct pool *pool)
+{
+    finding_await(pool->finding);
+    return &pool->found;
+}
+
 size_t pool_count(const struct pool *pool)
 {
-    return pool->found.n_drivers;
+    return found_of(pool)->n_drivers;
 }
 
 const struct driver *pool_driver(const struct pool *pool, size_t i)
 {
-    return pool->found.drivers[i]->driver;
+    return found_of(pool)->drivers[i]->driver;
 }
 
 int pool_find(const struct pool *pool, const char *name, const struct driver **ret,
               struct error *error)
 {
+    const struct workers *early = finding_early(pool->finding);
+    if (early && str_eq(early->driver->name, name)) {
+        *ret = early->driver;
+        return 0;
+    }
     AUTO_BUF names = { 0 };
     for (size_t i = 0; i < pool_count(pool); i++) {
         if (str_eq(pool_driver(pool, i)->name, name)) {
@@ -68,10 +92,10 @@ int pool_find(const struct pool *pool, const char *name, const struct driver **r
         buf_join(&names, ", ", pool_driver(pool, i)->name);
     }
     AUTO_FREE char *label = xasprintf("%s: ", name);
-    for (size_t i = 0; i < pool->found.failures.count; i++)
-        if (str_starts(pool->found.failures.items[i], label))
-            return FAIL(error, ENODEV, "cannot load driver %s", pool->found.failures.items[i]);
-    if (strings_has(&pool->found.disabled, name))
+    for (size_t i = 0; i < found_of(pool)->failures.count; i++)
+        if (str_starts(found_of(pool)->failures.items[i], label))
+            return FAIL(error, ENODEV, "cannot load driver %s", found_of(pool)->failures.items[i]);
+    if (strings_has(&found_of(pool)->disabled, name))
         return FAIL(error, ENODEV, "driver %s is disabled in the configuration", name);
     return FAIL(error, ENODEV, "no driver is named '%s'; this machine has %s", name,
                 names.length > 0 ? names.data : "none");
@@ -79,25 +103,28 @@ int pool_find(const struct pool *pool, const char *name, const struct driver **r
 
 const struct strings *pool_failures(const struct pool *pool)
 {
-    return &pool->found.failures;
+    return &found_of(pool)->failures;
 }
 
 bool pool_outdated(const struct pool *pool)
 {
-    for (size_t i = 0; i < pool->found.n_drivers; i++)
-        if (pool->found.drivers[i]->stale)
+    for (size_t i = 0; i < found_of(pool)->n_drivers; i++)
+        if (found_of(pool)->drivers[i]->stale)
             return true;
-    if (pool->found.failures.count > 0 && clock_ms() - pool->opened_at > RETRY_FAILURES_MS)
+    if (found_of(pool)->failures.count > 0 && clock_ms() - pool->opened_at > RETRY_FAILURES_MS)
         return true;
-    return watch_changed(&pool->found.watch);
+    return watch_changed(&found_of(pool)->watch);
 }
 
 static struct workers *workers_of(const struct pool *pool, const struct driver *d)
 {
+    struct workers *early = finding_early(pool->finding);
+    if (early && early->driver == d)
+        return early;
     size_t i = 0;
-    while (pool->found.drivers[i]->driver != d)
+    while (found_of(pool)->drivers[i]->driver != d)
         i++;
-    return pool->found.drivers[i];
+    return found_of(pool)->drivers[i];
 }
 
 static int admit(struct workers *workers, struct error *error)
@@ -123,11 +150,15 @@ int pool_run(struct pool *pool, const struct driver *d, const struct job *job,
     int r = admit(workers, error);
     if (r == 0)
         r = workers_run(workers, job, false, &e, error);
+    if (r == 0 && job->spares > 0 && !exchange_left_worker_sound(e))
+        workers_spare(workers, job->spares);
     if (r == 0)
         r = probe_confinement(workers, e, error);
     /* The device may be down, and then the failure says nothing about the case. */
-    if (r == 0 && d->hardware && (e->outcome == OUTCOME_HANG || e->outcome == OUTCOME_API_ERROR))
+    if (r == 0 && d->hardware && e->outcome == OUTCOME_HANG)
         r = probe_health(workers, error);
+    else if (r == 0 && d->hardware && e->outcome == OUTCOME_API_ERROR)
+        r = probe_survival(workers, error);
     if (r == 0)
         *ret = MOVE(e);
     return r;
@@ -150,7 +181,7 @@ int pool_probe(struct pool *pool, const struct driver *d, struct error *error)
 
 void pool_rest(struct pool *pool)
 {
-    for (size_t i = 0; i < pool->found.n_drivers; i++)
-        workers_rest(pool->found.drivers[i]);
+    for (size_t i = 0; i < found_of(pool)->n_drivers; i++)
+        workers_rest(found_of(pool)->drivers[i]);
     child_settle();
 }

@@ -16,6 +16,12 @@ struct pool;
 int pool_open(const struct driver_config *configs, size_t n_configs, struct pool **ret,
               struct error *error);
 /*
+ * The same, but returns as soon as the driver of that name can run jobs. Whatever needs another
+ * waits for the rest. The arguments must outlast the pool.
+ */
+int pool_open_for(const struct driver_config *configs, size_t n_configs, const char *name,
+                  struct pool **ret, struct error *error);
+/*
  * With one driver, from the section's `icd`: its `device`, or else the one whose name is most
  * `like` that. -ENODEV if it does not load.
  */

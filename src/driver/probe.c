@@ -22,6 +22,12 @@ static int run_probe(struct workers *workers, bool fresh, bool unconfined, struc
     return 0;
 }
 
+/* A worker that is there already spares a start, but its context may have died with the other. */
+int probe_survival(struct workers *workers, struct error *error)
+{
+    return run_probe(workers, false, false, NULL) == 0 ? 0 : probe_health(workers, error);
+}
+
 int probe_health(struct workers *workers, struct error *error)
 {
     struct error why;

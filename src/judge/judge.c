@@ -131,8 +131,10 @@ static void blame(struct runs *h, struct witness *w, const struct mismatch *m, s
     }
     if (!doubt && m->place && !h->options->provisional)
         doubt = customs_doubt(h, w, m->launch);
-    if (!doubt)
+    if (!doubt) {
         doubt = repeat_failure(h, w);
+        r->did_not_repeat = doubt != NULL;
+    }
     r->runs = w->rate.runs;
     r->failures = w->rate.failures;
     if (doubt)

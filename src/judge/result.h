@@ -63,6 +63,7 @@ struct result {
     /* The work-item that wrote the first wrong element of a captured launch, from 1; or 0. */
     uint64_t writer;
     bool lacks_second_opinion;   /* it is inconclusive for that reason alone */
+    bool did_not_repeat;         /* or because no fresh worker failed alike */
     struct execution *execution; /* for a provisional judgement only */
     struct strings references;   /* the checker; then one driver of each stack, fastest first */
     char *summary;               /* the title without the names of the driver and the case */

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/background.h"
 #include "base/parallel.h"
 #include "base/stop.h"
 #include "check/bounds.h"
@@ -81,14 +82,33 @@ static char *known_excess(const struct runs *h, const struct witness *w)
     return NULL;
 }
 
-static void retry_hang(struct runs *h, struct witness *w)
-{
-    const uint32_t longer = deadline_of_retry(w->deadline_ms);
-    struct execution *e = NULL;
+struct run {
+    struct runs *h;
+    const struct witness *w;
+    struct job job;
+    struct execution *execution; /* NULL if it could not be made */
     struct error error;
-    if (runs_run(h, w, (struct job){ .fresh = true, .deadline_ms = longer }, &e, &error) < 0) {
+};
+
+static void make_run(struct run *r)
+{
+    (void)runs_run(r->h, r->w, r->job, &r->execution, &r->error);
+}
+
+/* The run beside it has the cores until it has built, which is when its deadline starts. */
+static void make_run_later(struct background *self, void *context)
+{
+    struct run *r = context;
+    (void)background_sleep(self, 2 * r->job.deadline_ms);
+    make_run(r);
+}
+
+static void weigh_retry(const struct runs *h, struct witness *w, struct run *retry)
+{
+    struct execution *e = MOVE(retry->execution);
+    if (!e) {
         execution_free(MOVE(w->execution));
-        w->absent = xstrdup(error.message);
+        w->absent = xstrdup(retry->error.message);
     } else if (e->outcome == OUTCOME_HANG) {
         w->again = w->execution;
         w->execution = e;
@@ -96,7 +116,7 @@ static void retry_hang(struct runs *h, struct witness *w)
     } else if (e->total_ms > w->deadline_ms / 4 || h->options->hang_seen_ms) {
         execution_free(w->execution);
         w->execution = e;
-        w->deadline_ms = longer;
+        w->deadline_ms = retry->job.deadline_ms;
     } else {
         execution_free(e);
         w->rate.runs = 2;
@@ -132,19 +152,31 @@ static void run_first(struct runs *h, struct witness *w)
         w->execution = exchange_skipped(excess);
     if (w->absent || excess)
         return;
-    const struct job job = { .fresh = h->options->confirming && w->under_test,
-                             .deadline_ms = w->under_test
-                                                ? MIN(h->options->hang_seen_ms, w->deadline_ms)
-                                                : 0 };
-    struct error error;
-    if (runs_run(h, w, job, &w->execution, &error) < 0) {
-        w->absent = xstrdup(error.message);
-        return;
+    struct run first = { h, w, .job.fresh = h->options->confirming && w->under_test };
+    first.job.deadline_ms = w->under_test ? MIN(h->options->hang_seen_ms, w->deadline_ms) : 0;
+    struct run retry = {
+        h, w, .job = { .fresh = true, .deadline_ms = deadline_of_retry(w->deadline_ms) }
+    };
+    /* The retry of a hang that the caller has seen need not wait, unless they share a device. */
+    const bool side_by_side = first.job.deadline_ms > 0 && !w->driver->hardware;
+    struct background beside = { 0 };
+    if (side_by_side)
+        background_start(&beside, make_run_later, &first);
+    make_run(side_by_side ? &retry : &first);
+    background_finish(&beside);
+
+    w->execution = first.execution;
+    if (w->execution)
+        w->rate.runs = w->rate.failures = 1;
+    else
+        w->absent = xstrdup(first.error.message);
+    if (w->execution && w->execution->outcome == OUTCOME_HANG && w->under_test &&
+        (!check_is_undefined(w->check) || signature_is_compilers(w->execution))) {
+        if (!side_by_side)
+            make_run(&retry);
+        weigh_retry(h, w, &retry);
     }
-    w->rate.runs = w->rate.failures = 1;
-    if (w->execution->outcome == OUTCOME_HANG && w->under_test &&
-        (!check_is_undefined(w->check) || signature_is_compilers(w->execution)))
-        retry_hang(h, w);
+    execution_free(retry.execution);
 }
 
 static void ask(struct runs *h, struct witness *w)

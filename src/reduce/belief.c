@@ -21,6 +21,8 @@
 /* That of a set whose hazard is 1, as the best set's about is. */
 #define USUAL_CHANCE 0.37
 #define THRIFT_MIN 0.3
+/* The keys of deeper edits may never come again, so the first ones take the blame each time. */
+#define DEEP_FAILURES_MAX 2
 
 struct belief {
     double hazard;      /* 0: only the pass's guess is known */
@@ -28,6 +30,7 @@ struct belief {
     bool proven, rides, busy;
     bool cheap; /* it failed before it reached the driver */
     bool swept, bare;
+    uint32_t deep_failures;
 };
 
 struct doubtful {
@@ -159,6 +162,26 @@ static double thrift_of(struct economy economy)
            MAX(1 / (1 + USUAL_CHANCE * economy.dearness), THRIFT_MIN);
 }
 
+/* Adds to a `gain` for as long as that pays. */
+static void take_promising(struct beliefs *b, const struct ranking *r, struct economy economy,
+                           double gain, uint32_t size, struct choice *choice)
+{
+    AUTO_FREE bool *taken = xcalloc(size, sizeof *taken);
+    struct claim claim = { taken, 0 };
+    const double thrift = thrift_of(economy);
+    for (const struct ranked *next = r->others; next < r->others + r->n_others; next++) {
+        if (next->promise <= (gain > 0 ? thrift * gain : b->least_share * size))
+            break;
+        if (!is_overtaken(r, next->edit) && claim_take(&claim, next->edit)) {
+            take(b, next, choice);
+            gain += next->edit->gain;
+        }
+    }
+    for (size_t i = 0; choice->own > 0 && i < r->n_riders; i++)
+        if (claim_take(&claim, r->riders[i].edit))
+            *PUSH(choice->edits, choice->count) = r->riders[i].edit;
+}
+
 bool beliefs_choose(struct beliefs *b, const struct edits *edits, struct economy economy,
                     struct choice *ret)
 {
@@ -167,26 +190,45 @@ bool beliefs_choose(struct beliefs *b, const struct edits *edits, struct economy
     *ret = (struct choice){ 0 };
     if ((economy.width >= WIDE || b->strikes >= STRIKES_MAX) && take_riders_alone(b, &r, ret))
         return true;
+    take_promising(b, &r, economy, 0, edits->analysis->tokens->count, ret);
+    return ret->count > 0 || take_riders_alone(b, &r, ret);
+}
 
-    const uint32_t size = edits->analysis->tokens->count;
-    AUTO_FREE bool *taken = xcalloc(size, sizeof *taken);
-    struct claim claim = { taken, 0 };
-    const double thrift = thrift_of(economy);
-    double gain = 0;
-    for (const struct ranked *next = r.others; next < r.others + r.n_others; next++) {
-        if (next->promise <= (gain > 0 ? thrift * gain : b->least_share * size))
-            break;
-        if (!is_overtaken(&r, next->edit) && claim_take(&claim, next->edit)) {
-            take(b, next, ret);
-            gain += next->edit->gain;
-        }
-    }
-    if (ret->count == 0)
-        return take_riders_alone(b, &r, ret);
-    for (size_t i = 0; i < r.n_riders; i++)
-        if (claim_take(&claim, r.riders[i].edit))
-            *PUSH(ret->edits, ret->count) = r.riders[i].edit;
-    return true;
+bool beliefs_may_deepen(const struct beliefs *b, const struct choice *first)
+{
+    bool may = !first->bare;
+    for (size_t i = 0; may && i < first->own; i++)
+        may = known(b, first->edits[i])->deep_failures < DEEP_FAILURES_MAX;
+    return may;
+}
+
+bool beliefs_choose_deeper(struct beliefs *b, const struct edits *edits, struct economy economy,
+                           double gain, struct choice *ret)
+{
+    AUTO(ranking_clear) struct ranking r = { 0 };
+    rank(b, edits, &r);
+    *ret = (struct choice){ 0 };
+    take_promising(b, &r, economy, MAX(gain, 1), edits->analysis->tokens->count, ret);
+    return ret->count > 0;
+}
+
+void choice_join(struct choice *first, struct choice *deeper)
+{
+    struct choice both = { .own = first->own + deeper->own,
+                           .bare = deeper->bare,
+                           .swept = first->swept || deeper->swept,
+                           .deep = true };
+    const struct choice *const parts[] = { first, deeper };
+    for (size_t k = 0; k < ARRAY_SIZE(parts); k++)
+        for (size_t i = 0; i < parts[k]->own; i++)
+            *PUSH(both.edits, both.count) = parts[k]->edits[i];
+    for (size_t k = 0; k < ARRAY_SIZE(parts); k++)
+        for (size_t i = parts[k]->own; i < parts[k]->count; i++)
+            *PUSH(both.edits, both.count) = parts[k]->edits[i];
+    free(first->edits);
+    free(deeper->edits);
+    *first = both;
+    *deeper = (struct choice){ 0 };
 }
 
 void beliefs_prove(struct beliefs *b, const uint64_t *keys, size_t count)
@@ -222,6 +264,7 @@ static void blame(struct belief *belief, double hazard, double total, const stru
     const double guilt = expm1(-hazard) / expm1(-total);
     belief->hazard = guilt < 1 ? -log1p(-guilt) : INFINITY;
     belief->proven &= belief->hazard < 1;
+    belief->deep_failures += choice->deep;
     if (belief->hazard < HAZARD_HOPELESS)
         return;
     belief->failed_at = size + 1;

@@ -33,6 +33,7 @@ struct choice {
     size_t own; /* the first so many are in no other choice; the rest ride along */
     bool bare;  /* no sweeping after them */
     bool swept; /* sweeping removed something */
+    bool deep;  /* some edits are of what the others have made */
 };
 
 /* What trials cost. */
@@ -45,6 +46,15 @@ void beliefs_free(struct beliefs *b);
 /* The set with the best expected gain among those not being tried. False if none is left. */
 bool beliefs_choose(struct beliefs *b, const struct edits *edits, struct economy economy,
                     struct choice *ret);
+/*
+ * The same for what `first` has made by taking out `gain` tokens: more edits for the same trial,
+ * where they raise its expected gain.
+ */
+bool beliefs_choose_deeper(struct beliefs *b, const struct edits *edits, struct economy economy,
+                           double gain, struct choice *ret);
+bool beliefs_may_deepen(const struct beliefs *b, const struct choice *first);
+/* Takes the deeper one. */
+void choice_join(struct choice *first, struct choice *deeper);
 /* These survived together, but are not part of the case. */
 void beliefs_prove(struct beliefs *b, const uint64_t *keys, size_t count);
 /* Ends a choice. `adopted`: it is now part of the case. */

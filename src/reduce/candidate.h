@@ -46,6 +46,7 @@ struct terms {
     uint32_t jobs;   /* that are worth running */
     uint32_t batch;  /* candidates that are worth testing together */
     double dearness; /* as in struct economy */
+    bool deepens;    /* a candidate is edited again before its trial, to need fewer successes */
     bool cancels;    /* a test that is no longer wanted is cheaper to stop than to finish */
 };
 

@@ -42,7 +42,7 @@ static int back_up(struct reducer *s, bool by_judge, struct error *error)
     s->known = false;
     /* What was timed since says nothing of an earlier case. */
     s->probed_tokens = s->regrowth.copies = 0;
-    s->lengthened = false;
+    s->lengthened = s->stretched = false;
     reducer_report(s, "backing up");
     AUTO_CANDIDATE *good = NULL;
     size_t low = 0, high = s->n_history;

@@ -3,14 +3,7 @@
 
 #include "reduce/reducer.h"
 
-/* Confirms the best case now and then while the search runs, and stops that if one is doubtful. */
-struct watcher {
-    struct reducer *reducer;
-    struct stop_scope *search;
-    bool objects;
-};
-
-/* The context is a watcher. */
+/* Confirms the best case now and then, and objects if it is doubtful. The context is a watcher. */
 void checkpoint_watch(struct background *self, void *context);
 
 /*

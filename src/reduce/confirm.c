@@ -32,10 +32,7 @@ static void ask_judge(struct oracle *o, const struct kernel_case *c, const struc
         return;
     stats_add(o->stats, COST_JUDGING, clock_ms() - began);
     const struct result *r = &ret->judgement->results[0];
-    /* It has failed in a used worker, and in no fresh one. */
-    const bool is_unrepeated =
-        r->verdict == VERDICT_INCONCLUSIVE && !r->lacks_second_opinion && r->failures < r->runs;
-    ret->fails = (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) && !is_unrepeated &&
+    ret->fails = (r->verdict != VERDICT_INVALID_KERNEL || !o->compiles) && !r->did_not_repeat &&
                  failure_likeness(&r->failure, &o->failure) == LIKENESS_SAME;
     /* If the original's second opinion was its written expectation, no smaller case has one. */
     const bool single = r->lacks_second_opinion && !o->reference;
@@ -100,11 +97,8 @@ bool confirm_tighten(struct oracle *o, const struct confirmation *failed,
 {
     if (failed->fails)
         return add_reference(o, original);
-    if (o->failure.outcome == OUTCOME_HANG) {
-        const uint32_t before = o->patience_ms;
-        o->patience_ms = MIN(before * 4, DEADLINE_RETRY_MS);
-        return o->patience_ms > before;
-    }
+    if (o->failure.outcome == OUTCOME_HANG)
+        return patience_grow(&o->patience);
     if (proves_intermittent(o, best))
         return true;
     /* What a worker has run before may be what a wrong kernel reads. */

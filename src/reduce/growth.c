@@ -8,23 +8,43 @@
 #define MARGIN 2.5
 /* The part of a case's first deadline at which the time is no longer that of the compiler's start.
  */
-#define TELLING_SHARE 0.25
+#define TELLING_SHARE 0.15
 #define GENTLE_SHARE 0.5
 #define STEEP_POWER 1.6
+/*
+ * An array matters if so many times its length take so many times as long, though much of the time
+ * may be what any kernel costs.
+ */
 #define PROBE_FACTOR 4
+#define PROBE_TELLING 2.5
 #define ARRAYS_TRIED 4
 #define LENGTHENING_MAX 64
+#define SLOW_MS 3000
+
+uint32_t growth_slow_ms(const struct kernel_case *c)
+{
+    return MIN(deadline_of_case(c), SLOW_MS);
+}
 
 uint32_t growth_time(struct oracle *o, const struct candidate *k, uint32_t deadline_ms)
 {
     const bool in_build = o->failure.phase == PHASE_BUILD;
-    const struct job job = { .c = k->c, .build_only = in_build, .deadline_ms = deadline_ms };
+    const struct job job = {
+        .c = k->c, .build_only = in_build, .glances = true, .deadline_ms = deadline_ms
+    };
     AUTO_EXECUTION *e = NULL;
     if (oracle_run(o, job, &e, NULL) < 0)
         return 0;
     if (e->outcome != OUTCOME_PASS)
         return e->outcome == OUTCOME_HANG && e->phase == o->failure.phase ? deadline_ms : 0;
-    return MIN(MAX(in_build ? e->build_ms : e->total_ms - e->build_ms, 1), deadline_ms - 1);
+    return MIN(MAX(oracle_time_in_phase(o, e), 1), deadline_ms - 1);
+}
+
+static uint32_t amount_to_hang(const struct kernel_case *c, uint32_t amount, uint32_t ms,
+                               double power)
+{
+    const double wanted_ms = MARGIN * deadline_of_retry(deadline_of_case(c));
+    return (uint32_t)ceil(amount * pow(wanted_ms / ms, 1 / power));
 }
 
 /*
@@ -49,10 +69,8 @@ struct growth growth_measure(struct oracle *o, growth_fn *grow, const void *cont
         const double power =
             before ? MAX(log((double)ms / before_ms) / log((double)amount / before), 1) : 0;
         /* One run may be unlucky, so a gentle slope is measured further. */
-        if (power > 0 && ms >= (power >= STEEP_POWER ? TELLING_SHARE : GENTLE_SHARE) * limit_ms) {
-            const double more = pow(MARGIN * deadline_of_retry(limit_ms) / ms, 1 / power);
-            return (struct growth){ (uint32_t)ceil(amount * more), power };
-        }
+        if (power > 0 && ms >= (power >= STEEP_POWER ? TELLING_SHARE : GENTLE_SHARE) * limit_ms)
+            return (struct growth){ amount_to_hang(k->c, amount, ms, power), power };
         before = amount;
         before_ms = ms;
         /* Small steps near the end keep the last run short. */
@@ -84,12 +102,27 @@ static struct candidate *with_length(const void *context, uint32_t length)
     return oracle_admit(a->oracle, k) ? MOVE(k) : NULL;
 }
 
-static bool is_steep(const struct array *a, uint32_t slow_ms)
+/* NULL unless the time, which is `slow_ms` at its length, grows steeply with this array. */
+static struct candidate *lengthen(const struct array *a, uint32_t slow_ms, enum lengthening aim)
 {
-    /* Much of `slow_ms` may be what any kernel costs. */
-    const double steep_ms = 2.5 * slow_ms;
-    AUTO_CANDIDATE *k = with_length(a, PROBE_FACTOR * a->length);
-    return k && growth_time(a->oracle, k, (uint32_t)steep_ms + 1) >= steep_ms;
+    const uint32_t longer = PROBE_FACTOR * a->length;
+    const uint32_t limit_ms = (uint32_t)ceil(PROBE_TELLING * slow_ms);
+    AUTO_CANDIDATE *k = with_length(a, longer);
+    const uint32_t ms = k ? growth_time(a->oracle, k, limit_ms) : 0;
+    log_debug("a length of %u takes %u ms, and one of %u %u ms", a->length, slow_ms, longer, ms);
+    if (ms < limit_ms)
+        return NULL;
+    if (aim == LENGTHEN_A_LITTLE)
+        return MOVE(k);
+    /* A steep compiler is mostly quadratic. One that is in proportion does not hang at this guess.
+     */
+    if (aim == LENGTHEN_TO_HANG)
+        return with_length(a,
+                           MIN(amount_to_hang(k->c, longer, ms, 2), LENGTHENING_MAX * a->length));
+    const struct growth growth = growth_measure(a->oracle, with_length, a, 2 * a->length);
+    return growth.power >= STEEP_POWER
+               ? with_length(a, MIN(2 * growth.amount, LENGTHENING_MAX * a->length))
+               : NULL;
 }
 
 /* An array that was lengthened for the search may make the case too slow to time, yet not hang. */
@@ -100,27 +133,23 @@ static uint32_t time_shortened(struct array *a, uint32_t limit_ms)
     return k ? growth_time(a->oracle, k, limit_ms) : 0;
 }
 
-struct candidate *growth_lengthen(struct oracle *o, const struct candidate *slow, uint32_t boost)
+struct candidate *growth_lengthen(struct oracle *o, const struct candidate *slow, uint32_t slow_ms,
+                                  enum lengthening aim)
 {
     const struct tree *tree = candidate_tree(slow);
-    uint32_t slow_ms = 0, tried = 0;
+    const uint32_t limit_ms = growth_slow_ms(slow->c);
+    uint32_t tried = 0;
     for (size_t i = 0; tree && i < tree->n_nodes && tried < ARRAYS_TRIED; i++) {
         const struct node *n = &tree->nodes[i];
         if ((n->kind != NODE_VARIABLE && n->kind != NODE_FIELD) || n->type->kind != TYPE_ARRAY ||
             n->at == NO_TOKEN || !token_is(&tree->tokens, n->at + 3, "]"))
             continue;
-        const uint32_t limit_ms = (uint32_t)(TELLING_SHARE * deadline_of_case(slow->c));
-        slow_ms = tried++ ? slow_ms : growth_time(o, slow, limit_ms);
+        tried++;
         struct array a = { o, slow, n->at + 2, (uint32_t)n->type->length };
-        const uint32_t ms =
-            boost > 0 && slow_ms == limit_ms ? time_shortened(&a, limit_ms) : slow_ms;
-        if (ms == 0 || ms == limit_ms || !is_steep(&a, ms))
-            continue;
-        if (boost == 0)
-            return with_length(&a, PROBE_FACTOR * a.length);
-        const struct growth growth = growth_measure(o, with_length, &a, 2 * a.length);
-        if (growth.power >= STEEP_POWER)
-            return with_length(&a, growth.amount * boost);
+        const uint32_t ms = slow_ms == limit_ms ? time_shortened(&a, limit_ms) : slow_ms;
+        struct candidate *k = ms > 0 && ms < limit_ms ? lengthen(&a, ms, aim) : NULL;
+        if (k)
+            return k;
     }
     return NULL;
 }

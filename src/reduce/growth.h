@@ -3,6 +3,8 @@
 
 #include "reduce/oracle.h"
 
+/* A case that takes longer than this may hang as it is, and is not timed further. */
+uint32_t growth_slow_ms(const struct kernel_case *c);
 /* How long the phase that hangs takes: the deadline if it does not end, and 0 if it fails. */
 uint32_t growth_time(struct oracle *o, const struct candidate *k, uint32_t deadline_ms);
 
@@ -17,9 +19,15 @@ struct growth {
 struct growth growth_measure(struct oracle *o, growth_fn *grow, const void *context,
                              uint32_t first);
 
+enum lengthening {
+    LENGTHEN_A_LITTLE, /* until it is clearly slower, which lets the search take more out */
+    LENGTHEN_TO_HANG,
+    LENGTHEN_FURTHER, /* after that fell short */
+};
+
 /*
- * The slow case with one array so much longer that it should hang, times `boost`. NULL if the time
- * grows steeply with none: that more work takes more time is nobody's bug. With a `boost` of 0 it
- * is only made clearly slower, which lets the search take more out.
+ * The case that takes `slow_ms`, with one array longer. NULL if the time grows steeply with none:
+ * that more work takes more time is nobody's bug.
  */
-struct candidate *growth_lengthen(struct oracle *o, const struct candidate *slow, uint32_t boost);
+struct candidate *growth_lengthen(struct oracle *o, const struct candidate *slow, uint32_t slow_ms,
+                                  enum lengthening aim);

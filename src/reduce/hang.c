@@ -1,18 +1,64 @@
 #include "reduce/hang.h"
 
+#include "base/clock.h"
+#include "base/log.h"
 #include "reduce/growth.h"
 
-/* The search has stalled if this much of the case is left after a round. */
-#define STALLED_SHARE 0.85
+/*
+ * The search has stalled if this much of the case is left after so many short deadlines, and one
+ * more for so many tokens: a larger case has more to try.
+ */
+#define STALLED_SHARE 0.9
+#define STALLED_DEADLINES 3
+#define STALLED_TOKENS 250.0
+/* Timing costs a multiple of what the case takes, so it waits until that is near the deadline. */
+#define NEAR_DEADLINES 2
+/* A near miss is probed only if it is this much smaller than the last. */
+#define NEARER_SHARE 0.7
+#define WATCH_MS 100
 
-/* So small a case is worth making hang as it is. */
+/* So small a case is soon done. */
 #define SMALL_TOKENS 100
 
-/* That costs no token. */
-static bool lengthens(struct reducer *s, const struct candidate *slow)
+static bool has_new_near_miss(struct reducer *s)
 {
-    reducer_report(s, "timing");
-    struct candidate *k = growth_lengthen(&s->oracle, slow, 1);
+    const uint32_t tokens = s->oracle.near_miss.tokens;
+    return s->regrowth.copies == 0 && !s->stretched && !s->lengthened && tokens > 0 &&
+           (!s->missed_tokens || tokens < NEARER_SHARE * s->missed_tokens);
+}
+
+void hang_watch(struct background *self, void *context)
+{
+    struct watcher *w = context;
+    uint32_t before = reducer_count_tokens(w->reducer);
+    for (uint64_t since = clock_ms(); background_sleep(self, WATCH_MS);) {
+        const uint32_t tokens = reducer_count_tokens(w->reducer);
+        if (tokens < STALLED_SHARE * before) {
+            before = tokens;
+            since = clock_ms();
+        }
+        const double deadlines =
+            (double)(clock_ms() - since) / w->reducer->oracle.patience.least_ms;
+        if (has_new_near_miss(w->reducer) ||
+            (deadlines >= STALLED_DEADLINES + tokens / STALLED_TOKENS && tokens > SMALL_TOKENS)) {
+            w->search->stopped = true;
+            return;
+        }
+    }
+}
+
+/* In how many ms it ends, up to a limit; 0 if it fails otherwise. */
+static uint32_t time_case(struct reducer *s, const struct candidate *k, uint32_t limit_ms)
+{
+    const uint32_t ms = growth_time(&s->oracle, k, limit_ms);
+    log_debug("as it is, it takes %u ms", ms);
+    return ms;
+}
+
+/* That costs no token. */
+static bool lengthens(struct reducer *s, const struct candidate *slow, uint32_t slow_ms)
+{
+    struct candidate *k = growth_lengthen(&s->oracle, slow, slow_ms, LENGTHEN_TO_HANG);
     if (!k)
         return false;
     s->seed = search_end(MOVE(s->search));
@@ -23,22 +69,65 @@ static bool lengthens(struct reducer *s, const struct candidate *slow)
     return true;
 }
 
-/* Copies that are still the lesser part of the case are not what makes it slow, and give way. */
-bool hang_start_regrowing(struct reducer *s, bool done, uint32_t tokens_before)
+static struct candidate *stretch(struct reducer *s, const struct candidate *slow, uint32_t ms)
 {
-    const struct candidate *best = search_best(s->search);
+    struct candidate *k =
+        slow->grown ? NULL : growth_lengthen(&s->oracle, slow, ms, LENGTHEN_A_LITTLE);
+    s->stretched |= k != NULL;
+    return k;
+}
+
+/* A slower case that holds the same, for a search that can take nothing more out of `slow`. */
+static struct candidate *make_slower(struct reducer *s, const struct candidate *slow, uint32_t ms)
+{
+    struct regrowth *g = &s->regrowth;
+    return suspects_have_barrier(candidate_tree(slow))
+               ? regrow_find(g, slow, ms, SUSPICION_NONE) ?: stretch(s, slow, ms)
+               : stretch(s, slow, ms) ?: regrow_find(g, slow, ms, SUSPICION_NONE);
+}
+
+/* Copies that are still the lesser part of the case are not what makes it slow, and give way. */
+static bool is_worth_timing(const struct reducer *s, const struct candidate *best, bool done)
+{
     const uint32_t tokens = case_count_tokens(best->c);
-    const bool stalled = done || s->progress.tokens >= STALLED_SHARE * tokens_before;
-    if (s->lengthened || (done && !best->grown && tokens <= SMALL_TOKENS && lengthens(s, best)))
+    if (s->lengthened ||
+        (s->regrowth.copies > 0 && (!best->grown || 2 * tokens < s->progress.tokens)))
         return false;
-    const bool probed = s->probed_tokens && tokens >= STALLED_SHARE * s->probed_tokens;
-    if ((s->regrowth.copies > 0 && (!best->grown || 2 * tokens < s->progress.tokens)) || !stalled ||
-        probed)
-        return false;
+    return (done && !best->grown) || !s->probed_tokens || tokens < STALLED_SHARE * s->probed_tokens;
+}
+
+/* Its time is known, and short, which makes it far cheaper to probe than the best case. */
+static bool regrows_near_miss(struct reducer *s)
+{
+    const struct near_miss *miss = &s->oracle.near_miss;
     reducer_report(s, "timing");
-    s->probed_tokens = tokens;
-    struct candidate *k = best->grown ? NULL : growth_lengthen(&s->oracle, best, 0);
-    k = k ? k : regrow_find(&s->regrowth, best);
+    s->missed_tokens = miss->tokens;
+    AUTO_CANDIDATE *slow = confirm_admit(&s->oracle, miss->c);
+    if (!slow)
+        return false;
+    candidate_number(slow);
+    struct candidate *k = regrow_find(&s->regrowth, slow, miss->ms, SUSPICION_BARRIER);
+    if (k)
+        reducer_start_from(s, k);
+    return k != NULL;
+}
+
+bool hang_start_regrowing(struct reducer *s, bool done)
+{
+    if (!done && has_new_near_miss(s))
+        return regrows_near_miss(s);
+    const struct candidate *best = search_best(s->search);
+    if (!is_worth_timing(s, best, done))
+        return false;
+    s->probed_tokens = case_count_tokens(best->c);
+    const uint32_t slow_ms = growth_slow_ms(best->c);
+    const uint32_t limit_ms =
+        done ? slow_ms : MIN(NEAR_DEADLINES * s->oracle.patience.least_ms, slow_ms);
+    reducer_report(s, "timing");
+    const uint32_t ms = s->stretched ? limit_ms : time_case(s, best, limit_ms);
+    if (done && !best->grown && ms == limit_ms)
+        lengthens(s, best, ms);
+    struct candidate *k = ms > 0 && ms < limit_ms ? make_slower(s, best, ms) : NULL;
     if (k)
         reducer_start_from(s, k);
     return k != NULL;
@@ -46,7 +135,11 @@ bool hang_start_regrowing(struct reducer *s, bool done, uint32_t tokens_before)
 
 void hang_finish_regrowing(struct reducer *s)
 {
-    if (!search_best(s->search)->grown || lengthens(s, search_best(s->search)))
+    const struct candidate *best = search_best(s->search);
+    if (!best->grown)
+        return;
+    reducer_report(s, "timing");
+    if (lengthens(s, best, time_case(s, best, growth_slow_ms(best->c))))
         return;
     s->seed = search_end(MOVE(s->search));
     const uint32_t copies = regrow_estimate(&s->regrowth, s->seed);
@@ -62,10 +155,12 @@ void hang_finish_regrowing(struct reducer *s)
 bool hang_regrow_further(struct reducer *s)
 {
     AUTO_CANDIDATE *seed = MOVE(s->seed);
-    struct candidate *k = !seed ? NULL
-                          : s->lengthened
-                              ? growth_lengthen(&s->oracle, seed, 2)
-                              : regrow_expand(&s->regrowth, seed, 2 * s->regrowth.copies);
+    struct candidate *k =
+        !seed ? NULL
+        : s->lengthened
+            ? growth_lengthen(&s->oracle, seed, time_case(s, seed, growth_slow_ms(seed->c)),
+                              LENGTHEN_FURTHER)
+            : regrow_expand(&s->regrowth, seed, 2 * s->regrowth.copies);
     if (k)
         reducer_start_from(s, k);
     return k != NULL;

@@ -8,12 +8,17 @@
 #include "culprit/signature.h"
 #include "driver/stacks/list.h"
 #include "reduce/batch.h"
+#include "reduce/suspects.h"
 
-#define PATIENCE_MIN_MS 3000
 #define HANG_LEAST_SHARE 0.01
 #define OTHER_FAILURES_MAX 16
 /* More candidates at once than this find little that the others do not. */
 #define WIDTH_MAX 24
+/* Where each success costs a GPU context, more at once are mostly wasted. */
+#define CONTEXT_JOBS_MAX 2
+#define CONTEXT_BATCH 3
+/* They start side by side in little more than the time of one, but each holds the GPU's memory. */
+#define SPARE_CONTEXTS_MAX 8
 
 void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_options *options,
                  struct stats *stats)
@@ -25,8 +30,8 @@ void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_
                           .blemishes = SIZE_MAX,
                           .steps = STEPS_USUAL,
                           .target = target_of_driver(options->driver, NULL),
-                          .tries = 1,
-                          .patience_ms = DEADLINE_DEFAULT_MS };
+                          .tries = 1 };
+    patience_init(&o->patience);
     pthread_mutex_init(&o->lock, NULL);
 }
 
@@ -36,6 +41,8 @@ void oracle_clear(struct oracle *o)
     failure_clear(&o->failure_in_clone);
     execution_free(o->sub_groups);
     strings_free(&o->others);
+    patience_clear(&o->patience);
+    case_free(o->near_miss.c);
     pthread_mutex_destroy(&o->lock);
 }
 
@@ -84,8 +91,7 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
     o->in_compiler = e->phase == PHASE_RUN && original->check->answer != CHECK_VALID &&
                      signature_is_compilers(e);
     const bool hang = e->outcome == OUTCOME_HANG;
-    o->patience_ms = hang ? HANG_PATIENCE_MS : MAX(PATIENCE_MIN_MS, 4 * e->total_ms);
-    o->usual_ms = HANG_PATIENCE_MS / 2.0;
+    patience_aim(&o->patience, e);
     o->fixed_ms = e->build_ms;
     o->each_ms = e->total_ms;
     o->may_batch = o->failure.phase == PHASE_RUN && !hang && original->c->language->is_source;
@@ -248,12 +254,31 @@ bool oracle_spends_workers(const struct oracle *o)
             o->failure.outcome != OUTCOME_BUILD_ERROR);
 }
 
+/* Each success then takes a new context, whose start outlasts dozens of trials. */
+static bool spends_contexts(const struct oracle *o)
+{
+    return o->options->driver->hardware && oracle_spends_workers(o);
+}
+
+uint32_t oracle_spare_contexts(const struct oracle *o)
+{
+    return o->options->driver->hardware ? MIN(o->options->jobs + 1, SPARE_CONTEXTS_MAX) : 0;
+}
+
+/* One is always there for the confirmation. */
+uint32_t oracle_spares_wanted(const struct oracle *o)
+{
+    if (spends_contexts(o))
+        return oracle_spare_contexts(o);
+    return oracle_spends_workers(o) && !o->in_clones ? o->ready : 1;
+}
+
 int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error)
 {
     o->builds++;
-    const bool is_any = !job.env && !job.fresh && !job.in_clone && o->in_clones;
+    const bool is_any = !job.env && !job.fresh && !job.in_clone;
     const bool in_first = is_any && atomic_exchange(&o->first_is_idle, false);
-    job.in_clone |= is_any && !in_first;
+    job.in_clone |= is_any && !in_first && o->in_clones;
     job.lean |= o->lean && !job.fresh;
     const uint64_t began = clock_ms();
     const int r = pool_run(o->helpers->pool, o->options->driver, &job, ret, error);
@@ -265,14 +290,9 @@ int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct 
     return r;
 }
 
-static uint32_t deadline_of(struct oracle *o)
+uint32_t oracle_time_in_phase(const struct oracle *o, const struct execution *e)
 {
-    pthread_mutex_lock(&o->lock);
-    const bool hang = o->failure.outcome == OUTCOME_HANG;
-    const double deadline =
-        hang ? MAX(o->patience_ms, MIN(4 * o->usual_ms, DEADLINE_DEFAULT_MS)) : o->patience_ms;
-    pthread_mutex_unlock(&o->lock);
-    return (uint32_t)deadline;
+    return o->failure.phase == PHASE_BUILD ? e->build_ms : e->total_ms - e->build_ms;
 }
 
 static void note_cost(struct oracle *o, const struct execution *e, size_t count)
@@ -282,22 +302,53 @@ static void note_cost(struct oracle *o, const struct execution *e, size_t count)
     pthread_mutex_lock(&o->lock);
     o->fixed_ms = MIN(o->fixed_ms, e->build_ms);
     o->each_ms = (o->each_ms + MAX(e->total_ms - o->fixed_ms, 1) / (double)count) / 2;
-    /* It follows the fast ones: those that nearly hang say nothing of what is usual. */
-    const double ms = o->failure.phase == PHASE_BUILD ? e->build_ms : e->total_ms - e->build_ms;
-    o->usual_ms = ms < o->usual_ms ? (o->usual_ms + ms) / 2 : o->usual_ms * 1.01;
+    pthread_mutex_unlock(&o->lock);
+    patience_note_time(&o->patience, oracle_time_in_phase(o, e));
+}
+
+static void note_near_miss(struct oracle *o, const struct candidate *k, const struct execution *e)
+{
+    const uint32_t ms = oracle_time_in_phase(o, e);
+    if (e->outcome != OUTCOME_PASS || !patience_is_near(&o->patience, ms) ||
+        !suspects_have_barrier(candidate_tree(k)))
+        return;
+    const uint32_t tokens = case_count_tokens(k->c);
+    pthread_mutex_lock(&o->lock);
+    if (!o->near_miss.c || tokens < o->near_miss.tokens) {
+        case_free(o->near_miss.c);
+        o->near_miss.c = case_copy(k->c);
+        o->near_miss.ms = ms;
+        o->near_miss.tokens = tokens;
+    }
     pthread_mutex_unlock(&o->lock);
 }
 
-static int run_patiently(struct oracle *o, const struct kernel_case *c, struct execution **ret)
+/* A trial that is elsewhere at the first look may be slow for another reason, and gets longer. */
+static int run_to_deadline(struct oracle *o, struct job job, struct execution **ret)
 {
-    struct job job = { .c = c,
-                       .build_only = o->failure.phase == PHASE_BUILD,
-                       .deadline_ms = deadline_of(o) };
-    const int r = oracle_run(o, job, ret, NULL);
-    /* One is for the confirmation. */
+    struct job look = job;
+    look.deadline_ms = job.fresh ? 0 : patience_look_ms(&o->patience);
+    if (look.deadline_ms == 0)
+        return oracle_run(o, job, ret, NULL);
+    int r = oracle_run(o, look, ret, NULL);
+    if (r < 0 || (*ret)->outcome != OUTCOME_HANG || patience_finds(&o->patience, *ret))
+        return r;
+    execution_free(MOVE(*ret));
+    job.deadline_ms += job.deadline_ms / 2;
+    r = oracle_run(o, job, ret, NULL);
+    if (r == 0 && (*ret)->outcome == OUTCOME_HANG)
+        patience_note_miss(&o->patience);
+    return r;
+}
+
+static int run_patiently(struct oracle *o, struct job job, struct execution **ret)
+{
+    job.build_only = o->failure.phase == PHASE_BUILD;
+    job.deadline_ms = patience_deadline(&o->patience);
+    job.glances = true;
+    const int r = run_to_deadline(o, job, ret);
     if (r == 0)
-        pool_spare(o->helpers->pool, o->options->driver,
-                   oracle_spends_workers(o) && !o->in_clones ? o->ready : 1);
+        pool_spare(o->helpers->pool, o->options->driver, oracle_spares_wanted(o));
     /* A worker's first build is slow, and the deadline was meant for the launch. */
     if (r < 0 || (*ret)->outcome != OUTCOME_HANG || (*ret)->phase == o->failure.phase ||
         o->failure.outcome != OUTCOME_HANG || job.deadline_ms >= PATIENCE_MIN_MS)
@@ -316,7 +367,7 @@ static enum response try_switch(void *context, struct job job)
 {
     const struct switched *s = context;
     job.c = s->candidate->c;
-    job.deadline_ms = MAX(deadline_of(s->oracle), DEADLINE_DEFAULT_MS);
+    job.deadline_ms = MAX(patience_deadline(&s->oracle->patience), DEADLINE_DEFAULT_MS);
     AUTO_EXECUTION *e = NULL;
     if (oracle_run(s->oracle, job, &e, NULL) < 0)
         return RESPONSE_OTHER;
@@ -336,18 +387,20 @@ bool oracle_cure_holds(struct oracle *o, const struct cure *cure, const struct c
     return cure_holds(cure, try_switch, &(struct switched){ o, k });
 }
 
-bool oracle_fails_when_fresh(struct oracle *o, const struct candidate *k)
+bool oracle_fails_in(struct oracle *o, const struct candidate *k, struct job job, uint32_t tries)
 {
-    const struct job job = { .c = k->c,
-                             .fresh = true,
-                             .build_only = o->failure.phase == PHASE_BUILD,
-                             .deadline_ms = deadline_of(o) };
-    for (uint32_t i = 0; i < o->tries; i++) {
+    job.c = k->c;
+    for (uint32_t i = 0; i < tries; i++) {
         AUTO_EXECUTION *e = NULL;
-        if (oracle_run(o, job, &e, NULL) == 0 && oracle_peek(o, k, e) == TRIAL_SAME)
+        if (run_patiently(o, job, &e) == 0 && oracle_peek(o, k, e) == TRIAL_SAME)
             return true;
     }
     return false;
+}
+
+bool oracle_fails_when_fresh(struct oracle *o, const struct candidate *k)
+{
+    return oracle_fails_in(o, k, (struct job){ .fresh = true }, o->tries);
 }
 
 static void settle(struct oracle *o, struct candidate *k, const struct execution *e)
@@ -371,10 +424,11 @@ static int test_alone(struct oracle *o, struct candidate *k)
     k->trial = TRIAL_UNKNOWN;
     for (uint32_t i = 0; i < o->tries && (i == 0 || k->trial == TRIAL_RIGHT); i++) {
         AUTO_EXECUTION *e = NULL;
-        const int r = run_patiently(o, k->c, &e);
+        const int r = run_patiently(o, (struct job){ .c = k->c }, &e);
         if (r < 0)
             return r;
         note_cost(o, e, 1);
+        note_near_miss(o, k, e);
         settle(o, k, e);
     }
     return 0;
@@ -385,7 +439,7 @@ static int test_together(struct oracle *o, struct candidate *const *batch, size_
 {
     AUTO_CASE *joined = batch_join(batch, count);
     AUTO_EXECUTION *e = NULL;
-    int r = run_patiently(o, joined, &e);
+    int r = run_patiently(o, (struct job){ .c = joined }, &e);
     if (r < 0)
         return r;
     if (e->outcome != OUTCOME_PASS && e->phase != PHASE_RUN) {
@@ -424,18 +478,23 @@ static int test_candidates(void *context, struct candidate *const *batch, size_t
 static struct terms terms_of(void *context)
 {
     struct oracle *o = context;
-    const bool hang = o->failure.outcome == OUTCOME_HANG;
-    const uint32_t lent = o->lent, jobs = MAX(o->ready, lent + 1) - lent;
-    const uint32_t deadline_ms = hang ? deadline_of(o) : 0;
+    const bool hang = o->failure.outcome == OUTCOME_HANG, is_dear = spends_contexts(o);
+    const uint32_t lent = o->lent, free_jobs = MAX(o->ready, lent + 1) - lent;
+    const uint32_t jobs = is_dear ? MIN(free_jobs, CONTEXT_JOBS_MAX) : free_jobs;
+    const uint32_t deadline_ms = hang ? patience_deadline(&o->patience) : 0;
+    const double usual_ms = patience_usual_ms(&o->patience);
     pthread_mutex_lock(&o->lock);
-    const bool pays = o->may_batch && o->tries == 1 && o->fixed_ms >= SHARED_BUILD_MIN_MS;
-    const double batch = pays ? 1 + 1.5 * o->fixed_ms / MAX(o->each_ms, 1) : 1;
-    const double trial_ms = MAX(o->fixed_ms + (hang ? o->usual_ms : o->each_ms), 1);
+    const double fixed_ms = o->fixed_ms, each_ms = MAX(hang ? usual_ms : o->each_ms, 1);
     pthread_mutex_unlock(&o->lock);
+    const double batch = !o->may_batch || o->tries > 1     ? 1
+                         : fixed_ms >= SHARED_BUILD_MIN_MS ? 1 + 1.5 * fixed_ms / each_ms
+                         : is_dear                         ? CONTEXT_BATCH
+                                                           : 1;
     const uint32_t restart_ms = oracle_spends_workers(o) && !o->in_clones ? o->start_ms : 0;
     return (struct terms){ .jobs = jobs,
                            .batch = MAX((uint32_t)MIN(batch, (double)WIDTH_MAX / jobs), 1),
-                           .dearness = (deadline_ms + restart_ms) / trial_ms,
+                           .dearness = (deadline_ms + restart_ms) / (fixed_ms + each_ms),
+                           .deepens = is_dear,
                            .cancels = (o->in_clones && oracle_spends_workers(o)) || hang };
 }
 

@@ -7,11 +7,15 @@
 #include "culprit/failure.h"
 #include "reduce/candidate.h"
 #include "reduce/options.h"
+#include "reduce/patience.h"
 #include "reduce/stats.h"
 
-/* The short deadline of a hang, in a worker that may be cold and in a clone. */
-#define HANG_PATIENCE_MS 1500
-#define HANG_PATIENCE_WARM_MS 800
+/* The smallest trial of a hang that ended, but was slow and has a barrier on some paths. */
+struct near_miss {
+    struct kernel_case *c;
+    uint32_t ms;
+    atomic_uint tokens; /* 0 if there is none */
+};
 
 struct oracle {
     struct helpers *helpers;
@@ -26,8 +30,8 @@ struct oracle {
     bool has_kernel;  /* so must every candidate */
     size_t blemishes; /* doubts and warnings that the original had; a candidate may add none */
     uint64_t steps;
-    uint32_t tries;       /* for a failure that comes and goes */
-    uint32_t patience_ms; /* the deadline; for a hang, the shortest that it may adapt to */
+    uint32_t tries; /* for a failure that comes and goes */
+    struct patience patience;
     bool may_batch;
     bool fresh_too;              /* a candidate must fail in a fresh worker as well */
     bool is_hasty;               /* the original has hung only until its first deadline */
@@ -41,10 +45,10 @@ struct oracle {
     atomic_uint start_ms; /* what it takes to get one */
     atomic_uint queries, builds;
 
-    pthread_mutex_t lock;  /* guards the rest */
-    double fixed_ms;       /* the cheapest build so far */
-    double each_ms;        /* what one more candidate adds to it, lately */
-    double usual_ms;       /* what a candidate that does not hang takes */
+    pthread_mutex_t lock; /* guards the rest */
+    double fixed_ms;      /* the cheapest build so far */
+    double each_ms;       /* what one more candidate adds to it, lately */
+    struct near_miss near_miss;
     struct strings others; /* the other failures met */
 };
 
@@ -59,6 +63,8 @@ void oracle_aim(struct oracle *o, const struct candidate *original, const struct
 void oracle_fit_steps(struct oracle *o, const struct candidate *k);
 /* Runs a case on the driver under test, in a clone if the job leaves that open. */
 int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error);
+/* How long the phase took that the original fails in. */
+uint32_t oracle_time_in_phase(const struct oracle *o, const struct execution *e);
 /* The trial of an admitted candidate, from an execution of it. Sets its spot. */
 enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct execution *e);
 /* The same without a mark on the candidate, so that threads may share it. */
@@ -67,7 +73,9 @@ enum trial oracle_peek(struct oracle *o, const struct candidate *k, const struct
 bool oracle_admit(struct oracle *o, struct candidate *k);
 /* The same through every gate. */
 enum trial oracle_try(struct oracle *o, struct candidate *k);
-/* Whether an admitted candidate fails in a worker that has run nothing, in as many tries as any. */
+/* Whether an admitted candidate fails in the job's kind of worker, in any of so many tries. */
+bool oracle_fails_in(struct oracle *o, const struct candidate *k, struct job job, uint32_t tries);
+/* The same in a worker that has run nothing, in as many tries as any. */
 bool oracle_fails_when_fresh(struct oracle *o, const struct candidate *k);
 /* Whether that driver runs an admitted candidate to the end, with allowed results. */
 bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d);
@@ -79,5 +87,9 @@ struct cure oracle_find_cure(struct oracle *o, const struct candidate *k, uint32
 bool oracle_cure_holds(struct oracle *o, const struct cure *cure, const struct candidate *k);
 /* Whether the failure leaves its worker unfit for another job. */
 bool oracle_spends_workers(const struct oracle *o);
+/* How many workers to start on a GPU once a failure has spent one; 0 elsewhere. */
+uint32_t oracle_spare_contexts(const struct oracle *o);
+/* How many unused workers to keep started. */
+uint32_t oracle_spares_wanted(const struct oracle *o);
 /* The candidate's case, with the checker's results as its expectations. */
 struct kernel_case *oracle_expect(const struct candidate *k);

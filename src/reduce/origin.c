@@ -7,6 +7,7 @@
 
 #define FIRST_FAILURE_RUNS 16
 #define STEADY_BUDGET_MS 100
+#define ORDINARY_TOKENS 4000
 /* The search shrinks a smaller launch well enough by itself. */
 #define NARROW_FROM_ITEMS 1024
 
@@ -126,15 +127,28 @@ static bool is_blamed(struct oracle *o, struct candidate *k, struct execution **
            (*e && spare.count > 0 && is_blamed_without(o, k, NULL, e));
 }
 
+/* Long enough for any driver to build and run a case of that size, as a rule. */
+static uint32_t hasty_deadline(const struct oracle *o, const struct candidate *k)
+{
+    const uint64_t building_ms =
+        (uint64_t)FIRST_RUN_MS * MAX(case_count_tokens(k->c), ORDINARY_TOKENS) / ORDINARY_TOKENS;
+    const uint64_t ms = building_ms + driver_slowest_ms(o->options->driver, k->check->steps);
+    return check_is_settled(k->check) ? (uint32_t)MIN(ms, deadline_of_case(k->c))
+                                      : deadline_of_case(k->c);
+}
+
 /*
  * Slow is not hung, so it gets the full deadline; unless that is to hang a device for longer, or
  * can wait until it costs no time.
  */
-static int run_original(struct oracle *o, const struct kernel_case *c, bool build_only,
+static int run_original(struct oracle *o, const struct candidate *k, bool build_only,
                         struct execution **ret, struct error *error)
 {
-    const uint32_t usual = deadline_of_case(c);
-    struct job job = { .c = c, .build_only = build_only, .deadline_ms = usual };
+    const uint32_t usual = deadline_of_case(k->c);
+    struct job job = { .c = k->c,
+                       .build_only = build_only,
+                       .spares = oracle_spare_contexts(o),
+                       .deadline_ms = o->is_hasty ? hasty_deadline(o, k) : usual };
     if (o->is_hasty || (o->options->driver->hardware && !o->options->hardware_hangs)) {
         const int r = oracle_run(o, job, ret, error);
         if (r < 0 || o->is_hasty || (*ret)->outcome != OUTCOME_HANG || (*ret)->phase != PHASE_BUILD)
@@ -163,7 +177,7 @@ static int look(struct oracle *o, const struct kernel_case *c, struct candidate 
     int r = k->check ? check_launches(&o->helpers->checker, k->c, &check, k->check, error)
                      : FAIL(error, ECANCELED, "stopped");
     if (r == 0)
-        r = run_original(o, k->c,
+        r = run_original(o, k,
                          o->options->driver->hardware
                              ? k->check->answer != CHECK_VALID || k->check->waits
                              : !k->check->compiles,

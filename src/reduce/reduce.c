@@ -11,6 +11,7 @@
 
 /* So long a search may be spent on a case that is only slow. */
 #define HASTE_MS 45000
+#define SPARE_FROM_JOBS 4
 
 void reduction_free(struct reduction *r)
 {
@@ -30,10 +31,11 @@ static int search_watched(struct reducer *s, uint64_t end, bool *ret_objects)
 {
     struct stop_scope scope = { .end_ms = end };
     struct watcher watcher = { s, &scope, false };
-    struct background watching = { 0 };
+    struct background watching;
     /* Confirming a hang takes the full deadline. */
-    if (s->oracle.failure.outcome != OUTCOME_HANG)
-        background_start(&watching, checkpoint_watch, &watcher);
+    background_start(&watching,
+                     s->oracle.failure.outcome == OUTCOME_HANG ? hang_watch : checkpoint_watch,
+                     &watcher);
     reducer_report(s, "searching");
     stop_enter(&scope);
     const int done = s->known ? 1 : search_run(s->search, s->options.jobs);
@@ -51,22 +53,20 @@ static int search_between_checkpoints(struct reducer *s, struct background *veri
     const uint64_t end = s->end - MIN(clock_ms() - s->start, s->options.budget_ms / 2);
     const bool hang = s->oracle.failure.outcome == OUTCOME_HANG;
     for (;;) {
-        const uint32_t tokens = s->progress.tokens;
         bool objects;
-        const int done =
-            search_watched(s, hang ? MIN(clock_ms() + HANG_ROUND_MS, end) : end, &objects);
+        const int done = search_watched(s, end, &objects);
         const bool late = clock_ms() >= end, final = done || late;
         if (stop_requested())
             return 0;
         if (done < 0)
             return FAIL(error, -done, "%s stopped answering; `bugctl doctor` may say why",
                         s->options.driver->name);
-        if ((hang && !late && hang_start_regrowing(s, done, tokens)) || (!final && !objects))
-            continue;
-        if (final) {
-            hang_finish_regrowing(s);
+        if (final)
             background_rouse(verifier);
-        }
+        if ((hang && !late && hang_start_regrowing(s, done)) || (!final && !objects))
+            continue;
+        if (final)
+            hang_finish_regrowing(s);
         const int stands = stop_requested() ? 1 : checkpoint_reach(s, final, done, error);
         if (stands < 0 || (stands && final) || stop_requested())
             return stands < 0 ? stands : done && !stop_requested();
@@ -135,33 +135,43 @@ static struct reduction *assemble(struct reducer *s, bool complete)
     return r;
 }
 
-/* What the search takes on trust is looked into beside it. */
+/* What the search takes on trust, until that proves wrong. */
+struct trust {
+    bool haste;     /* a case that has hung until its first deadline is a hang */
+    bool shortcuts; /* they do not hide the failure */
+};
+
+/* That is looked into beside the search. */
 struct verification {
     struct oracle *oracle;
     struct kernel_case *original;
-    struct stop_scope reduction; /* stopped if that was wrong */
+    struct trust *trust;
+    struct stop_scope reduction; /* stopped if it was wrong */
 };
 
-/* The full deadline of the original and that of the result pass side by side. */
-static void verify_hang(struct background *self, void *context)
+/* Without a core to spare, the full deadlines of the original and the result pass side by side. */
+static void verify(struct background *self, void *context)
 {
     struct verification *v = context;
-    if (background_sleep(self, HASTE_MS) && origin_ends_in_time(v->oracle, v->original))
-        v->reduction.stopped = true;
+    struct oracle *o = v->oracle;
+    if (o->lean && shortcuts_hide_failure(o, v->original, self))
+        v->trust->shortcuts = false;
+    else if (o->is_hasty && !o->options->hangs &&
+             background_sleep(self, o->ready >= SPARE_FROM_JOBS ? 0 : HASTE_MS) &&
+             origin_ends_in_time(o, v->original))
+        v->trust->haste = false;
+    else
+        return;
+    v->reduction.stopped = true;
 }
 
-static void verify_shortcuts(struct background *self, void *context)
-{
-    struct verification *v = context;
-    v->reduction.stopped = shortcuts_hide_failure(v->oracle, v->original, self);
-}
-
-/* -EAGAIN if it was hasty and the case does not hang, or if the short cuts hide the failure. */
-static int reduce_once(struct reducer *s, const struct kernel_case *c, bool shortcuts,
+/* Gives no result if it has lost some of its trust. */
+static int reduce_once(struct reducer *s, const struct kernel_case *c, struct trust *trust,
                        struct reduction **ret, struct error *error)
 {
     struct candidate *original;
-    warmup_begin(&s->warmup, &s->oracle, shortcuts);
+    s->oracle.is_hasty = trust->haste;
+    warmup_begin(&s->warmup, &s->oracle, trust->shortcuts);
     int r = origin_establish(&s->oracle, c, &original, error);
     if (r < 0)
         return r;
@@ -169,18 +179,15 @@ static int reduce_once(struct reducer *s, const struct kernel_case *c, bool shor
     AUTO_CASE *first = case_copy(original->c);
     reducer_start_from(s, original);
 
-    struct verification v = { .oracle = &s->oracle, .original = first };
-    struct background verifier = { 0 };
-    if (s->oracle.is_hasty && !s->options.hangs)
-        background_start(&verifier, verify_hang, &v);
-    else if (s->oracle.lean && s->oracle.failure.outcome != OUTCOME_HANG)
-        background_start(&verifier, verify_shortcuts, &v);
+    struct verification v = { .oracle = &s->oracle, .original = first, .trust = trust };
+    struct background verifier;
+    background_start(&verifier, verify, &v);
     stop_enter(&v.reduction);
     r = search_between_checkpoints(s, &verifier, error);
     stop_leave(&v.reduction);
     background_finish(&verifier);
     if (v.reduction.stopped)
-        return -EAGAIN;
+        return 0;
     if (r >= 0)
         *ret = assemble(s, r == 1 && !s->abandoned);
     return MIN(r, 0);
@@ -190,14 +197,17 @@ int reduce_case(struct helpers *helpers, const struct kernel_case *c,
                 const struct reduce_options *options, struct reduction **ret, struct error *error)
 {
     const uint64_t start = clock_ms();
-    for (bool hasty = options->hangs || options->runs == 0, shortcuts = true;;) {
+    struct trust trust = { .haste =
+                               (options->hangs || options->runs == 0) && !options->driver->hardware,
+                           .shortcuts = true };
+    struct reduction *reduction = NULL;
+    while (!reduction) {
         AUTO(reducer_clear) struct reducer s;
         reducer_init(&s, helpers, c, options, start);
-        s.oracle.is_hasty = hasty && !options->driver->hardware;
-        const int r = reduce_once(&s, c, shortcuts, ret, error);
-        bool *trusted = s.oracle.is_hasty ? &hasty : &shortcuts;
-        if (r != -EAGAIN || !*trusted)
+        const int r = reduce_once(&s, c, &trust, &reduction, error);
+        if (r < 0)
             return r;
-        *trusted = false;
     }
+    *ret = reduction;
+    return 0;
 }

@@ -110,6 +110,14 @@ struct kernel_case *reducer_copy_best(struct reducer *s)
     return best;
 }
 
+uint32_t reducer_count_tokens(struct reducer *s)
+{
+    pthread_mutex_lock(&s->oracle.lock);
+    const uint32_t tokens = s->progress.tokens;
+    pthread_mutex_unlock(&s->oracle.lock);
+    return tokens;
+}
+
 struct reduced_failure reducer_describe(const struct reducer *s, const struct candidate *k)
 {
     return (struct reduced_failure){ .driver = s->options.driver->name,

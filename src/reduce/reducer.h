@@ -24,6 +24,8 @@ struct reducer {
     struct regrowth regrowth;
     struct candidate *seed; /* what the best case was grown from; may be NULL */
     bool lengthened;        /* from there by an array, and not by copies */
+    bool stretched;         /* the search has an array in it that was made a little longer */
+    uint32_t missed_tokens; /* of the near miss that was probed last */
     uint32_t probed_tokens; /* when it was last probed for growth */
 
     /* The first case that is quick to build, and what cures it. */
@@ -44,6 +46,13 @@ struct reducer {
     struct reduce_progress progress;
 };
 
+/* Looks on while a search runs, and may stop it. */
+struct watcher {
+    struct reducer *reducer;
+    struct stop_scope *search;
+    bool objects; /* to the best case */
+};
+
 void reducer_init(struct reducer *s, struct helpers *helpers, const struct kernel_case *c,
                   const struct reduce_options *options, uint64_t start);
 void reducer_clear(struct reducer *s);
@@ -54,4 +63,5 @@ void reducer_report(struct reducer *s, const char *stage);
 void reducer_note(struct reducer *s, const char *note);
 /* A copy, for another thread than the search's. */
 struct kernel_case *reducer_copy_best(struct reducer *s);
+uint32_t reducer_count_tokens(struct reducer *s);
 struct reduced_failure reducer_describe(const struct reducer *s, const struct candidate *k);

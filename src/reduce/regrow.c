@@ -9,21 +9,21 @@
 #define STATEMENTS_TRIED 16
 /*
  * A statement counts if this many copies take this many times as long, and a new worker's start.
- * One that is steep is better: a call that holds all the work grows only as its copies do.
+ * One that is steep is better: it takes so many times what its share of the work explains, or more
+ * than even all the work would.
  */
 #define PROBE_COPIES 6
 #define PROBE_GROWTH 3
+#define STEEP_EXCESS 2.5
 #define STEEP_GROWTH 7
 #define COLD_START_MS 1500
 /* While the rest is shrunk: enough to be slow with little else. */
 #define SEARCH_COPIES 16
-/* Whatever takes longer than this is still far from the short deadline. */
-#define SLOW_MS 3000
 
 struct probing {
     const struct regrowth *regrowth;
     const struct candidate *slow;
-    uint32_t deadline_ms;
+    uint32_t slow_ms, start_ms;
     const struct node **statements; /* the likeliest first */
     size_t count;
     uint32_t ms[STATEMENTS_TRIED];
@@ -32,17 +32,17 @@ struct probing {
 
 static const struct pass repeating = { .name = "regrow" };
 
-static bool is_repeatable(const struct node *n)
+static uint64_t tokens_with_copies(const struct candidate *k, const struct node *statement,
+                                   uint32_t copies)
 {
-    return n->kind == NODE_IF || n->kind == NODE_SWITCH || n->kind == NODE_STATEMENT ||
-           node_is_loop(n);
+    return candidate_tree(k)->tokens.count + (uint64_t)(copies - 1) * node_size(statement);
 }
 
 static struct candidate *with_copies(const struct regrowth *g, const struct candidate *k,
                                      const struct node *statement, uint32_t copies, bool by_macros)
 {
     const struct tree *tree = candidate_tree(k);
-    if (tree->tokens.count + (uint64_t)(copies - 1) * node_size(statement) > g->max_tokens)
+    if (tokens_with_copies(k, statement, copies) > g->max_tokens)
         return NULL;
     AUTO(analysis_clear) struct analysis analysis;
     candidate_analysis(k, &tree->tokens, &analysis);
@@ -61,7 +61,7 @@ static struct candidate *with_copies(const struct regrowth *g, const struct cand
 
 static bool is_repeated(const struct regrowth *g, const struct candidate *k, const struct node *n)
 {
-    return is_repeatable(n) && node_size(n) <= g->size &&
+    return suspect_is_repeatable(n) && node_size(n) <= g->size &&
            (k->ids[n->first] == g->first_id || k->ids[n->last] == g->last_id);
 }
 
@@ -85,12 +85,28 @@ static struct candidate *spell_out(const struct regrowth *g, const struct candid
 struct candidate *regrow_expand(const struct regrowth *g, const struct candidate *k,
                                 uint32_t copies)
 {
-    AUTO_CANDIDATE *spelled = spell_out(g, k, copies);
-    AUTO_CANDIDATE *brief = spelled ? with_copies(g, k, find_repeated(g, k), copies, true) : NULL;
+    const struct node *statement = find_repeated(g, k);
+    if (!statement)
+        return NULL;
+    const uint64_t spelled_tokens = tokens_with_copies(k, statement, copies);
+    AUTO_CANDIDATE *brief = with_copies(g, k, statement, copies, true);
     const struct predicate p = oracle_predicate(g->oracle);
-    const bool is_better = brief && case_count_tokens(brief->c) < case_count_tokens(spelled->c) &&
+    const bool is_better = brief && case_count_tokens(brief->c) < spelled_tokens &&
                            p.test(p.context, &brief, 1) == 0 && brief->trial == TRIAL_SAME;
-    return is_better ? MOVE(brief) : MOVE(spelled);
+    return is_better ? MOVE(brief) : with_copies(g, k, statement, copies, false);
+}
+
+static uint32_t steep_ms(const struct probing *p, size_t i)
+{
+    const struct node *n = p->statements[i];
+    const double share = suspect_calls_own_function(n)
+                             ? 1
+                             : (double)node_size(n) / candidate_tree(p->slow)->tokens.count;
+    const double growth =
+        suspicion_of(n) == SUSPICION_BARRIER
+            ? STEEP_EXCESS
+            : MIN(MAX(STEEP_EXCESS * (1 + (PROBE_COPIES - 1) * share), PROBE_GROWTH), STEEP_GROWTH);
+    return (uint32_t)(growth * p->slow_ms) + p->start_ms;
 }
 
 static void probe(void *context, size_t i)
@@ -101,52 +117,50 @@ static void probe(void *context, size_t i)
     AUTO_CANDIDATE *k =
         stop_requested() ? NULL
                          : with_copies(p->regrowth, p->slow, p->statements[i], PROBE_COPIES, false);
-    p->ms[i] = k ? growth_time(p->regrowth->oracle, k, p->deadline_ms) : 0;
+    p->ms[i] = k ? growth_time(p->regrowth->oracle, k, steep_ms(p, i)) : 0;
     stop_leave(scope);
-    log_debug("copies of %u tokens take %u ms", node_size(p->statements[i]), p->ms[i]);
-    for (size_t later = i + 1; p->ms[i] == p->deadline_ms && later < p->count; later++)
+    if (k)
+        log_debug("copies of %u tokens take %u ms", node_size(p->statements[i]), p->ms[i]);
+    for (size_t later = i + 1; p->ms[i] == steep_ms(p, i) && later < p->count; later++)
         p->scopes[later].stopped = true;
 }
 
-/* The first statement whose copies took that long; NULL if there is none. */
-static const struct node *first_as_slow(const struct probing *p, uint32_t ms)
+/* The first that is steep, or else the first that counts; NULL if there is none. */
+static const struct node *choose_statement(const struct probing *p, bool *ret_is_steep)
 {
-    for (size_t i = 0; i < p->count; i++)
-        if (p->ms[i] >= ms)
+    const struct node *counts = NULL;
+    for (size_t i = 0; i < p->count; i++) {
+        *ret_is_steep = p->ms[i] >= steep_ms(p, i);
+        if (*ret_is_steep)
             return p->statements[i];
-    return NULL;
+        if (!counts && p->ms[i] >= PROBE_GROWTH * p->slow_ms + p->start_ms)
+            counts = p->statements[i];
+    }
+    return counts;
 }
 
-/* Paths multiply, and plain arithmetic only adds up. */
-static bool may_branch(const struct node *statement)
-{
-    FOR_SUBTREE (n, statement)
-        if (n->condition || node_is_loop(n) || (n->kind == NODE_CALL && n->declaration))
-            return true;
-    return false;
-}
-
-static int by_promise(const void *a, const void *b)
+static int by_suspicion(const void *a, const void *b)
 {
     const struct node *x = *(const struct node *const *)a, *y = *(const struct node *const *)b;
-    if (may_branch(x) != may_branch(y))
-        return may_branch(x) ? -1 : 1;
+    if (suspicion_of(x) != suspicion_of(y))
+        return suspicion_of(x) > suspicion_of(y) ? -1 : 1;
     if (node_size(x) != node_size(y))
         return node_size(x) < node_size(y) ? -1 : 1;
     return x < y ? -1 : 1;
 }
 
-static void list_statements(const struct tree *tree, struct probing *p)
+static void list_statements(const struct tree *tree, enum suspicion least, struct probing *p)
 {
     FOR_NODES (n, tree) {
-        bool listed = !is_repeatable(n) || n->in_macro || is_repeated(p->regrowth, p->slow, n);
+        bool listed = !suspect_is_repeatable(n) || n->in_macro ||
+                      is_repeated(p->regrowth, p->slow, n) || suspicion_of(n) < least;
         for (size_t i = 0; !listed && i < p->count; i++)
             listed = node_same_tokens(tree, n, p->statements[i]);
         if (!listed)
             *PUSH(p->statements, p->count) = n;
     }
     if (p->count > 0)
-        qsort(p->statements, p->count, sizeof(const struct node *), by_promise);
+        qsort(p->statements, p->count, sizeof(const struct node *), by_suspicion);
     p->count = MIN(p->count, STATEMENTS_TRIED);
 }
 
@@ -170,26 +184,27 @@ static struct candidate *start_with(struct regrowth *g, const struct candidate *
     return NULL;
 }
 
-struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow)
+struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow, uint32_t slow_ms,
+                              enum suspicion least)
 {
     const struct tree *tree = candidate_tree(slow);
-    const uint32_t limit_ms = MIN(deadline_of_case(slow->c), SLOW_MS);
-    const uint32_t slow_ms = tree ? growth_time(g->oracle, slow, limit_ms) : 0;
     const uint32_t start_ms = g->oracle->in_clones ? 0 : COLD_START_MS;
-    log_debug("as it is, it takes %u ms", slow_ms);
-    if (slow_ms == 0 || slow_ms == limit_ms)
+    if (!tree)
         return NULL;
-    struct probing p = { .regrowth = g,
-                         .slow = slow,
-                         .deadline_ms = STEEP_GROWTH * slow_ms + start_ms };
-    list_statements(tree, &p);
+    struct probing p = { .regrowth = g, .slow = slow, .slow_ms = slow_ms, .start_ms = start_ms };
+    list_statements(tree, least, &p);
     AUTO_FREE const struct node **statements = p.statements;
     if (!statements)
         return NULL;
     parallel_for(p.count, g->oracle->options->jobs, probe, &p);
-    const struct node *found =
-        first_as_slow(&p, p.deadline_ms) ?: first_as_slow(&p, PROBE_GROWTH * slow_ms + start_ms);
-    return found ? start_with(g, slow, found) : NULL;
+    bool is_steep = false;
+    const struct node *found = choose_statement(&p, &is_steep);
+    struct candidate *k = found ? start_with(g, slow, found) : NULL;
+    /* With such copies in it, a candidate is either quick or far too slow. */
+    if (k && is_steep && suspicion_of(found) == SUSPICION_BARRIER &&
+        g->oracle->patience.least_ms == HANG_PATIENCE_WARM_MS)
+        g->oracle->patience.least_ms /= 2;
+    return k;
 }
 
 static bool read_bare(void *context, struct candidate *k)

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "reduce/oracle.h"
+#include "reduce/suspects.h"
 
 /* The statement to repeat. Zero but for the first two fields: none has been found. */
 struct regrowth {
@@ -19,11 +20,11 @@ struct regrowth {
 };
 
 /*
- * Looks for a statement that makes `slow` much slower, other than the one that is repeated now, and
- * returns the candidate for a new search to start from. NULL if there is none, or if `slow` may
- * hang as it is.
+ * Looks for a statement that makes `slow` much slower than its `slow_ms`, other than the one that
+ * is repeated now, and returns the candidate for a new search to start from. NULL if there is none.
  */
-struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow);
+struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow, uint32_t slow_ms,
+                              enum suspicion least);
 /* The oracle's predicate, asked about each candidate's grown form. */
 struct predicate regrow_predicate(struct regrowth *g);
 

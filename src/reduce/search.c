@@ -11,11 +11,15 @@
 
 #define BATCH_MAX 8
 #define SWEEPS_MAX 3
+#define DEPTH_MAX 6
+#define DEEPER_TRIES 3
 /* How soon a job that waits sees that the predicate has room for it. */
 #define IDLE_MS 20
 
 struct attempt {
     struct base *base;
+    struct base *links[DEPTH_MAX]; /* the untried cases between the base and the candidate */
+    size_t n_links;
     struct choice choice;
     struct candidate *candidate;
     uint32_t tokens;
@@ -194,6 +198,8 @@ static void conclude(struct search *s, struct attempt *a, enum trial trial)
     beliefs_learn(&s->beliefs, &a->base->edits, &a->choice, trial, adopted);
     candidate_free(a->candidate);
     base_release(a->base);
+    while (a->n_links > 0)
+        base_release(a->links[--a->n_links]);
     s->attempts--;
     pthread_cond_broadcast(&s->changed);
 }
@@ -297,10 +303,58 @@ static bool must_pause(const struct search *s)
     return s->result != 0 || stop_requested();
 }
 
+/*
+ * Many edits are possible only after others, and a trial for each would be most of a search whose
+ * successes are dear. So an admitted candidate is edited again. False if nothing more pays.
+ */
+static bool deepen(struct search *s, struct economy economy, struct attempt *a)
+{
+    if (a->n_links == DEPTH_MAX || !beliefs_may_deepen(&s->beliefs, &a->choice))
+        return false;
+    const bool finishing = s->finishing;
+    pthread_mutex_unlock(&s->lock);
+    const uint64_t began = clock_ms();
+    struct base *link = base_new(a->candidate, a->base->serial, finishing);
+    stats_add(s->stats, COST_EDITING, clock_ms() - began);
+    pthread_mutex_lock(&s->lock);
+
+    struct attempt next = { .base = link };
+    const double gain = a->base->tokens.count - a->tokens;
+    bool passes = false;
+    for (uint32_t i = 0;
+         !passes && i < DEEPER_TRIES && !must_pause(s) &&
+         beliefs_choose_deeper(&s->beliefs, &link->edits, economy, gain, &next.choice);
+         i++) {
+        link->holders++;
+        s->attempts++;
+        passes = pass_gates(s, &next);
+    }
+    a->ms += clock_ms() - began;
+    if (!passes) {
+        a->candidate = MOVE(link->candidate);
+        base_release(link);
+        return false;
+    }
+    link->holders--;
+    s->attempts--;
+    table64_set(&s->cache, a->hash, TRIAL_UNKNOWN);
+    free(a->loss.ids);
+    free(next.loss.ids);
+    choice_join(&a->choice, &next.choice);
+    a->links[a->n_links++] = link;
+    a->candidate = next.candidate;
+    a->tokens = next.tokens;
+    a->hash = next.hash;
+    a->loss = loss_of(a->base, a->candidate);
+    return true;
+}
+
 static void fill_batch(struct search *s, struct terms terms, struct flight *f)
 {
     const size_t wanted = MIN(terms.batch, BATCH_MAX);
-    const struct economy economy = { terms.jobs * (uint32_t)wanted, terms.dearness };
+    /* A success that spends its worker ends its batch. */
+    const uint32_t width = terms.jobs * (terms.dearness > 0 ? 1 : (uint32_t)wanted);
+    const struct economy economy = { width, terms.dearness };
     for (f->count = 0; f->count < wanted && !must_pause(s);) {
         if (s->rebasing) {
             pthread_cond_wait(&s->changed, &s->lock);
@@ -315,7 +369,11 @@ static void fill_batch(struct search *s, struct terms terms, struct flight *f)
         }
         s->base->holders++;
         s->attempts++;
-        f->count += pass_gates(s, a);
+        if (!pass_gates(s, a))
+            continue;
+        while (terms.deepens && deepen(s, economy, a))
+            continue;
+        f->count++;
     }
 }
 

@@ -14,14 +14,7 @@ bool shortcuts_hide_failure(struct oracle *o, const struct kernel_case *original
         continue;
     AUTO_CANDIDATE *k = o->shortcut_hits > 0 ? NULL : confirm_admit(o, original);
     /* A failure that comes and goes is missed once in twenty. */
-    for (uint32_t i = 0; k && i < 2 * o->tries - 1; i++) {
-        const struct job job = { .c = k->c,
-                                 .in_clone = o->in_clones,
-                                 .build_only = o->failure.phase == PHASE_BUILD,
-                                 .deadline_ms = o->patience_ms };
-        AUTO_EXECUTION *e = NULL;
-        if (oracle_run(o, job, &e, NULL) == 0 && oracle_peek(o, k, e) == TRIAL_SAME)
-            return false;
-    }
-    return k && o->shortcut_hits == 0 && !stop_requested();
+    return k &&
+           !oracle_fails_in(o, k, (struct job){ .in_clone = o->in_clones }, 2 * o->tries - 1) &&
+           o->shortcut_hits == 0 && !stop_requested();
 }

@@ -83,7 +83,6 @@ static void fit_to_harmless(struct background *self, void *context)
     const uint32_t jobs = jobs_that_pay(o, false);
     (void)self;
     background_finish(&w->starting);
-    o->first_is_idle = true;
     o->in_clones = w->may_clone && jobs > 1;
     o->ready = jobs;
 }
@@ -101,17 +100,18 @@ static void fit_to_spending(struct warmup *w)
         o->ready = o->in_clones ? MAX(clones, 1) : jobs_that_pay(o, hang);
     }
     if (!o->in_clones) {
-        pool_spare(o->helpers->pool, o->options->driver, jobs_that_pay(o, hang));
+        pool_spare(o->helpers->pool, o->options->driver, oracle_spares_wanted(o));
         return;
     }
     if (hang)
-        o->usual_ms = (o->patience_ms = HANG_PATIENCE_WARM_MS) / 2.0;
+        patience_warm(&o->patience);
     background_start(&w->fitting, add_other_jobs, o);
 }
 
 void warmup_fit(struct warmup *w)
 {
     w->oracle->lean = w->may_clone;
+    w->oracle->first_is_idle = !oracle_spends_workers(w->oracle);
     if (oracle_spends_workers(w->oracle))
         fit_to_spending(w);
     else

@@ -90,6 +90,8 @@ test_time_ends_it() {
     expect_json out '.bugs == [] and .invalid == 0 and .drivers[0].kernels == .kernels'
     expect_json out '.kernels > 0 and .kernels < 100'
     expect_outcomes "length == $(jq .kernels out) and all(.outcome == \"pass\" and .verdict == \"ok\")"
+    # The generator has no end of its own.
+    expect_status 0 timeout 60 bugctl fuzz --json --time 1 --source generator -j 1
 }
 
 test_mistakes_are_named() {

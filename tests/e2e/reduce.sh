@@ -81,6 +81,27 @@ test_crashes_build_errors_and_api_errors() {
     done
 }
 
+test_an_api_error_of_a_gpu() {
+    no_drivers
+    cluttered k.cl
+    faulty_driver FAULTY_GPU=1 'api-error=-9999 if=mul_hi'
+    reduces k.cl faulty api-error 22 -j 4
+    expect_text small.cl mul_hi
+}
+
+# The other driver loads only once the first has run a kernel.
+test_it_starts_before_the_other_drivers_are_known() {
+    no_drivers
+    cluttered k.cl
+    export CLBUGD_UNCONFINED=1
+    faulty_driver "wrong mark=$TEST_DIR/ran if=mul_hi"
+    faulty_section other FAULTY_PLATFORM=Other 'slow=2000 load' "needs=$TEST_DIR/ran load" >>"$CLBUGD_CONFIG"
+    faulty_section broken 'crash load' >>"$CLBUGD_CONFIG"
+    expect_status 0 bugctl reduce --json k.cl --driver faulty -o small.cl
+    expect_json out '.references == ["checker", "other"]'
+    expect_text err 'warning: broken: '
+}
+
 test_a_hang_is_confirmed_against_the_full_deadline() {
     no_drivers
     CONFIG='#@ timeout: 0.3' cluttered k.cl
@@ -235,6 +256,14 @@ test_a_failure_that_no_clone_shows_is_reduced_without_them() {
         reduces k.cl faulty "$kind" 40 -j 2
         expect_json reduction '.notes | all(test("reference"))'
     done
+}
+
+test_a_hang_that_no_clone_shows_is_reduced_without_them() {
+    no_drivers
+    CONFIG='#@ timeout: 0.3' int_case k.cl '' 'out[g] = g; out[g] += mul_hi(in[g], 3);'
+    faulty_driver 'hang=asleep build unless=POCL_DEVICES=basic if=mul_hi' \
+        'FAULTY_PLATFORM=Portable Computing Language'
+    reduces k.cl faulty hang 22 -j 8
 }
 
 # The second fault needs less of the kernel, so the search is drawn to it.

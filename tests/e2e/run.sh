@@ -347,6 +347,10 @@ test_hardware_gets_no_invalid_kernel_and_no_blame_once_it_is_down() {
     CONFIG='#@ timeout: 0.5' int_case k.cl '' 'out[g] = in[g] * 3;'
     run_faulty 0 k.cl
     expect_result faulty skip inconclusive
+    rm wedged
+    faulty_driver FAULTY_GPU=1 "api-error while=$TEST_DIR/wedged" "api-error mark=$TEST_DIR/wedged if=\\*3"
+    run_faulty 0 k.cl
+    expect_result faulty skip inconclusive
 }
 
 test_the_field_reports_are_reproduced() {

@@ -11,7 +11,9 @@
 #include "reduce/copies.h"
 #include "reduce/demands.h"
 #include "reduce/passes/list.h"
+#include "reduce/patience.h"
 #include "reduce/search.h"
+#include "reduce/suspects.h"
 
 #define KERNEL(body) "kernel void k(global int *out) { " body " }"
 
@@ -243,6 +245,8 @@ static void one_edit_cuts_the_variables_that_feed_each_other(void **state)
 struct wanted {
     const char *first, *second;
     atomic_uint tests;
+    struct terms terms;
+    atomic_uint successes;
 };
 
 static bool admit(void *context, struct candidate *k)
@@ -258,14 +262,14 @@ static int test(void *context, struct candidate *const *batch, size_t count)
         const char *source = batch[i]->c->source;
         batch[i]->trial =
             strstr(source, w->first) && strstr(source, w->second) ? TRIAL_SAME : TRIAL_RIGHT;
+        w->successes += batch[i]->trial == TRIAL_SAME;
     }
     return 0;
 }
 
 static struct terms terms(void *context)
 {
-    (void)context;
-    return (struct terms){ .jobs = 3, .batch = 2 };
+    return ((const struct wanted *)context)->terms;
 }
 
 static bool adopt(void *context, const struct candidate *best)
@@ -288,7 +292,7 @@ static void the_search_finds_two_statements_among_hundreds(void **state)
                             : "abs",
                  i + 1);
     buf_adds(&source, "}");
-    struct wanted wanted = { "clz", "popcount", 0 };
+    struct wanted wanted = { "clz", "popcount", .terms = { .jobs = 3, .batch = 2 } };
     const struct predicate predicate = { &wanted, parse, admit, test, terms, 0 };
     AUTO(stats_clear) struct stats stats;
     stats_init(&stats);
@@ -303,6 +307,76 @@ static void the_search_finds_two_statements_among_hundreds(void **state)
     assert_true(strstr(best, "clz") && strstr(best, "popcount"));
     assert_in_range(source_count_tokens(best), 10, 24);
     assert_in_range(wanted.tests, 10, 300);
+}
+
+/* Each variable can go only after the one before it. */
+static void count_successes(bool deepens, uint32_t *successes, uint32_t *tokens)
+{
+    const char *source = KERNEL("int a = *out; int b = a * 3; int c = b + b; int d = c ^ c;"
+                                "int e = d - d; if (e) { if (d) out[1] = clz(e + popcount(e)); }");
+    struct wanted wanted = { "clz", "popcount",
+                             .terms = { 1, 1, .dearness = 30, .deepens = deepens } };
+    const struct predicate predicate = { &wanted, parse, admit, test, terms, 0 };
+    AUTO(stats_clear) struct stats stats;
+    stats_init(&stats);
+    AUTO(search_freep)
+    struct search *s = search_new(&predicate, candidate_of(source), &stats, adopt, &wanted);
+    assert_int_equal(search_run(s, 1), 1);
+    const char *best = search_best(s)->c->source;
+    assert_true(strstr(best, "clz") && strstr(best, "popcount"));
+    *tokens = source_count_tokens(best);
+    *successes = wanted.successes;
+}
+
+static void deeper_candidates_need_fewer_successes(void **state)
+{
+    (void)state;
+    uint32_t shallow, deep, tokens;
+    count_successes(false, &shallow, &tokens);
+    count_successes(true, &deep, &tokens);
+    assert_in_range(deep, 1, shallow - 1);
+    assert_in_range(tokens, 10, 20);
+}
+
+static void only_a_barrier_on_some_paths_is_a_suspect(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *body;
+        bool is_suspect;
+    } bodies[] = {
+        { "if (*out) barrier(1);", true },        { "while (*out) waits();", true },
+        { "*out ? waits() : idles();", true },    { "barrier(1); if (*out) *out = 1;", false },
+        { "waits(); if (*out) idles();", false },
+    };
+    for (size_t i = 0; i < ARRAY_SIZE(bodies); i++) {
+        AUTO_FREE char *source = xasprintf(
+            "void waits(void) { barrier(1); } void idles(void) {}" KERNEL("%s"), bodies[i].body);
+        AUTO_CANDIDATE *k = candidate_of(source);
+        if (suspects_have_barrier(candidate_tree(k)) != bodies[i].is_suspect)
+            fail_msg("%s", bodies[i].body);
+    }
+}
+
+static void a_hang_is_known_by_its_pass_while_that_pays(void **state)
+{
+    (void)state;
+    char llvm[] = "libLLVM.so", run[] = "llvm::Split::run()";
+    struct stack_frame original[] = { { llvm, NULL, 7 }, { llvm, NULL, 20 }, { llvm, run, 30 } },
+                       same[] = { { llvm, NULL, 5 }, { llvm, NULL, 9 }, original[1], original[2] },
+                       other[] = { { llvm, NULL, 7 }, { llvm, NULL, 21 }, original[2] };
+    AUTO(patience_clear) struct patience p;
+    patience_init(&p);
+    patience_aim(&p,
+                 &(struct execution){ .outcome = OUTCOME_HANG, .frames = original, .n_frames = 3 });
+    assert_int_equal(patience_look_ms(&p), 0);
+    patience_warm(&p);
+    assert_in_range(patience_look_ms(&p), 1, patience_deadline(&p) - 1);
+    assert_true(patience_finds(&p, &(struct execution){ .frames = same, .n_frames = 4 }));
+    assert_false(patience_finds(&p, &(struct execution){ .frames = other, .n_frames = 3 }));
+    for (int i = 0; i < 8; i++)
+        patience_note_miss(&p);
+    assert_int_equal(patience_look_ms(&p), 0);
 }
 
 static char *key_of(const char *source)
@@ -388,6 +462,9 @@ int main(void)
         cmocka_unit_test(one_edit_cuts_all_that_hangs_on_a_variable),
         cmocka_unit_test(the_slice_keeps_what_flows_into_the_wrong_output),
         cmocka_unit_test(the_search_finds_two_statements_among_hundreds),
+        cmocka_unit_test(deeper_candidates_need_fewer_successes),
+        cmocka_unit_test(only_a_barrier_on_some_paths_is_a_suspect),
+        cmocka_unit_test(a_hang_is_known_by_its_pass_while_that_pays),
         cmocka_unit_test(kernels_of_one_cause_share_a_key_and_others_do_not),
         cmocka_unit_test(the_canonical_form_hides_names_and_constants),
     };

@@ -202,8 +202,10 @@ static void propose(const struct analysis *s, struct edits *out)
     struct edit *e = edit_new(out, NO_TOKEN, 0);
     delete_dead(&m, e, s->tree->nodes);
     delete_unused_types(s, out, e);
-    /* Dead code may be what a compiler fails on, and then that edit is never made. */
-    delete_unused_types(s, out, NULL);
+    /* Dead code may be what a compiler fails on, and then that edit is never made. A sweep makes
+     * it. */
+    if (!s->pinned)
+        delete_unused_types(s, out, NULL);
 }
 
 const struct pass pass_dead_code = { "dead-code",   propose,        NEEDS_TREE,
