@@ -6,7 +6,7 @@
 #
 # JOBS is the number of cores to use. Each of PEERS is stopped once it has taken longer than one
 # before it, since only the fastest counts. An interrupted run still prints its table, whose last
-# column names the peers that each case has had.
+# column names the peers that each case has had. RESUME=1 goes on with that run.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 bugctl=$PWD/bugctl host=$PWD/tests/bench/host jobs=${JOBS:-$(nproc)}
@@ -16,13 +16,13 @@ for tool in "${peers[@]}" clang-14 jq; do
 done
 ulimit -c 0
 if [ $# = 0 ]; then
-    rm -rf bench/finds
-    "$here/finds.sh" bench/finds
+    [ "${RESUME:-}" ] || { rm -rf bench/finds && "$here/finds.sh" bench/finds; }
     set -- bench/finds/*.cl
 fi
 cases=()
 for case; do cases+=("$(realpath "$case")"); done
-rm -rf bench/reducer && mkdir -p bench/reducer && cd bench/reducer
+[ "${RESUME:-}" ] || rm -rf bench/reducer
+mkdir -p bench/reducer && cd bench/reducer
 dpkg-query -W "${peers[@]}"
 
 # One ruler for all: clang's lexer, without comments.
@@ -90,7 +90,12 @@ for peer in '' "${peers[@]}"; do
         mkdir -p "$(basename "$case" .cl)"
         (
             cd "$(basename "$case" .cl)"
-            if [ "$peer" ]; then measure_peer "$case" "$peer"; else measure_ours "$case"; fi
+            if [ -z "$peer" ]; then
+                [ -s ours ] || measure_ours "$case"
+            elif ! grep -qsx "$peer" had; then
+                rm -rf "$peer"
+                measure_peer "$case" "$peer"
+            fi
         )
     done
 done

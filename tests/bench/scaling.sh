@@ -2,15 +2,16 @@
 # How the reducer's time grows with the kernel and falls with cores, its memory, and the two hangs.
 # Run it from the build folder.
 #
-#     scaling.sh [size|cores|hangs|real]...
+#     scaling.sh [size|cores|hangs|kinds|real]...
 #
-# `real` reduces KERNEL, an application's case named DRIVER-*.cl, alone and then behind the source
-# of the captured case LIBRARY.
+# `kinds` has the faulty driver, as a GPU, fail in three ways on the same builtin of a few cases. It
+# wraps the driver whose library is ICD, by default Oclgrind. `real` reduces KERNEL, an
+# application's case named DRIVER-*.cl, alone and then behind the source of the captured case LIBRARY.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
-bugctl=$PWD/bugctl host=$PWD/tests/bench/host
+bugctl=$PWD/bugctl host=$PWD/tests/bench/host faulty=$PWD/tests/faulty/faulty.so
 kernel=$(realpath "${KERNEL:-.}") library=$(realpath "${LIBRARY:-.}")
-[ $# -gt 0 ] || set -- size cores hangs
+[ $# -gt 0 ] || set -- size cores hangs kinds
 mkdir -p bench/scaling && cd bench/scaling
 
 descendants() {
@@ -64,6 +65,16 @@ for part; do
     cores)
         for ((jobs = 1; jobs <= $(nproc); jobs *= 2)); do
             reduce "rusticl-wrong-2-j$jobs" "$here/cases/rusticl-wrong-2.cl" -j "$jobs"
+        done
+        ;;
+    kinds)
+        for name in pocl-wrong-5136:barrier rusticl-wrong-2:hadd rusticl-wrong-6021:mul_hi; do
+            for fault in wrong crash api-error=-9999; do
+                printf '%s\n' '[driver faulty]' "icd = $faulty" 'env = FAULTY_GPU=1' \
+                    ${ICD:+"env = FAULTY_ICD=$ICD"} "env = FAULTY_RULE_1=$fault run if=${name#*:}" |
+                    cat "${CLBUGD_CONFIG:-/dev/null}" - >kinds.conf
+                CLBUGD_CONFIG=$PWD/kinds.conf reduce "faulty-${fault%=*}-${name#*:}" "$here/cases/${name%:*}.cl"
+            done
         done
         ;;
     hangs)
