@@ -41,12 +41,46 @@ static void fill_ids(struct draft *d, uint32_t count, atomic_uint *next_id)
         *PUSH(d->ids, d->n_ids) = (*next_id)++;
 }
 
+/* The token after a hint for a loop that starts at `i`; `i` if there is none. */
+static uint32_t skip_hint(const struct tokens *t, uint32_t i)
+{
+    uint32_t end = i + 1;
+    if (token_is(t, i, "#") && token_is(t, i + 1, "pragma") &&
+        (token_in(t, i + 2, "unroll nounroll") || token_is(t, i + 3, "loop"))) {
+        while (end < t->count && !t->items[end].line_start)
+            end++;
+        return end;
+    }
+    if (!token_is(t, i, "__attribute__") || !token_is(t, i + 3, "opencl_unroll_hint"))
+        return i;
+    for (int depth = 0; end < t->count && (depth > 0 || end == i + 1); end++)
+        depth += token_is(t, end, "(") - token_is(t, end, ")");
+    return end;
+}
+
+/* A hint that has lost its loop does not compile. Returns the token after it, or else `i`. */
+static uint32_t skip_stranded(const struct tokens *t, const struct splice *const *starts,
+                              uint32_t i)
+{
+    uint32_t loop = i;
+    while (loop < t->count && skip_hint(t, loop) > loop)
+        loop = skip_hint(t, loop);
+    bool is_edited = false;
+    for (uint32_t k = i; k < loop; k++)
+        is_edited |= starts[k] != NULL;
+    const bool is_lost = loop < t->count && starts[loop] &&
+                         !str_starts(starts[loop]->text, "for") &&
+                         !str_starts(starts[loop]->text, "while");
+    return is_lost && !is_edited ? loop : i;
+}
+
 static char *splice_source(const struct analysis *s, const struct splice *const *starts,
                            atomic_uint *next_id, struct draft *d)
 {
     const struct tokens *t = s->tokens;
     bool follows = false;
     for (uint32_t i = 0; i < t->count; i++) {
+        i = skip_stranded(t, starts, i);
         add_gap(d, t, i, follows && !starts[i]);
         follows = !starts[i];
         if (!starts[i]) {

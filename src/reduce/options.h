@@ -25,7 +25,10 @@ struct reduce_options {
                    */
     void *context;
     void (*on_progress)(void *context, const struct reduce_progress *progress);
-    /* Each smaller case, with its expectations. Reducing one of these resumes the work. */
+    /*
+     * Each smaller case, or fewer if they hold much data, with its expectations. Reducing one of
+     * these resumes the work.
+     */
     void (*on_best)(void *context, const struct kernel_case *best);
     /* A valid candidate that fails in another way; once for each way. It is not yet judged.
      * One that is `akin` is likely to come from the same fault. */

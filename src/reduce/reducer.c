@@ -5,6 +5,8 @@
 #include "base/parallel.h"
 
 #define TICK_MS 500
+#define SAVED_AT_ONCE_BYTES 65536
+#define SAVED_BYTES_PER_MS 100
 /* A case of this size takes no driver long to build. */
 #define QUICK_TOKENS 1200
 
@@ -167,6 +169,19 @@ static void begin_finding_cure(struct reducer *s, const struct candidate *k, uin
     background_start_within(&s->cure_finder, s->scope, find_cure, s);
 }
 
+/* An application's buffers take seconds to write as text, which would be most of the search. */
+static bool is_time_to_save(struct reducer *s, const struct kernel_case *c)
+{
+    uint64_t bytes = 0;
+    for (const struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++)
+        for (size_t i = 0; i < l->n_args; i++)
+            bytes += l->args[i].size;
+    if (bytes > SAVED_AT_ONCE_BYTES && elapsed_ms(s) - s->saved_ms < bytes / SAVED_BYTES_PER_MS)
+        return false;
+    s->saved_ms = elapsed_ms(s);
+    return true;
+}
+
 static bool on_adopt(void *context, const struct candidate *adopted)
 {
     struct reducer *s = context;
@@ -178,7 +193,8 @@ static bool on_adopt(void *context, const struct candidate *adopted)
     log_debug("%u tokens after %u ms", tokens, elapsed_ms(s));
     begin_finding_cure(s, best, tokens);
 
-    AUTO_CASE *expected = s->options.on_best ? oracle_expect(best) : NULL;
+    AUTO_CASE *expected =
+        s->options.on_best && is_time_to_save(s, best->c) ? oracle_expect(best) : NULL;
     pthread_mutex_lock(&s->oracle.lock);
     remember(s, best->c);
     s->progress.tokens = tokens;

@@ -18,6 +18,7 @@ struct reducer {
     struct search *search;
     uint64_t start, end;            /* by clock_ms; the end is that of the budget, or UINT64_MAX */
     const struct stop_scope *scope; /* the caller's */
+    uint32_t saved_ms;              /* since the start, when the caller last got the best case */
     struct background ticker;
     struct warmup warmup;
 

@@ -4,6 +4,8 @@
 
 #include "reduce/passes/list.h"
 
+#define WINDOW_MARGIN 8
+
 static double worth(size_t from, size_t to)
 {
     return log2((double)from / (double)to) / 2 + (double)(from - to) / 256;
@@ -74,15 +76,77 @@ static void propose_cuts(const struct analysis *s, struct edits *out, const stru
             propose_rebase(s, out, arg, p, unit, f->start, end);
 }
 
+static void crop_to(struct arg *arg, const uint64_t from[static 2], uint64_t width, uint64_t height)
+{
+    const size_t row = arg->size / arg->image.height, pixel = row / arg->image.width;
+    for (size_t y = 0; y < height; y++)
+        memmove(arg->in.bytes + y * width * pixel,
+                arg->in.bytes + (from[1] + y) * row + from[0] * pixel, width * pixel);
+    arg->image.width = (uint32_t)width;
+    arg->image.height = (uint32_t)height;
+    arg_resize(arg, width * pixel * height);
+}
+
 static void crop(struct kernel_case *c, const struct edit *e)
 {
-    struct arg *arg = launch_arg(&c->launches[0], (uint32_t)e->numbers[0]);
-    const size_t row = arg->size / arg->image.height, kept = row / arg->image.width * e->numbers[1];
-    for (size_t y = 1; y < e->numbers[2]; y++)
-        memmove(arg->in.bytes + y * kept, arg->in.bytes + y * row, kept);
-    arg->image.width = (uint32_t)e->numbers[1];
-    arg->image.height = (uint32_t)e->numbers[2];
-    arg_resize(arg, kept * e->numbers[2]);
+    crop_to(launch_arg(&c->launches[0], (uint32_t)e->numbers[0]), (const uint64_t[]){ 0, 0 },
+            e->numbers[1], e->numbers[2]);
+}
+
+static bool is_whole(const struct launch *l, const struct arg *arg)
+{
+    return data_size(&arg->in) == arg->size && arg->in.bytes && !launch_has_alias_of(l, arg);
+}
+
+/* What is left of it in a window, which the numbers give as x, y, width and height. 0 if it stays.
+ */
+static size_t size_in_window(const struct launch *l, const struct arg *arg, const uint64_t *window,
+                             uint64_t ret[static 2])
+{
+    if (arg->kind != ARG_IMAGE || !is_whole(l, arg) || arg->image.width <= window[0] ||
+        arg->image.height <= window[1])
+        return 0;
+    ret[0] = MIN(arg->image.width - window[0], window[2]);
+    ret[1] = MIN(arg->image.height - window[1], window[3]);
+    const size_t size = arg->size / arg->image.width / arg->image.height * ret[0] * ret[1];
+    return size % arg_unit(arg) == 0 ? size : 0;
+}
+
+static void keep_window(struct kernel_case *c, const struct edit *e)
+{
+    struct launch *l = &c->launches[0];
+    for (struct arg *arg = l->args; arg && arg < l->args + l->n_args; arg++) {
+        uint64_t size[2];
+        if (size_in_window(l, arg, e->numbers, size) > 0)
+            crop_to(arg, e->numbers, size[0], size[1]);
+    }
+    l->offset[0] -= e->numbers[0];
+    l->offset[1] -= e->numbers[1];
+}
+
+/* A work-item mostly stays near its own pixel, so the images move with the launch. */
+static void propose_window(struct edits *out, const struct launch *l)
+{
+    uint64_t window[4], size[2];
+    for (size_t d = 0; d < 2; d++) {
+        const uint64_t offset = l->has_offset ? l->offset[d] : 0;
+        window[d] = offset - MIN(offset, WINDOW_MARGIN);
+        window[2 + d] = offset - window[d] + l->global[d] + WINDOW_MARGIN;
+    }
+    double bonus = 0;
+    uint64_t touches = TOUCHES_GEOMETRY;
+    for (const struct arg *arg = l->args; arg && arg < l->args + l->n_args; arg++) {
+        const size_t left = size_in_window(l, arg, window, size);
+        bonus += left > 0 ? worth(arg->size, left) : 0;
+        touches |= left > 0 ? TOUCHES_ARGUMENT(arg->index) : 0;
+    }
+    if (bonus == 0)
+        return;
+    struct edit *e = edit_new(out, NO_TOKEN, (window[2] << 28 | window[3]) << 8 | 0xff);
+    e->change = keep_window;
+    memcpy(e->numbers, window, sizeof window);
+    e->touches = touches;
+    e->bonus = bonus;
 }
 
 static void propose_crops(struct edits *out, const struct arg *arg)
@@ -107,8 +171,9 @@ static void propose(const struct analysis *s, struct edits *out)
     if (s->c->n_launches != 1)
         return;
     const struct launch *l = &s->c->launches[0];
+    propose_window(out, l);
     for (const struct arg *arg = l->args; arg && arg < l->args + l->n_args; arg++) {
-        if (data_size(&arg->in) != arg->size || !arg->in.bytes || launch_has_alias_of(l, arg))
+        if (!is_whole(l, arg))
             continue;
         if (arg->kind == ARG_IMAGE)
             propose_crops(out, arg);
