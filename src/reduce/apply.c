@@ -41,21 +41,16 @@ static void fill_ids(struct draft *d, uint32_t count, atomic_uint *next_id)
         *PUSH(d->ids, d->n_ids) = (*next_id)++;
 }
 
-/* The token after a hint for a loop that starts at `i`; `i` if there is none. */
+/* The token after a loop's pragma that starts at `i`; `i` if there is none. */
 static uint32_t skip_hint(const struct tokens *t, uint32_t i)
 {
-    uint32_t end = i + 1;
-    if (token_is(t, i, "#") && token_is(t, i + 1, "pragma") &&
-        (token_in(t, i + 2, "unroll nounroll") || token_is(t, i + 3, "loop"))) {
-        while (end < t->count && !t->items[end].line_start)
-            end++;
-        return end;
-    }
-    if (!token_is(t, i, "__attribute__") || !token_is(t, i + 3, "opencl_unroll_hint"))
+    if (!token_is(t, i, "#") || !token_is(t, i + 1, "pragma") ||
+        !(token_in(t, i + 2, "unroll nounroll") || token_is(t, i + 3, "loop")))
         return i;
-    for (int depth = 0; end < t->count && (depth > 0 || end == i + 1); end++)
-        depth += token_is(t, end, "(") - token_is(t, end, ")");
-    return end;
+    do
+        i++;
+    while (i < t->count && !t->items[i].line_start);
+    return i;
 }
 
 /* A hint that has lost its loop does not compile. Returns the token after it, or else `i`. */

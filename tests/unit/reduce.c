@@ -183,6 +183,44 @@ static void a_demand_that_clang_cannot_see_is_kept(void **state)
     assert_demands(KERNEL(""), "");
 }
 
+static void images_move_with_a_launch_that_is_far_into_them(void **state)
+{
+    (void)state;
+    enum { SIDE = 100 };
+    AUTO_CANDIDATE *k = candidate_of("kernel void k(read_only image2d_t in) {}");
+    struct launch *l = PUSH(k->c->launches, k->c->n_launches);
+    *l = (struct launch){ .kernel = xstrdup("k"),
+                          .dimensions = 2,
+                          .global = { 4, 1, 1 },
+                          .offset = { 90, 50 },
+                          .has_offset = true };
+    uint32_t *pixels = xcalloc((size_t)SIDE * SIDE, sizeof *pixels);
+    for (uint32_t i = 0; i < SIDE * SIDE; i++)
+        pixels[i] = i;
+    *PUSH(l->args, l->n_args) = (struct arg){
+        .kind = ARG_IMAGE,
+        .size = sizeof *pixels * SIDE * SIDE,
+        .in = { .type = { SCALAR_UINT, 1 },
+                .count = (size_t)SIDE * SIDE,
+                .bytes = (uint8_t *)pixels },
+        .image = { SIDE, SIDE },
+    };
+    candidate_number(k);
+    AUTO(analysis_clear) struct analysis analysis;
+    candidate_analysis(k, &k->own_tree->tokens, &analysis);
+    AUTO_EDITS edits = { .analysis = &analysis };
+    edits_propose(&edits, &pass_footprints);
+    atomic_uint ids = 0;
+    AUTO_CASE *c = edits_apply(&analysis, (const struct edit *[]){ edits.items }, 1, &ids, NULL);
+    l = c->launches;
+    assert_in_range(l->args->size, 1, sizeof *pixels * 400);
+    uint32_t own;
+    memcpy(&own,
+           l->args->in.bytes + sizeof own * (l->offset[1] * l->args->image.width + l->offset[0]),
+           sizeof own);
+    assert_int_equal(own, 50 * SIDE + 90);
+}
+
 static void tidying_keeps_an_else_with_its_if(void **state)
 {
     (void)state;
@@ -461,6 +499,7 @@ int main(void)
         cmocka_unit_test(each_pass_offers_its_edits),
         cmocka_unit_test(copies_are_made_by_macros_of_one_line),
         cmocka_unit_test(a_demand_that_clang_cannot_see_is_kept),
+        cmocka_unit_test(images_move_with_a_launch_that_is_far_into_them),
         cmocka_unit_test(tidying_keeps_an_else_with_its_if),
         cmocka_unit_test(tidying_chains_no_comparisons),
         cmocka_unit_test(one_edit_cuts_the_variables_that_feed_each_other),
