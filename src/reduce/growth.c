@@ -17,9 +17,12 @@
  */
 #define PROBE_FACTOR 4
 #define PROBE_TELLING 2.5
+/* Of a case that takes seconds, little is. */
+#define PROBE_MORE_MS 2000
+#define PROBE_TELLING_LEAST 1.4
 #define ARRAYS_TRIED 4
 #define LENGTHENING_MAX 64
-#define SLOW_MS 3000
+#define SLOW_MS 6000
 
 uint32_t growth_slow_ms(const struct kernel_case *c)
 {
@@ -82,6 +85,7 @@ struct array {
     struct oracle *oracle;
     const struct candidate *slow;
     uint32_t token, length;
+    bool is_known_slow; /* at the length that it would be probed with */
 };
 
 static struct candidate *with_length(const void *context, uint32_t length)
@@ -106,9 +110,10 @@ static struct candidate *with_length(const void *context, uint32_t length)
 static struct candidate *lengthen(const struct array *a, uint32_t slow_ms, enum lengthening aim)
 {
     const uint32_t longer = PROBE_FACTOR * a->length;
-    const uint32_t limit_ms = (uint32_t)ceil(PROBE_TELLING * slow_ms);
+    const uint32_t limit_ms = (uint32_t)ceil(
+        MAX(MIN(PROBE_TELLING * slow_ms, slow_ms + PROBE_MORE_MS), PROBE_TELLING_LEAST * slow_ms));
     AUTO_CANDIDATE *k = with_length(a, longer);
-    const uint32_t ms = k ? growth_time(a->oracle, k, limit_ms) : 0;
+    const uint32_t ms = !k ? 0 : a->is_known_slow ? limit_ms : growth_time(a->oracle, k, limit_ms);
     log_debug("a length of %u takes %u ms, and one of %u %u ms", a->length, slow_ms, longer, ms);
     if (ms < limit_ms)
         return NULL;
@@ -126,18 +131,20 @@ static struct candidate *lengthen(const struct array *a, uint32_t slow_ms, enum 
 }
 
 /* An array that was lengthened for the search may make the case too slow to time, yet not hang. */
-static uint32_t time_shortened(struct array *a, uint32_t limit_ms)
+static uint32_t time_shortened(struct array *a)
 {
+    const uint32_t limit_ms = growth_slow_ms(a->slow->c);
     a->length /= PROBE_FACTOR;
     AUTO_CANDIDATE *k = a->length > 0 ? with_length(a, a->length) : NULL;
-    return k ? growth_time(a->oracle, k, limit_ms) : 0;
+    const uint32_t ms = k ? growth_time(a->oracle, k, limit_ms) : 0;
+    a->is_known_slow = PROBE_FACTOR * ms < limit_ms;
+    return ms < limit_ms ? ms : 0;
 }
 
 struct candidate *growth_lengthen(struct oracle *o, const struct candidate *slow, uint32_t slow_ms,
                                   enum lengthening aim)
 {
     const struct tree *tree = candidate_tree(slow);
-    const uint32_t limit_ms = growth_slow_ms(slow->c);
     uint32_t tried = 0;
     for (size_t i = 0; tree && i < tree->n_nodes && tried < ARRAYS_TRIED; i++) {
         const struct node *n = &tree->nodes[i];
@@ -145,9 +152,9 @@ struct candidate *growth_lengthen(struct oracle *o, const struct candidate *slow
             n->at == NO_TOKEN || !token_is(&tree->tokens, n->at + 3, "]"))
             continue;
         tried++;
-        struct array a = { o, slow, n->at + 2, (uint32_t)n->type->length };
-        const uint32_t ms = slow_ms == limit_ms ? time_shortened(&a, limit_ms) : slow_ms;
-        struct candidate *k = ms > 0 && ms < limit_ms ? lengthen(&a, ms, aim) : NULL;
+        struct array a = { o, slow, n->at + 2, (uint32_t)n->type->length, false };
+        const uint32_t ms = slow_ms == GROWTH_TOO_SLOW ? time_shortened(&a) : slow_ms;
+        struct candidate *k = ms > 0 ? lengthen(&a, ms, aim) : NULL;
         if (k)
             return k;
     }

@@ -3,6 +3,8 @@
 
 #include "reduce/oracle.h"
 
+#define GROWTH_TOO_SLOW UINT32_MAX
+
 /* A case that takes longer than this may hang as it is, and is not timed further. */
 uint32_t growth_slow_ms(const struct kernel_case *c);
 /* How long the phase that hangs takes: the deadline if it does not end, and 0 if it fails. */
@@ -26,8 +28,8 @@ enum lengthening {
 };
 
 /*
- * The case that takes `slow_ms`, with one array longer. NULL if the time grows steeply with none:
- * that more work takes more time is nobody's bug.
+ * The case that takes `slow_ms`, which may be GROWTH_TOO_SLOW, with one array longer. NULL if the
+ * time grows steeply with none: that more work takes more time is nobody's bug.
  */
 struct candidate *growth_lengthen(struct oracle *o, const struct candidate *slow, uint32_t slow_ms,
                                   enum lengthening aim);

@@ -47,12 +47,12 @@ void hang_watch(struct background *self, void *context)
     }
 }
 
-/* In how many ms it ends, up to a limit; 0 if it fails otherwise. */
+/* In how many ms it ends; GROWTH_TOO_SLOW if not within the limit, and 0 if it fails otherwise. */
 static uint32_t time_case(struct reducer *s, const struct candidate *k, uint32_t limit_ms)
 {
     const uint32_t ms = growth_time(&s->oracle, k, limit_ms);
     log_debug("as it is, it takes %u ms", ms);
-    return ms;
+    return ms < limit_ms ? ms : GROWTH_TOO_SLOW;
 }
 
 /* That costs no token. */
@@ -121,13 +121,14 @@ bool hang_start_regrowing(struct reducer *s, bool done)
         return false;
     s->probed_tokens = case_count_tokens(best->c);
     const uint32_t slow_ms = growth_slow_ms(best->c);
-    const uint32_t limit_ms =
-        done ? slow_ms : MIN(NEAR_DEADLINES * s->oracle.patience.least_ms, slow_ms);
+    const uint32_t near_ms = NEAR_DEADLINES * s->oracle.patience.least_ms;
+    const uint32_t limit_ms = done ? slow_ms : MIN(near_ms, slow_ms);
     reducer_report(s, "timing");
-    const uint32_t ms = s->stretched ? limit_ms : time_case(s, best, limit_ms);
-    if (done && !best->grown && ms == limit_ms)
-        lengthens(s, best, ms);
-    struct candidate *k = ms > 0 && ms < limit_ms ? make_slower(s, best, ms) : NULL;
+    const uint32_t ms = s->stretched ? GROWTH_TOO_SLOW : time_case(s, best, limit_ms);
+    /* A case so far from the deadline has lost all that it can. */
+    if (done && !best->grown && ms >= near_ms && lengthens(s, best, ms))
+        return false;
+    struct candidate *k = ms > 0 && ms != GROWTH_TOO_SLOW ? make_slower(s, best, ms) : NULL;
     if (k)
         reducer_start_from(s, k);
     return k != NULL;
@@ -154,6 +155,11 @@ void hang_finish_regrowing(struct reducer *s)
 
 bool hang_regrow_further(struct reducer *s)
 {
+    /* It was too slow to time, until the judge has. */
+    const struct judgement *j = s->confirmation.judgement;
+    if (!s->seed && !s->lengthened && s->oracle.failure.outcome == OUTCOME_HANG && j &&
+        j->results[0].outcome == OUTCOME_PASS)
+        return lengthens(s, search_best(s->search), j->results[0].duration_ms);
     AUTO_CANDIDATE *seed = MOVE(s->seed);
     struct candidate *k =
         !seed ? NULL

@@ -310,6 +310,7 @@ static void note_near_miss(struct oracle *o, const struct candidate *k, const st
 {
     const uint32_t ms = oracle_time_in_phase(o, e);
     if (e->outcome != OUTCOME_PASS || !patience_is_near(&o->patience, ms) ||
+        !compiler_of(o->options->driver->stack)->splits_at_barriers ||
         !suspects_have_barrier(candidate_tree(k)))
         return;
     const uint32_t tokens = case_count_tokens(k->c);
