@@ -119,8 +119,7 @@ static struct candidate *lengthen(const struct array *a, uint32_t slow_ms, enum 
         return NULL;
     if (aim == LENGTHEN_A_LITTLE)
         return MOVE(k);
-    /* A steep compiler is mostly quadratic. One that is in proportion does not hang at this guess.
-     */
+    /* A steep compiler is mostly quadratic. If that guess falls short, the growth is measured. */
     if (aim == LENGTHEN_TO_HANG)
         return with_length(a,
                            MIN(amount_to_hang(k->c, longer, ms, 2), LENGTHENING_MAX * a->length));
@@ -130,7 +129,7 @@ static struct candidate *lengthen(const struct array *a, uint32_t slow_ms, enum 
                : NULL;
 }
 
-/* An array that was lengthened for the search may make the case too slow to time, yet not hang. */
+/* An array that was lengthened for the search may make it too slow to time, yet not hang. */
 static uint32_t time_shortened(struct array *a)
 {
     const uint32_t limit_ms = growth_slow_ms(a->slow->c);

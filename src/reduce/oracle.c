@@ -9,16 +9,10 @@
 #include "driver/stacks/list.h"
 #include "reduce/batch.h"
 #include "reduce/suspects.h"
+#include "reduce/terms.h"
 
 #define HANG_LEAST_SHARE 0.01
 #define OTHER_FAILURES_MAX 16
-/* More candidates at once than this find little that the others do not. */
-#define WIDTH_MAX 24
-/* Where each success costs a GPU context, more at once are mostly wasted. */
-#define CONTEXT_JOBS_MAX 2
-#define CONTEXT_BATCH 3
-/* They start side by side in little more than the time of one, but each holds the GPU's memory. */
-#define SPARE_CONTEXTS_MAX 8
 
 void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_options *options,
                  struct stats *stats)
@@ -254,25 +248,6 @@ bool oracle_spends_workers(const struct oracle *o)
             o->failure.outcome != OUTCOME_BUILD_ERROR);
 }
 
-/* Each success then takes a new context, whose start outlasts dozens of trials. */
-static bool spends_contexts(const struct oracle *o)
-{
-    return o->options->driver->hardware && oracle_spends_workers(o);
-}
-
-uint32_t oracle_spare_contexts(const struct oracle *o)
-{
-    return o->options->driver->hardware ? MIN(o->options->jobs + 1, SPARE_CONTEXTS_MAX) : 0;
-}
-
-/* One is always there for the confirmation. */
-uint32_t oracle_spares_wanted(const struct oracle *o)
-{
-    if (spends_contexts(o))
-        return oracle_spare_contexts(o);
-    return oracle_spends_workers(o) && !o->in_clones ? o->ready : 1;
-}
-
 int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error)
 {
     o->builds++;
@@ -293,17 +268,6 @@ int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct 
 uint32_t oracle_time_in_phase(const struct oracle *o, const struct execution *e)
 {
     return o->failure.phase == PHASE_BUILD ? e->build_ms : e->total_ms - e->build_ms;
-}
-
-static void note_cost(struct oracle *o, const struct execution *e, size_t count)
-{
-    if (e->outcome == OUTCOME_HANG || e->phase == PHASE_BUILD)
-        return;
-    pthread_mutex_lock(&o->lock);
-    o->fixed_ms = MIN(o->fixed_ms, e->build_ms);
-    o->each_ms = (o->each_ms + MAX(e->total_ms - o->fixed_ms, 1) / (double)count) / 2;
-    pthread_mutex_unlock(&o->lock);
-    patience_note_time(&o->patience, oracle_time_in_phase(o, e));
 }
 
 static void note_near_miss(struct oracle *o, const struct candidate *k, const struct execution *e)
@@ -349,7 +313,7 @@ static int run_patiently(struct oracle *o, struct job job, struct execution **re
     job.glances = true;
     const int r = run_to_deadline(o, job, ret);
     if (r == 0)
-        pool_spare(o->helpers->pool, o->options->driver, oracle_spares_wanted(o));
+        pool_spare(o->helpers->pool, o->options->driver, terms_spares_wanted(o));
     /* A worker's first build is slow, and the deadline was meant for the launch. */
     if (r < 0 || (*ret)->outcome != OUTCOME_HANG || (*ret)->phase == o->failure.phase ||
         o->failure.outcome != OUTCOME_HANG || job.deadline_ms >= PATIENCE_MIN_MS)
@@ -428,7 +392,7 @@ static int test_alone(struct oracle *o, struct candidate *k)
         const int r = run_patiently(o, (struct job){ .c = k->c }, &e);
         if (r < 0)
             return r;
-        note_cost(o, e, 1);
+        terms_note_cost(o, e, 1);
         note_near_miss(o, k, e);
         settle(o, k, e);
     }
@@ -448,7 +412,7 @@ static int test_together(struct oracle *o, struct candidate *const *batch, size_
             r = test_alone(o, batch[i]);
         return r;
     }
-    note_cost(o, e, count);
+    terms_note_cost(o, e, count);
     for (size_t i = 0, first = 0; i < count && first <= e->n_launches; i++) {
         struct execution own = *e;
         own.launches = e->launches ? e->launches + first : NULL;
@@ -476,36 +440,13 @@ static int test_candidates(void *context, struct candidate *const *batch, size_t
     return r;
 }
 
-static struct terms terms_of(void *context)
-{
-    struct oracle *o = context;
-    const bool hang = o->failure.outcome == OUTCOME_HANG, is_dear = spends_contexts(o);
-    const uint32_t lent = o->lent, free_jobs = MAX(o->ready, lent + 1) - lent;
-    const uint32_t jobs = is_dear ? MIN(free_jobs, CONTEXT_JOBS_MAX) : free_jobs;
-    const uint32_t deadline_ms = hang ? patience_deadline(&o->patience) : 0;
-    const double usual_ms = patience_usual_ms(&o->patience);
-    pthread_mutex_lock(&o->lock);
-    const double fixed_ms = o->fixed_ms, each_ms = MAX(hang ? usual_ms : o->each_ms, 1);
-    pthread_mutex_unlock(&o->lock);
-    const double batch = !o->may_batch || o->tries > 1     ? 1
-                         : fixed_ms >= SHARED_BUILD_MIN_MS ? 1 + 1.5 * fixed_ms / each_ms
-                         : is_dear                         ? CONTEXT_BATCH
-                                                           : 1;
-    const uint32_t restart_ms = oracle_spends_workers(o) && !o->in_clones ? o->start_ms : 0;
-    return (struct terms){ .jobs = jobs,
-                           .batch = MAX((uint32_t)MIN(batch, (double)WIDTH_MAX / jobs), 1),
-                           .dearness = (deadline_ms + restart_ms) / (fixed_ms + each_ms),
-                           .deepens = is_dear,
-                           .cancels = (o->in_clones && oracle_spends_workers(o)) || hang };
-}
-
 struct predicate oracle_predicate(struct oracle *o)
 {
     return (struct predicate){ o,
                                read_candidate,
                                admit_candidate,
                                test_candidates,
-                               terms_of,
+                               terms_of_oracle,
                                o->failure.outcome == OUTCOME_HANG ? HANG_LEAST_SHARE : 0 };
 }
 

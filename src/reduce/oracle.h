@@ -87,9 +87,5 @@ struct cure oracle_find_cure(struct oracle *o, const struct candidate *k, uint32
 bool oracle_cure_holds(struct oracle *o, const struct cure *cure, const struct candidate *k);
 /* Whether the failure leaves its worker unfit for another job. */
 bool oracle_spends_workers(const struct oracle *o);
-/* How many workers to start on a GPU once a failure has spent one; 0 elsewhere. */
-uint32_t oracle_spare_contexts(const struct oracle *o);
-/* How many unused workers to keep started. */
-uint32_t oracle_spares_wanted(const struct oracle *o);
 /* The candidate's case, with the checker's results as its expectations. */
 struct kernel_case *oracle_expect(const struct candidate *k);

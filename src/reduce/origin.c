@@ -4,6 +4,7 @@
 #include "check/narrow.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
+#include "reduce/terms.h"
 
 #define FIRST_FAILURE_RUNS 16
 #define STEADY_BUDGET_MS 100
@@ -147,7 +148,7 @@ static int run_original(struct oracle *o, const struct candidate *k, bool build_
     const uint32_t usual = deadline_of_case(k->c);
     struct job job = { .c = k->c,
                        .build_only = build_only,
-                       .spares = oracle_spare_contexts(o),
+                       .spares = terms_spare_contexts(o),
                        .deadline_ms = o->is_hasty ? hasty_deadline(o, k) : usual };
     if (o->is_hasty || (o->options->driver->hardware && !o->options->hardware_hangs)) {
         const int r = oracle_run(o, job, ret, error);

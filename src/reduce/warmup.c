@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "driver/stacks/list.h"
 #include "driver/trivial.h"
+#include "reduce/terms.h"
 
 /* Contexts on one GPU take turns at it, and are made and destroyed one by one. */
 #define HARDWARE_JOBS_MAX 4
@@ -100,7 +101,7 @@ static void fit_to_spending(struct warmup *w)
         o->ready = o->in_clones ? MAX(clones, 1) : jobs_that_pay(o, hang);
     }
     if (!o->in_clones) {
-        pool_spare(o->helpers->pool, o->options->driver, oracle_spares_wanted(o));
+        pool_spare(o->helpers->pool, o->options->driver, terms_spares_wanted(o));
         return;
     }
     if (hang)

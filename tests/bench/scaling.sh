@@ -5,8 +5,9 @@
 #     scaling.sh [size|cores|hangs|kinds|real]...
 #
 # `kinds` has the faulty driver, as a GPU, fail in three ways on the same builtin of a few cases. It
-# wraps the driver whose library is ICD, by default Oclgrind. `real` reduces KERNEL, an
-# application's case named DRIVER-*.cl, alone and then behind the source of the captured case LIBRARY.
+# wraps the driver whose library is ICD, by default Oclgrind.
+# `real` reduces KERNEL, an application's case named DRIVER-*.cl, alone and then behind the source
+# of the captured case LIBRARY.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 bugctl=$PWD/bugctl host=$PWD/tests/bench/host faulty=$PWD/tests/faulty/faulty.so
