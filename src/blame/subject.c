@@ -44,9 +44,8 @@ void subject_free(struct subject *s)
 static int run(const struct subject *s, struct job job, struct execution **ret, struct error *error)
 {
     AUTO_BUF env = { 0 };
-    /* An invalid kernel may damage its worker, so it gets one that nothing else will use. */
     const bool invalid = check_is_undefined(retrial_check(s->retrial));
-    const char *settings[] = { s->target, job.env, invalid ? "CLBUGD_INVALID_KERNEL=1" : NULL };
+    const char *settings[] = { s->target, job.env, invalid ? ENV_OF_SUSPECT : NULL };
     for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
         if (settings[i])
             buf_join(&env, "\n", settings[i]);

@@ -7,15 +7,21 @@
 #include "lang/spirv/module.h"
 #include "lang/spirv/settle.h"
 
-uint64_t narrow_find_writer(const struct check *v, const struct place *p, size_t component)
+const uint32_t *narrow_writers(const struct check *v, const struct place *p)
 {
     const struct checked_launch *l = v->execution ? &v->launches[p->launch] : NULL;
+    for (size_t i = 0; l && i < l->n_outputs; i++)
+        if (l->outputs[i].index == p->arg->index)
+            return l->outputs[i].writers;
+    return NULL;
+}
+
+uint64_t narrow_find_writer(const struct check *v, const struct place *p, size_t component)
+{
+    const uint32_t *writers = narrow_writers(v, p);
     const uint64_t items = launch_items(&p->c->launches[p->launch]);
-    for (size_t i = 0; l && i < l->n_outputs; i++) {
-        const struct bounded_output *b = &l->outputs[i];
-        if (b->index == p->arg->index && b->writers && b->writers[component] < items)
-            return b->writers[component];
-    }
+    if (writers && writers[component] < items)
+        return writers[component];
     const uint64_t element = component / p->arg->out.type.width, count = p->arg->out.count;
     /* A launch is often rounded up, and an item often writes several neighbours. */
     return count < 2 * items ? MIN(element, items - 1) : element / (count / items) % items;

@@ -4,6 +4,12 @@
 #include "check/answer.h"
 #include "check/compare.h"
 
+/* A `span` that leaves a driver enough work-items to vectorise. */
+#define NARROW_SPAN 64
+
+/* By component of a buffer, as in wire.h; NULL if the check has not noted them. */
+const uint32_t *narrow_writers(const struct check *v, const struct place *p);
+
 /*
  * The flat index of the work-item that wrote a component of a buffer. A traced check knows it;
  * otherwise it is guessed from the component's position.

@@ -10,6 +10,9 @@
 /* Kernels gain by sharing a program only where a build costs this much whatever the source. */
 #define SHARED_BUILD_MIN_MS 100
 
+/* An invalid kernel may damage its worker. As a job's `env`, this keeps other jobs out of that. */
+#define ENV_OF_SUSPECT "CLBUGD_INVALID_KERNEL=1"
+
 static inline uint32_t deadline_of_case(const struct kernel_case *c)
 {
     return c->time_limit_ms ? c->time_limit_ms : DEADLINE_DEFAULT_MS;

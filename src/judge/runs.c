@@ -39,9 +39,8 @@ int runs_run(struct runs *h, const struct witness *w, struct job job, struct exe
 {
     job.c = h->c;
     job.deadline_ms = job.deadline_ms ? job.deadline_ms : w->deadline_ms;
-    /* An invalid kernel may damage its worker, so it gets one that nothing else will use. */
     if (check_is_undefined(w->check) && w->check->compiles)
-        job.env = "CLBUGD_INVALID_KERNEL=1";
+        job.env = ENV_OF_SUSPECT;
     const int r = pool_run(h->helpers->pool, w->driver, &job, ret, error);
     if (r == -ECANCELED)
         h->stopped = true;

@@ -5,9 +5,6 @@
 #include "check/narrow.h"
 #include "check/prepare.h"
 
-/* Where the driver chooses the work-groups. */
-#define SPAN_ITEMS 64
-
 bool smaller_is_wanted(const struct runs *h, const struct witness *w)
 {
     return w->check->answer == CHECK_TOO_LARGE && !h->options->confirming &&
@@ -55,7 +52,7 @@ static struct kernel_case *most_doubtful_group(const struct runs *h, const struc
     return widest.place
                ? narrow_to_group(h->c, widest.place->launch,
                                  narrow_find_writer(w->check, widest.place, widest.component),
-                                 SPAN_ITEMS)
+                                 NARROW_SPAN)
                : NULL;
 }
 

@@ -1,16 +1,14 @@
 #include "reduce/origin.h"
 
 #include "base/log.h"
-#include "check/narrow.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
+#include "reduce/groups.h"
 #include "reduce/terms.h"
 
 #define FIRST_FAILURE_RUNS 16
 #define STEADY_BUDGET_MS 100
 #define ORDINARY_TOKENS 4000
-/* The search shrinks a smaller launch well enough by itself. */
-#define NARROW_FROM_ITEMS 1024
 
 static void set_tries(struct oracle *o, struct rate rate)
 {
@@ -168,7 +166,7 @@ static int look(struct oracle *o, const struct kernel_case *c, struct candidate 
     case_fill_unwritten(k->c);
     const struct predicate p = oracle_predicate(o);
     /* A trace takes one core, and a large launch is about to be cut down. */
-    const bool is_large = c->n_launches == 1 && launch_items(c->launches) >= NARROW_FROM_ITEMS;
+    const bool is_large = c->n_launches == 1 && launch_is_large(c->launches);
     const struct check_options check = { .steps = check_usual_steps(c),
                                          .threads = o->options->jobs,
                                          .target = &o->target,
@@ -241,56 +239,22 @@ static int establish(struct oracle *o, struct kernel_case **c, uint32_t judged_r
                         "checker cannot run the case; `bugctl run` says more");
 }
 
-/* Takes the place of *k if the launch, cut down to that work-item's group, fails alike. */
-static bool narrows(struct oracle *o, struct candidate **k, uint64_t item, uint64_t span)
+static bool establishes_in_a_group(struct oracle *o, const struct kernel_case *plain,
+                                   struct candidate **ret)
 {
-    AUTO_CASE *group = narrow_to_group((*k)->c, (*k)->spot.launch, item, span);
-    if (!group)
-        return false;
-    AUTO_CANDIDATE *narrow =
-        candidate_new(group->language->make_plain(o->helpers, o->options->driver, group));
-    if (oracle_try(o, narrow) != TRIAL_SAME)
-        return false;
-    candidate_free(*k);
-    *k = MOVE(narrow);
-    oracle_fit_steps(o, *k);
-    return true;
-}
-
-/* Where no element says which work-item fails, the launch is halved until one group is left. */
-static uint64_t find_failing_item(struct oracle *o, const struct candidate *k)
-{
-    const struct launch *whole = &k->c->launches[k->spot.launch];
-    uint64_t item = 0, stride = launch_items(whole);
-    AUTO_CASE *part = case_copy(k->c);
-    struct launch *l = &part->launches[k->spot.launch];
-    for (size_t d = 3; d-- > 0;) {
-        const uint64_t unit = l->has_local ? MAX(l->local[d], 1) : 1;
-        uint64_t passes = 0, fails = (whole->global[d] - 1) / unit + 1;
-        while (fails - passes > 1) {
-            const uint64_t groups = (passes + fails) / 2;
-            l->global[d] = groups * unit;
-            AUTO_CANDIDATE *half = candidate_new(case_copy(part));
-            *(oracle_try(o, half) == TRIAL_SAME ? &fails : &passes) = groups;
+    AUTO(sampling_clear) struct sampling s = { o, plain, .deadline_ms = deadline_of_case(plain) };
+    for (;;) {
+        AUTO_CASE *group = sampling_next(&s);
+        AUTO_CANDIDATE *k = NULL;
+        if (!group)
+            return false;
+        const bool fails = establish(o, &group, 0, &k, NULL) == 0;
+        log_debug("a work-group alone %s", fails ? "fails" : "shows nothing");
+        if (fails && sampling_agrees(&s, k)) {
+            *ret = MOVE(k);
+            return true;
         }
-        l->global[d] = MIN(fails * unit, whole->global[d]);
-        stride /= whole->global[d];
-        item += (fails - 1) * unit * stride;
     }
-    return item;
-}
-
-static void narrow_launch(struct oracle *o, struct candidate **k)
-{
-    const struct spot spot = (*k)->spot;
-    if (spot.in_build || spot.launch >= (*k)->c->n_launches ||
-        launch_items(&(*k)->c->launches[spot.launch]) < NARROW_FROM_ITEMS)
-        return;
-    const bool has_local = (*k)->c->launches[spot.launch].has_local;
-    if (narrows(o, k, spot.item, 1) || (!has_local && narrows(o, k, spot.item, 64)))
-        return;
-    if (!spot.in_argument && o->failure.outcome != OUTCOME_HANG)
-        narrows(o, k, find_failing_item(o, *k), 64);
 }
 
 /* A module's plain form lacks its names, which a driver may miss in a way of its own. */
@@ -315,7 +279,7 @@ int origin_establish(struct oracle *o, const struct kernel_case *c, struct candi
     AUTO_CASE *plain = c->language->make_plain(o->helpers, o->options->driver, c);
     AUTO_CASE *given = case_copy(c);
     set_tries(o, (struct rate){ o->options->runs, o->options->failures });
-    int r = establish(o, &plain, 0, ret, error);
+    int r = establishes_in_a_group(o, plain, ret) ? 0 : establish(o, &plain, 0, ret, error);
     o->is_hasty &= r == 0 && o->failure.outcome == OUTCOME_HANG;
     if (r == -EDOM)
         r = establish(o, &plain, MAX(FIRST_FAILURE_RUNS, 3 * o->tries), ret, error);
@@ -335,7 +299,7 @@ int origin_establish(struct oracle *o, const struct kernel_case *c, struct candi
                     o->options->driver->name);
     }
     if (r == 0)
-        narrow_launch(o, ret);
+        groups_narrow(o, ret);
     return r;
 }
 
