@@ -102,6 +102,14 @@ bool analysis_value(const struct analysis *s, const struct node *n, uint8_t ret_
     return true;
 }
 
+const struct engine_footprint *analysis_footprint(const struct analysis *s, uint32_t argument)
+{
+    for (size_t i = 0; s->launch && i < s->launch->n_footprints; i++)
+        if (s->launch->footprints[i].index == argument)
+            return &s->launch->footprints[i];
+    return NULL;
+}
+
 bool analysis_is_entry(const struct analysis *s, const struct node *function)
 {
     for (size_t i = 0; i < s->c->n_launches; i++)

@@ -99,12 +99,9 @@ void edit_replace(struct edit *e, const struct node *n, const char *text, uint32
     edit_splice(e, n->first, n->last, precedence < node_slot_precedence(n) ? "(%s)" : "%s", text);
 }
 
-void edit_make_constant(struct edit *e, const struct analysis *s, const struct node *n,
-                        bool observed, uint32_t small)
+void edit_make_literal(struct edit *e, const struct node *n, const uint8_t *bytes, uint32_t small)
 {
-    uint8_t bytes[128];
-    const bool known = observed && analysis_value(s, n, bytes);
-    AUTO_FREE char *literal = literal_of(n->type, known ? bytes : NULL, small);
+    AUTO_FREE char *literal = literal_of(n->type, bytes, small);
     /* A builtin's overload is chosen by the exact type. */
     const struct node *user = node_user(n, NULL);
     const bool narrow = n->type->kind == TYPE_NUMBER && n->type->number.width == 1 &&
@@ -113,6 +110,13 @@ void edit_make_constant(struct edit *e, const struct analysis *s, const struct n
     AUTO_FREE char *text = cast ? xasprintf("(%s)%s", n->type->spelling, literal) : MOVE(literal);
     edit_replace(e, n, text,
                  cast || n->type->number.width > 1 ? PRECEDENCE_PREFIX : PRECEDENCE_POSTFIX);
+}
+
+void edit_make_constant(struct edit *e, const struct analysis *s, const struct node *n,
+                        bool observed, uint32_t small)
+{
+    uint8_t bytes[128];
+    edit_make_literal(e, n, observed && analysis_value(s, n, bytes) ? bytes : NULL, small);
 }
 
 static void add_argument(struct kernel_case *c, const struct edit *e)

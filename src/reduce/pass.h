@@ -92,7 +92,9 @@ void edit_delete_declarator(struct edit *e, const struct tokens *t, const struct
 void edit_keep(struct edit *e, const struct node *outer, const struct node *inner);
 /* Replaces an expression by text of that precedence, likewise. */
 void edit_replace(struct edit *e, const struct node *n, const char *text, uint32_t precedence);
-/* Replaces an expression by its observed value, if wanted and known, or else by `small`. */
+/* Replaces an expression by a value of its type, or without `bytes` by `small`. */
+void edit_make_literal(struct edit *e, const struct node *n, const uint8_t *bytes, uint32_t small);
+/* The same with its observed value, if that is wanted and known. */
 void edit_make_constant(struct edit *e, const struct analysis *s, const struct node *n,
                         bool observed, uint32_t small);
 /* Gives the kernel of the only launch one more argument, of that value. In passes/inputs.c. */

@@ -27,9 +27,10 @@ static void propose_lengths(const struct analysis *s, struct edits *out, const s
 {
     const size_t unit = arg_unit(arg);
     const size_t count = arg->size / unit, items = launch_items(&s->c->launches[0]);
+    const struct engine_footprint *used = analysis_footprint(s, arg->index);
     const size_t lengths[] = { 1, items, count / 16, count / 2, count - count / 4 };
     for (size_t i = 0; i < ARRAY_SIZE(lengths); i++) {
-        if (lengths[i] == 0 || lengths[i] >= count)
+        if (lengths[i] == 0 || lengths[i] >= count || (used && lengths[i] * unit < used->end))
             continue;
         struct edit *e = offer(out, arg, lengths[i] << 1);
         e->change = set_length;

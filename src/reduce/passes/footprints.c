@@ -177,9 +177,9 @@ static void propose(const struct analysis *s, struct edits *out)
             continue;
         if (arg->kind == ARG_IMAGE)
             propose_crops(out, arg);
-        for (size_t i = 0; s->launch && i < s->launch->n_footprints; i++)
-            if (s->launch->footprints[i].index == arg->index)
-                propose_cuts(s, out, arg, &s->launch->footprints[i]);
+        const struct engine_footprint *used = analysis_footprint(s, arg->index);
+        if (used)
+            propose_cuts(s, out, arg, used);
     }
 }
 

@@ -5,10 +5,13 @@
 #include <math.h>
 
 #include "reduce/passes/list.h"
+#include "reduce/unshare.h"
 
 #define SLOW_STEPS 2000000.0
 /* Beyond this size the driver is slow as well, whatever the launch. */
 #define SLOW_TOKENS 2500.0
+/* Of a kernel that works through local memory, about this much serves only to share the work. */
+#define SHARING_SHARE 0.2
 
 static void set_geometry(struct kernel_case *c, const struct edit *e)
 {
@@ -22,6 +25,7 @@ static void set_geometry(struct kernel_case *c, const struct edit *e)
     while (l->dimensions > 1 && l->global[l->dimensions - 1] == 1 &&
            l->offset[l->dimensions - 1] == 0)
         l->dimensions--;
+    unshare_launch(l, e);
 }
 
 static void keep_item(struct kernel_case *c, const struct edit *e)
@@ -37,6 +41,13 @@ static void keep_item(struct kernel_case *c, const struct edit *e)
     l->has_offset = true;
 }
 
+static void drop_required_size(const struct tokens *t, struct edit *e)
+{
+    for (uint32_t i = 0; i < t->count; i++)
+        if (token_is(t, i, "__attribute__") && token_is(t, i + 3, "reqd_work_group_size"))
+            edit_delete(e, i, t->items[i + 1].partner);
+}
+
 static struct edit *offer(const struct analysis *s, struct edits *out, const struct launch *to,
                           uint64_t variant)
 {
@@ -49,6 +60,8 @@ static struct edit *offer(const struct analysis *s, struct edits *out, const str
     memcpy(e->numbers + 3, to->local, sizeof to->local);
     e->numbers[6] = to->has_offset;
     e->touches = TOUCHES_GEOMETRY;
+    if (memcmp(l->local, to->local, sizeof l->local) != 0)
+        drop_required_size(s->tokens, e);
     e->bonus = 2 * log2(ratio) + (l->has_offset && !to->has_offset) +
                s->tokens->count * MIN(slowness, 1) * (1 - 1 / ratio) * (slowness > 0.25);
     return e;
@@ -76,6 +89,19 @@ static void stand_in(const struct analysis *s, struct edit *e)
             edit_make_constant(e, s, n, true, 0);
 }
 
+static void propose_unshared(const struct analysis *s, struct edits *out,
+                             const struct launch *single)
+{
+    for (uint32_t unfilled = 0; unfilled < 2; unfilled++) {
+        struct edit *e = offer(s, out, single, 5 + unfilled);
+        if (s->spot.item > 0)
+            stand_in(s, e);
+        e->swept =
+            edit_unshare(s, e, unfilled) ? SHARING_SHARE * s->tokens->count * (1 + unfilled) : -1e9;
+        e->risk = 2 + unfilled;
+    }
+}
+
 static void propose(const struct analysis *s, struct edits *out)
 {
     if (s->c->n_launches != 1)
@@ -88,6 +114,8 @@ static void propose(const struct analysis *s, struct edits *out)
     offer(s, out, &single, 0)->risk = s->spot.item == 0 ? 1 : 4;
     if (s->tree && s->spot.item > 0)
         stand_in(s, offer(s, out, &single, 1));
+    if (s->tree && launch_items(l) > 1)
+        propose_unshared(s, out, &single);
     if ((l->has_offset || !s->tree) && s->spot.item > 0) {
         struct edit *e = offer(s, out, &single, 4);
         e->change = keep_item;

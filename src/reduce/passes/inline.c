@@ -54,17 +54,23 @@ static void add_renamed(const struct analysis *s, char *const *renamed, uint32_t
 {
     for (uint32_t i = first; i < end; i++) {
         AUTO_FREE char *text = token_text(s->tokens, i);
-        buf_addf(out, "%s ", renamed[i] ? renamed[i] : text);
+        const struct token *t = &s->tokens->items[i];
+        const bool breaks = t->line_start && (t->directive || t[-1].directive);
+        buf_addf(out, "%s%s ", breaks ? "\n" : "", renamed[i] ? renamed[i] : text);
     }
 }
 
 static void inline_call(const struct analysis *s, struct edits *out, const struct node *call,
                         const struct node *result)
 {
-    const struct node *function = call->declaration, *statement = node_statement(call);
+    const struct node *function = call->declaration, *statement = node_holder(call);
+    /* The lone body of a loop or a branch gets braces. */
+    const bool braces = statement->kind == NODE_STATEMENT && statement->parent->kind != NODE_BLOCK;
+    statement = braces ? statement : node_statement(call);
     AUTO_FREE char **renamed = xcalloc(s->tokens->count, sizeof(char *));
     AUTO_STRINGS owned = { 0 };
     AUTO_BUF text = { 0 };
+    buf_adds(&text, braces ? "{ " : "");
     FOR_SUBTREE (local, function) {
         if ((local->kind != NODE_PARAMETER && local->kind != NODE_VARIABLE &&
              local->kind != NODE_LABEL) ||
@@ -87,6 +93,8 @@ static void inline_call(const struct analysis *s, struct edits *out, const struc
     }
     struct edit *e = edit_new(out, function->at, 0);
     edit_splice(e, statement->first, call->last, "%s", buf_text(&text));
+    if (braces)
+        edit_splice(e, statement->last, statement->last, "; }");
     FOR_CHILDREN (top, s->tree->nodes)
         if (top->kind == NODE_FUNCTION && str_eq(top->name, function->name))
             edit_delete(e, top->first, top->last);
@@ -104,4 +112,4 @@ static void propose(const struct analysis *s, struct edits *out)
                     inline_call(s, out, call, result);
 }
 
-const struct pass pass_inline = { "inline", propose, NEEDS_TREE, .hazard = 0.3, .max_tokens = 600 };
+const struct pass pass_inline = { "inline", propose, NEEDS_TREE, .hazard = 0.3 };

@@ -26,9 +26,31 @@ static void unwrap_if(const struct analysis *s, struct edits *out, const struct 
     }
 }
 
+static bool declares(const struct node *statement, const char *name)
+{
+    const struct node *declaration = statement->kind == NODE_FOR ? statement->init : statement;
+    if (declaration && declaration->kind == NODE_DECLARATION)
+        FOR_CHILDREN (v, declaration)
+            if (str_eq(v->name, name))
+                return true;
+    return false;
+}
+
+/* Whether the loop's variables can stand in its block, whatever becomes of the loops beside it. */
+static bool may_join_block(const struct node *loop)
+{
+    if (loop->parent->kind != NODE_BLOCK)
+        return false;
+    FOR_CHILDREN (v, loop->init)
+        FOR_CHILDREN (other, loop->parent)
+            if (v->kind == NODE_VARIABLE && other != loop && declares(other, v->name))
+                return false;
+    return true;
+}
+
 static void unwrap_loop(const struct analysis *s, struct edits *out, const struct node *n)
 {
-    const bool braces = n->init && n->parent->kind != NODE_BLOCK;
+    const bool braces = n->init && !may_join_block(n);
     AUTO_FREE char *init = n->init ? node_text(s->tree, n->init) : xstrdup("");
     const char *semicolon = n->init && node_is_expression(n->init) ? ";" : "";
     AUTO_FREE char *body = node_text(s->tree, n->body);
