@@ -1,8 +1,10 @@
 #include "check/narrow.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
+#include "check/bounds.h"
 #include "check/prepare.h"
 #include "lang/spirv/module.h"
 #include "lang/spirv/settle.h"
@@ -16,15 +18,83 @@ const uint32_t *narrow_writers(const struct check *v, const struct place *p)
     return NULL;
 }
 
-uint64_t narrow_find_writer(const struct check *v, const struct place *p, size_t component)
+static uint64_t guess_writer(const struct place *p, size_t component)
 {
-    const uint32_t *writers = narrow_writers(v, p);
     const uint64_t items = launch_items(&p->c->launches[p->launch]);
-    if (writers && writers[component] < items)
-        return writers[component];
     const uint64_t element = component / p->arg->out.type.width, count = p->arg->out.count;
     /* A launch is often rounded up, and an item often writes several neighbours. */
     return count < 2 * items ? MIN(element, items - 1) : element / (count / items) % items;
+}
+
+uint64_t narrow_find_writer(const struct check *v, const struct place *p, size_t component)
+{
+    const uint32_t *writers = narrow_writers(v, p);
+    return writers && writers[component] < launch_items(&p->c->launches[p->launch])
+               ? writers[component]
+               : guess_writer(p, component);
+}
+
+size_t narrow_first_written(const uint32_t *writers, const struct place *p)
+{
+    for (size_t i = 0; writers && i < place_components(p); i++)
+        if (writers[i] != NO_WRITER)
+            return i;
+    return 0;
+}
+
+/* The first work-item of the group that writes so much further on than the first; or UINT64_MAX. */
+static uint64_t tile_at(const struct tiling *t, size_t start, uint64_t distance)
+{
+    uint64_t item = 0;
+    for (uint64_t limit = UINT64_MAX;;) {
+        size_t widest = 3;
+        for (size_t d = 0; d < 3; d++)
+            if (t->next[d] > start && t->next[d] < limit &&
+                (widest == 3 || t->next[d] > t->next[widest]))
+                widest = d;
+        if (widest == 3)
+            return distance == 0 ? item : UINT64_MAX;
+        limit = t->next[widest];
+        uint64_t items = t->group[widest];
+        const uint64_t groups =
+            MIN(distance / (limit - start), (t->whole->global[widest] - 1) / items);
+        for (size_t d = 0; d < widest; d++)
+            items *= t->whole->global[d];
+        item += groups * items;
+        distance -= groups * (limit - start);
+    }
+}
+
+uint64_t narrow_find_tile(const struct tiling *t, const struct place *p, size_t component)
+{
+    const size_t start = narrow_first_written(t->writers, p);
+    for (size_t i = start; t->writers && i <= component; i++) {
+        const uint64_t item =
+            t->writers[i] == NO_WRITER ? UINT64_MAX : tile_at(t, start, component - i);
+        if (item != UINT64_MAX)
+            return item;
+    }
+    return guess_writer(p, component);
+}
+
+static double gap_at(const struct arg *arg, size_t component, const uint8_t *a, const uint8_t *b)
+{
+    if (component_equal(arg, component, a, b))
+        return 0;
+    const enum scalar scalar = arg->out.type.scalar;
+    const size_t at = data_offset(&arg->out, component);
+    const double x = scalar_is_float(scalar) ? scalar_real(scalar, a + at) : NAN;
+    const double y = scalar_is_float(scalar) ? scalar_real(scalar, b + at) : NAN;
+    return isfinite(x - y) ? fabs(x - y) : INFINITY;
+}
+
+void narrow_widen(struct gap *widest, const struct place *p, const uint8_t *a, const uint8_t *b)
+{
+    for (size_t i = 0; p->arg && a && b && i < p->arg->out.count * p->arg->out.type.width; i++) {
+        const double size = gap_at(p->arg, i, a, b);
+        if (size > widest->size)
+            *widest = (struct gap){ p, i, size };
+    }
 }
 
 /* The call stays, since a constant would let a compiler fold the failure away. */

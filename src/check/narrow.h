@@ -16,6 +16,29 @@ const uint32_t *narrow_writers(const struct check *v, const struct place *p);
  */
 uint64_t narrow_find_writer(const struct check *v, const struct place *p, size_t component);
 
+/* How the work-groups of a launch share out a buffer, from checks of a few alone. */
+struct tiling {
+    const struct launch *whole;
+    const uint64_t *group;   /* its three sides */
+    const uint32_t *writers; /* of the first group; may be NULL */
+    size_t next[3];          /* what the next group in each dimension writes first, or 0 */
+};
+
+/* The first component that has a writer, or 0. `writers` may be NULL. */
+size_t narrow_first_written(const uint32_t *writers, const struct place *p);
+/* A work-item of the group that writes the component, if all do as the first; else a guess. */
+uint64_t narrow_find_tile(const struct tiling *t, const struct place *p, size_t component);
+
+/* Where two runs differ most. Rounding parts floats by little, and integers not at all. */
+struct gap {
+    const struct place *place; /* NULL: nowhere */
+    size_t component;
+    double size;
+};
+
+/* Holds two contents of a buffer against each other. Either may be NULL. */
+void narrow_widen(struct gap *widest, const struct place *p, const uint8_t *a, const uint8_t *b);
+
 /*
  * A case of that launch alone, with only the work-group of that work-item. Macros before the source
  * give it the ids and sizes that it had. Where the driver chooses the work-groups, `span`

@@ -1,7 +1,5 @@
 #include "judge/smaller.h"
 
-#include <math.h>
-
 #include "check/narrow.h"
 #include "check/prepare.h"
 
@@ -11,43 +9,16 @@ bool smaller_is_wanted(const struct runs *h, const struct witness *w)
            !h->options->keeps_launches;
 }
 
-/* Where two runs differ most. Rounding parts floats by little, and integers not at all. */
-struct gap {
-    const struct place *place;
-    size_t component;
-    double size;
-};
-
-static double gap_at(const struct arg *arg, size_t component, const uint8_t *a, const uint8_t *b)
-{
-    if (component_equal(arg, component, a, b))
-        return 0;
-    const enum scalar scalar = arg->out.type.scalar;
-    const size_t at = data_offset(&arg->out, component);
-    const double x = scalar_is_float(scalar) ? scalar_real(scalar, a + at) : NAN;
-    const double y = scalar_is_float(scalar) ? scalar_real(scalar, b + at) : NAN;
-    return isfinite(x - y) ? fabs(x - y) : INFINITY;
-}
-
-static void widen(struct gap *widest, const struct place *p, const uint8_t *a, const uint8_t *b)
-{
-    for (size_t i = 0; a && b && i < p->arg->out.count * p->arg->out.type.width; i++) {
-        const double size = gap_at(p->arg, i, a, b);
-        if (size > widest->size)
-            *widest = (struct gap){ p, i, size };
-    }
-}
-
 /* NULL if no other run differs. */
 static struct kernel_case *most_doubtful_group(const struct runs *h, const struct witness *w)
 {
     struct gap widest = { 0 };
     for (const struct place *p = h->places; p && p < h->places + h->n_places; p++) {
         const uint8_t *got = p->arg ? place_actual(p, w->execution) : NULL;
-        widen(&widest, p, got, place_expected(p));
-        widen(&widest, p, got, place_actual(p, w->unoptimised));
+        narrow_widen(&widest, p, got, place_expected(p));
+        narrow_widen(&widest, p, got, place_actual(p, w->unoptimised));
         FOR_WITNESSES (o, h)
-            widen(&widest, p, got, o == w ? NULL : place_actual(p, o->execution));
+            narrow_widen(&widest, p, got, o == w ? NULL : place_actual(p, o->execution));
     }
     return widest.place
                ? narrow_to_group(h->c, widest.place->launch,

@@ -46,7 +46,7 @@ void confirm_case(struct oracle *o, const struct kernel_case *c, bool final,
 {
     AUTO_STRINGS spare = { 0 };
     if (!final || !o->options->explain)
-        oracle_list_spare_drivers(o, c, &spare);
+        oracle_list_spare_drivers(o, c, 0, &spare);
     ask_judge(o, c, &spare, ret);
     if (ret->fails && !ret->vouched && spare.count > 0 && o->failure.outcome != OUTCOME_HANG)
         ask_judge(o, c, NULL, ret);

@@ -1,5 +1,10 @@
+#include <math.h>
+
 #include "reduce/literal.h"
 #include "reduce/pass.h"
+
+/* So many bytes of data slow a query down as much as a token does. */
+#define BYTES_PER_TOKEN 2048
 
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
@@ -133,6 +138,11 @@ void edit_add_argument(struct edit *e, uint32_t index, struct value_type type, c
     e->numbers[0] = index;
     e->value = (struct data){ type, 1, xmemdup(bytes, value_type_size(type)) };
     e->touches = TOUCHES_ARGUMENTS;
+}
+
+double worth_of_bytes(size_t from, size_t to)
+{
+    return log2((double)from / (double)to) / 2 + (double)(from - to) / BYTES_PER_TOKEN;
 }
 
 char *tokens_text(const struct tokens *t, uint32_t first, uint32_t last)

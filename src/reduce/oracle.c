@@ -177,17 +177,29 @@ bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const 
            e->outcome == OUTCOME_PASS && (!k->check->execution || bounds_admit(k->check, k->c, e));
 }
 
-void oracle_list_spare_drivers(const struct oracle *o, const struct kernel_case *c,
-                               struct strings *spare)
+const struct driver *oracle_pick_reference(const struct oracle *o, const struct kernel_case *c,
+                                           uint64_t steps)
 {
     const struct driver *wanted = o->reference;
-    for (size_t i = pool_count(o->helpers->pool); i-- > 0;) {
+    for (size_t i = pool_count(o->helpers->pool); !wanted && i-- > 0;) {
         const struct driver *d = pool_driver(o->helpers->pool, i);
         const struct driver *before = i > 0 ? pool_driver(o->helpers->pool, i - 1) : NULL;
         AUTO_FREE char *refusal = driver_has_detour(d, c) ? NULL : driver_refusal(d, c);
-        if (!wanted && !refusal && !drivers_share_stack(d, o->options->driver) &&
+        const bool is_slow =
+            driver_interprets(d) && driver_slowest_ms(d, steps) > deadline_of_case(c);
+        if (!refusal && !is_slow && !drivers_share_stack(d, o->options->driver) &&
             !drivers_share_stack(d, before))
             wanted = d;
+    }
+    return wanted;
+}
+
+void oracle_list_spare_drivers(const struct oracle *o, const struct kernel_case *c, uint64_t steps,
+                               struct strings *spare)
+{
+    const struct driver *wanted = oracle_pick_reference(o, c, steps);
+    for (size_t i = 0; i < pool_count(o->helpers->pool); i++) {
+        const struct driver *d = pool_driver(o->helpers->pool, i);
         if (d != o->options->driver && d != wanted)
             strings_add(spare, d->name);
     }

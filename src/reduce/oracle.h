@@ -79,8 +79,11 @@ bool oracle_fails_in(struct oracle *o, const struct candidate *k, struct job job
 bool oracle_fails_when_fresh(struct oracle *o, const struct candidate *k);
 /* Whether that driver runs an admitted candidate to the end, with allowed results. */
 bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d);
-/* All drivers but the reference in use; or if there is none, all but one of another stack. */
-void oracle_list_spare_drivers(const struct oracle *o, const struct kernel_case *c,
+/* The reference in use, or else one of another stack that can run so many steps; or NULL. */
+const struct driver *oracle_pick_reference(const struct oracle *o, const struct kernel_case *c,
+                                           uint64_t steps);
+/* All other drivers than that. */
+void oracle_list_spare_drivers(const struct oracle *o, const struct kernel_case *c, uint64_t steps,
                                struct strings *spare);
 /* Of an admitted candidate that fails. */
 struct cure oracle_find_cure(struct oracle *o, const struct candidate *k, uint32_t jobs);

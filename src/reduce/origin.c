@@ -4,6 +4,7 @@
 #include "check/prepare.h"
 #include "culprit/signature.h"
 #include "reduce/groups.h"
+#include "reduce/sampling.h"
 #include "reduce/terms.h"
 
 #define FIRST_FAILURE_RUNS 16
@@ -121,7 +122,7 @@ static bool is_blamed(struct oracle *o, struct candidate *k, struct execution **
         !signature_is_compilers(*e))
         return false;
     AUTO_STRINGS spare = { 0 };
-    oracle_list_spare_drivers(o, k->c, &spare);
+    oracle_list_spare_drivers(o, k->c, k->check->steps, &spare);
     return is_blamed_without(o, k, &spare, e) ||
            (*e && spare.count > 0 && is_blamed_without(o, k, NULL, e));
 }
@@ -239,22 +240,11 @@ static int establish(struct oracle *o, struct kernel_case **c, uint32_t judged_r
                         "checker cannot run the case; `bugctl run` says more");
 }
 
-static bool establishes_in_a_group(struct oracle *o, const struct kernel_case *plain,
-                                   struct candidate **ret)
+static struct candidate *aim_at_sample(struct oracle *o, const struct kernel_case *c)
 {
-    AUTO(sampling_clear) struct sampling s = { o, plain, .deadline_ms = deadline_of_case(plain) };
-    for (;;) {
-        AUTO_CASE *group = sampling_next(&s);
-        AUTO_CANDIDATE *k = NULL;
-        if (!group)
-            return false;
-        const bool fails = establish(o, &group, 0, &k, NULL) == 0;
-        log_debug("a work-group alone %s", fails ? "fails" : "shows nothing");
-        if (fails && sampling_agrees(&s, k)) {
-            *ret = MOVE(k);
-            return true;
-        }
-    }
+    AUTO_CASE *copy = case_copy(c);
+    struct candidate *k = NULL;
+    return establish(o, &copy, 0, &k, NULL) == 0 ? k : NULL;
 }
 
 /* A module's plain form lacks its names, which a driver may miss in a way of its own. */
@@ -279,7 +269,8 @@ int origin_establish(struct oracle *o, const struct kernel_case *c, struct candi
     AUTO_CASE *plain = c->language->make_plain(o->helpers, o->options->driver, c);
     AUTO_CASE *given = case_copy(c);
     set_tries(o, (struct rate){ o->options->runs, o->options->failures });
-    int r = establishes_in_a_group(o, plain, ret) ? 0 : establish(o, &plain, 0, ret, error);
+    *ret = sampling_find(o, plain, aim_at_sample);
+    int r = *ret ? 0 : establish(o, &plain, 0, ret, error);
     o->is_hasty &= r == 0 && o->failure.outcome == OUTCOME_HANG;
     if (r == -EDOM)
         r = establish(o, &plain, MAX(FIRST_FAILURE_RUNS, 3 * o->tries), ret, error);

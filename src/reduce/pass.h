@@ -103,6 +103,8 @@ void edit_add_parameter(const struct analysis *s, struct edit *e, const struct n
 /* Gives the one launch a last argument, which is passed by value. */
 void edit_add_argument(struct edit *e, uint32_t index, struct value_type type,
                        const uint8_t *bytes);
+/* The bonus for making an argument smaller. */
+double worth_of_bytes(size_t from, size_t to);
 /* Whether its declaration declares nothing else that has a name. */
 bool declarator_is_alone(const struct node *declarator);
 /* Where a declarator starts, after the specifiers that it shares with its neighbours. */

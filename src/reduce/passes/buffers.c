@@ -35,9 +35,7 @@ static void propose_lengths(const struct analysis *s, struct edits *out, const s
         struct edit *e = offer(out, arg, lengths[i] << 1);
         e->change = set_length;
         e->numbers[1] = lengths[i] * unit;
-        /* Large buffers slow every query down. */
-        e->bonus = log2((double)count / (double)lengths[i]) / 2 +
-                   (double)(count - lengths[i]) * (double)unit / 1024;
+        e->bonus = worth_of_bytes(count * unit, lengths[i] * unit);
         e->risk = lengths[i] < items ? 8 : 1;
     }
 }

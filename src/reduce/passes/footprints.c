@@ -1,15 +1,9 @@
 /* Cuts large buffers to the bytes that the launch uses, and crops images. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "reduce/passes/list.h"
 
 #define WINDOW_MARGIN 8
-
-static double worth(size_t from, size_t to)
-{
-    return log2((double)from / (double)to) / 2 + (double)(from - to) / 256;
-}
 
 static void keep_bytes(struct kernel_case *c, const struct edit *e)
 {
@@ -26,7 +20,7 @@ static struct edit *offer(struct edits *out, const struct arg *arg, size_t start
     e->numbers[1] = start;
     e->numbers[2] = end;
     e->touches = TOUCHES_ARGUMENT(arg->index);
-    e->bonus = worth(arg->size, end - start);
+    e->bonus = worth_of_bytes(arg->size, end - start);
     return e;
 }
 
@@ -137,7 +131,7 @@ static void propose_window(struct edits *out, const struct launch *l)
     uint64_t touches = TOUCHES_GEOMETRY;
     for (const struct arg *arg = l->args; arg && arg < l->args + l->n_args; arg++) {
         const size_t left = size_in_window(l, arg, window, size);
-        bonus += left > 0 ? worth(arg->size, left) : 0;
+        bonus += left > 0 ? worth_of_bytes(arg->size, left) : 0;
         touches |= left > 0 ? TOUCHES_ARGUMENT(arg->index) : 0;
     }
     if (bonus == 0)
