@@ -22,6 +22,7 @@ struct candidate {
     uint8_t *got;            /* what the driver gave for the argument of the spot; may be NULL */
     struct candidate *grown; /* what is run in its place: see regrow.h. May be NULL */
     enum trial trial;
+    bool rode; /* its trial was behind another candidate in one program */
 };
 
 /* Takes the case. */

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "reduce/cause.h"
 #include "reduce/hang.h"
+#include "reduce/shortcuts.h"
 #include "reduce/twin.h"
 
 #define FIRST_CHECKPOINT_MS 30000
@@ -75,6 +76,7 @@ struct review {
     struct reducer *reducer;
     bool final, minimal;
     bool has_slid; /* to another cause than the early case's */
+    bool needs_own_program;
 };
 
 static void review_confirm(struct review *r, const struct candidate *best)
@@ -91,6 +93,13 @@ static void review_cure(struct review *r, const struct candidate *best)
         return;
     background_finish(&s->cure_finder);
     r->has_slid = !oracle_cure_holds(&s->oracle, &s->early_cure, best) && !stop_requested();
+}
+
+static void review_batches(struct review *r, const struct candidate *best)
+{
+    struct reducer *s = r->reducer;
+    r->needs_own_program =
+        r->minimal && !s->known && !s->abandoned && shortcuts_batch_hides(&s->oracle, best);
 }
 
 static void review_cause(struct review *r, const struct candidate *best)
@@ -111,9 +120,9 @@ static void review_twin(struct review *r, const struct candidate *best)
     s->twin = twin_find(&s->oracle, best, MIN(now + budget, s->end));
 }
 
-static void (*const reviews[])(struct review *,
-                               const struct candidate *) = { review_confirm, review_cure,
-                                                             review_cause, review_twin };
+static void (*const reviews[])(struct review *, const struct candidate *) = {
+    review_confirm, review_cure, review_batches, review_cause, review_twin
+};
 
 static void review_one(void *context, size_t i)
 {
@@ -121,14 +130,13 @@ static void review_one(void *context, size_t i)
     reviews[i](r, search_best(r->reducer->search));
 }
 
-/* Returns whether the best case has slid. */
-static bool review(struct reducer *s, bool final, bool minimal)
+static struct review review(struct reducer *s, bool final, bool minimal)
 {
-    struct review r = { s, final, minimal, false };
+    struct review r = { .reducer = s, .final = final, .minimal = minimal };
     reducer_report(s, "confirming");
     parallel_for(ARRAY_SIZE(reviews), s->oracle.ready, review_one, &r);
     s->confirmed = final && s->confirmation.stands;
-    return r.has_slid;
+    return r;
 }
 
 /* Only the early case is known to have the cure, so the history starts again from that. */
@@ -151,8 +159,13 @@ static int keep_to_cure(struct reducer *s, struct error *error)
 
 int checkpoint_reach(struct reducer *s, bool final, bool minimal, struct error *error)
 {
-    if (review(s, final, minimal))
+    const struct review found = review(s, final, minimal);
+    if (found.has_slid)
         return keep_to_cure(s, error);
+    if (found.needs_own_program) {
+        s->oracle.may_batch = false;
+        return back_up(s, false, error);
+    }
     if (s->confirmation.vouched || stop_requested())
         return 1;
     if (!s->confirmation.fails && hang_regrow_further(s))

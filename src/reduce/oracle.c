@@ -366,7 +366,7 @@ bool oracle_cure_holds(struct oracle *o, const struct cure *cure, const struct c
 
 bool oracle_fails_in(struct oracle *o, const struct candidate *k, struct job job, uint32_t tries)
 {
-    job.c = k->c;
+    job.c = job.c ? job.c : k->c;
     for (uint32_t i = 0; i < tries; i++) {
         AUTO_EXECUTION *e = NULL;
         if (run_patiently(o, job, &e) == 0 && oracle_peek(o, k, e) == TRIAL_SAME)
@@ -434,6 +434,7 @@ static int test_together(struct oracle *o, struct candidate *const *batch, size_
             own.n_frames = 0;
         }
         settle(o, batch[i], &own);
+        batch[i]->rode = i > 0;
         first += batch[i]->c->n_launches;
     }
     return 0;

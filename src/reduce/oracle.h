@@ -73,7 +73,8 @@ enum trial oracle_peek(struct oracle *o, const struct candidate *k, const struct
 bool oracle_admit(struct oracle *o, struct candidate *k);
 /* The same through every gate. */
 enum trial oracle_try(struct oracle *o, struct candidate *k);
-/* Whether an admitted candidate fails in the job's kind of worker, in any of so many tries. */
+/* Whether an admitted candidate fails in the job's kind of worker, in any of so many tries. A case
+ * in the job stands for it. */
 bool oracle_fails_in(struct oracle *o, const struct candidate *k, struct job job, uint32_t tries);
 /* The same in a worker that has run nothing, in as many tries as any. */
 bool oracle_fails_when_fresh(struct oracle *o, const struct candidate *k);

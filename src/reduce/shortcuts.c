@@ -1,6 +1,8 @@
 #include "reduce/shortcuts.h"
 
+#include "reduce/batch.h"
 #include "reduce/confirm.h"
+#include "reduce/terms.h"
 
 /* For each job. About one candidate in three keeps the failure. */
 #define TRUSTED_TRIALS 4
@@ -17,4 +19,15 @@ bool shortcuts_hide_failure(struct oracle *o, const struct kernel_case *original
     return k &&
            !oracle_fails_in(o, k, (struct job){ .in_clone = o->in_clones }, 2 * o->tries - 1) &&
            o->shortcut_hits == 0 && !stop_requested();
+}
+
+bool shortcuts_batch_hides(struct oracle *o, const struct candidate *k)
+{
+    if (k->rode || terms_of_oracle(o).batch == 1 || !batch_accepts(k, k))
+        return false;
+    struct candidate view = *k;
+    AUTO_CASE *joined = batch_join((struct candidate *[]){ &view, &view }, 2);
+    for (size_t i = 0; i < k->c->n_launches; i++)
+        case_remove_launch(joined, 0);
+    return !oracle_fails_in(o, k, (struct job){ .c = joined }, 1) && !stop_requested();
 }

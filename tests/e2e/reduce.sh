@@ -266,6 +266,67 @@ test_a_hang_that_no_clone_shows_is_reduced_without_them() {
     reduces k.cl faulty hang 22 -j 8
 }
 
+# Behind another candidate, a kernel has another name.
+test_a_failure_that_no_shared_program_shows_is_reduced_without_them() {
+    no_drivers
+    OUT='33 32 32 31' int_case k.cl '' 'out[g] = mul_hi(in[g] + 7, 0x40000000) + clz(in[g]);'
+    faulty_driver 'slow=101 build' 'wrong if=void k\(.*mul_hi'
+    reduces k.cl faulty wrong 22 -j 2
+}
+
+# heavy_case FILE ROUNDS STATEMENT: 512 work-groups, which take the checker long.
+heavy_case() {
+    cat >"$1" <<CASE
+/*!
+[config]
+kernel_name: k
+dimensions: 2
+global_size: 256 128 0
+local_size: 8 8 0
+
+[test]
+arg_in: 0 buffer uint[32768] repeat 0
+#@ compare: 0
+!*/
+kernel void k(global uint *out)
+{
+    uint x = get_global_id(0), y = get_global_id(1), sum = x;
+    for (uint i = 0; i < $2; i++)
+        sum = sum * 3 + y;
+    $3
+    out[x * 128 + y] = sum;
+}
+CASE
+}
+
+test_the_wrong_work_group_of_a_heavy_launch_is_found_without_a_check_of_all() {
+    only_drivers pocl
+    heavy_case k.cl 1500 'sum += mul_hi(x, 3U);'
+    faulty_driver FAULTY_ICD=libpocl.so.2 'rewrite=(get_global_id(0)==77)+mul_hi( if=mul_hi\('
+    CLBUGD_DEBUG=1 expect_status 0 bugctl reduce k.cl --driver faulty -o small.cl -j 1 --time 1
+    expect_equal "$(grep -o 'work-group alone.*' err | paste -sd,)" \
+        'work-group alone shows nothing,work-group alone fails'
+    expect_text small.cl '^global_offset: 72 '
+}
+
+# Alone, a work-group adds the others to their number.
+test_a_work_group_that_fails_otherwise_than_its_launch_is_passed_over() {
+    no_drivers
+    heavy_case k.cl 150 'sum += get_num_groups(0);'
+    faulty_driver 'crash if==get_num_groups\(0\);' 'wrong if=get_num_groups'
+    reduces k.cl faulty crash 30 -j 1
+}
+
+test_a_gpu_gets_no_heavy_launch_before_its_check() {
+    no_drivers
+    heavy_case k.cl 150 'sum += get_num_groups(0); if (x == 77) out[32768] = 1;'
+    export CLBUGD_UNCONFINED=1
+    faulty_driver FAULTY_GPU=1 "api-error mark=$TEST_DIR/ran if==get_num_groups\(0\);"
+    expect_status 2 bugctl reduce k.cl --driver faulty -o small.cl -j 1
+    expect_text err 'the kernel is invalid'
+    [ ! -e ran ] || fail 'the whole launch ran'
+}
+
 # The second fault needs less of the kernel, so the search is drawn to it.
 test_it_backs_up_from_a_bug_that_needs_optimisation_to_the_one_that_does_not() {
     no_drivers

@@ -1,4 +1,5 @@
 /* Passes, the search and the naming of constructs, on libclang's trees and with no driver. */
+#include <inttypes.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -6,10 +7,12 @@
 #include <cmocka.h>
 
 #include "base/stop.h"
+#include "check/narrow.h"
 #include "culprit/canonical.h"
 #include "culprit/constructs.h"
 #include "reduce/copies.h"
 #include "reduce/demands.h"
+#include "reduce/known.h"
 #include "reduce/passes/list.h"
 #include "reduce/patience.h"
 #include "reduce/search.h"
@@ -108,6 +111,20 @@ static const struct example {
     { &pass_inline,
       "int f(int x) { int t = x; return t + 1; }" KERNEL("int t = 2; *out = f(t) * 3;"),
       KERNEL("int t = 2; int t_f = t; *out = (t_f + 1) * 3;") },
+    { &pass_inline,
+      "void f(global int *p) {\n#pragma unroll\nwhile (*p) --*p; }" KERNEL("if (out[1]) f(out);"),
+      KERNEL("if (out[1]) {\n#pragma unroll\nwhile (*out) --*out; ; }") },
+    { &pass_unwrap, KERNEL("for (int i = 0; i < 2; i++) *out += i; int i = 1; *out += i;"),
+      KERNEL("{ int i = 0; *out += i; } int i = 1; *out += i;") },
+    { &pass_fold, KERNEL("out[*out * (16 / (8 * 8 / 8))] = 1;"), KERNEL("out[*out * (2)] = 1;") },
+    { &pass_fold, KERNEL("int a[(16 / 8) * 3]; *a = 1;"), KERNEL("int a[6]; *a = 1;") },
+    { &pass_fold, KERNEL("*out = out[1] / 1;"), KERNEL("*out = out[1];") },
+    { &pass_fold, KERNEL("if (0) *out = 1; else *out = 2;"), KERNEL("*out = 2;") },
+    { &pass_specialise,
+      "int f(int x, int a, int b, int c) { return x * (a + b) + c; }" KERNEL(
+          "const int w = 4, h = w * w; *out = f(*out, w, 1, h) + f(out[1], 4, 1, 16);"),
+      "int f(int x, int a, int b, int c) { return x * 5 + 16; }" KERNEL(
+          "const int w = 4, h = w * w; *out = f(*out, 4, 1, 16) + f(out[1], 4, 1, 16);") },
     { &pass_isolate, KERNEL("if (clz(*out) > 3) *out = 1;"), KERNEL("int kept = clz(*out);") },
     { &pass_fields, "typedef struct { int a; int b; } S;" KERNEL("S s = {1, 2}; *out = s.b;"),
       "typedef struct { int b; } S;" KERNEL("S s = {2}; *out = s.b;") },
@@ -219,6 +236,137 @@ static void images_move_with_a_launch_that_is_far_into_them(void **state)
            l->args->in.bytes + sizeof own * (l->offset[1] * l->args->image.width + l->offset[0]),
            sizeof own);
     assert_int_equal(own, 50 * SIDE + 90);
+}
+
+static bool is_known(const char *source, enum knowledge knowledge, uint64_t *ret)
+{
+    AUTO_CANDIDATE *k = candidate_of(source);
+    assert_false(k->own_tree->has_errors);
+    AUTO(analysis_clear) struct analysis analysis;
+    candidate_analysis(k, &k->own_tree->tokens, &analysis);
+    AUTO_KNOWN known;
+    known_init(&known, &analysis, knowledge);
+    const struct node *last = NULL;
+    FOR_NODES (n, k->own_tree)
+        last = n->kind == NODE_RETURN ? n : last;
+    return known_value(&known, last->child, ret);
+}
+
+static void add_random_expression(struct buf *out, uint32_t depth, unsigned *seed)
+{
+    static const char *const leaves[] = { "0",    "1",     "7",
+                                          "(-3)", "33U",   "0x80000000U",
+                                          "65L",  "(-1L)", "0xffffffffffffff01UL" };
+    static const char *const prefixes[] = { "-",        "~",      "!",      "(char)",
+                                            "(ushort)", "(uint)", "(long)", "(bool)" };
+    static const char *const operators[] = { "+",  "-",  "*",  "/",  "%",     "&",  "|",
+                                             "^",  "<<", ">>", "<",  ">",     "<=", ">=",
+                                             "==", "!=", "&&", "||", "? 5U :" };
+    if (depth == 0) {
+        buf_adds(out, leaves[rand_r(seed) % ARRAY_SIZE(leaves)]);
+        return;
+    }
+    buf_addf(out, "%s(", rand_r(seed) % 3 ? "" : prefixes[rand_r(seed) % ARRAY_SIZE(prefixes)]);
+    add_random_expression(out, rand_r(seed) % depth, seed);
+    buf_addf(out, " %s ", operators[rand_r(seed) % ARRAY_SIZE(operators)]);
+    add_random_expression(out, depth - 1, seed);
+    buf_addc(out, ')');
+}
+
+/* An array of negative length is clang's way to disagree. */
+static void constants_have_the_values_that_clang_gives_them(void **state)
+{
+    (void)state;
+    unsigned seed = 1;
+    uint32_t compared = 0;
+    for (uint32_t i = 0; i < 300; i++) {
+        AUTO_BUF expression = { 0 };
+        add_random_expression(&expression, 3, &seed);
+        AUTO_FREE char *source = xasprintf("long f(void) { return %s; }", buf_text(&expression));
+        uint64_t value;
+        if (!is_known(source, KNOWS_LITERALS, &value))
+            continue;
+        AUTO_FREE char *claim = xasprintf("typedef int a[(ulong)%s == %" PRIu64 "UL ? 1 : -1];",
+                                          buf_text(&expression), value);
+        AUTO_CANDIDATE *k = candidate_of(claim);
+        if (k->own_tree->has_errors)
+            fail_msg("clang refuses %s", claim);
+        compared++;
+    }
+    assert_in_range(compared, 200, 300);
+}
+
+static void what_may_change_is_not_known(void **state)
+{
+    (void)state;
+    static const char *const sources[] = {
+        "int f(void) { int a = 1; a++; return a; }",
+        "void g(int *p); int f(void) { int a = 1; g(&a); return a; }",
+        "int f(void) { volatile int a = 1; return a; }",
+        "int f(void) { int a = a; return a; }",
+        "int f(int a); kernel void k() { f(1); f(2); } int f(int a) { return a; }",
+        "int f(void) { return 1 / (2 - 2); }",
+    };
+    uint64_t value;
+    for (size_t i = 0; i < ARRAY_SIZE(sources); i++)
+        if (is_known(sources[i], KNOWS_ARGUMENTS, &value))
+            fail_msg("%s gives %" PRIu64, sources[i], value);
+    assert_true(
+        is_known("int f(uchar a); kernel void k() { f(1); f(257); } int f(uchar a) { return a; }",
+                 KNOWS_VARIABLES, &value));
+    assert_int_equal(value, 1);
+}
+
+static void a_work_item_runs_alone_on_what_was_local_memory(void **state)
+{
+    (void)state;
+    AUTO_CANDIDATE *k =
+        candidate_of("kernel void k(global float *out, local int *more) { local float tile[4][3]; "
+                     "tile[get_local_id(0)][0] = *out; barrier(1); *out = tile[1][0] + *more; }");
+    struct launch *l = PUSH(k->c->launches, k->c->n_launches);
+    *l = (struct launch){ .kernel = xstrdup("k"), .dimensions = 1, .global = { 4, 1, 1 } };
+    launch_put_arg(l, 1)->kind = ARG_LOCAL;
+    l->args->size = 8;
+    candidate_number(k);
+    AUTO(analysis_clear) struct analysis analysis;
+    candidate_analysis(k, &k->own_tree->tokens, &analysis);
+    AUTO_EDITS edits = { .analysis = &analysis };
+    edits_propose(&edits, &pass_geometry);
+    const struct edit *best = edits.items;
+    for (size_t i = 0; i < edits.count; i++)
+        best = edits.items[i].gain > best->gain ? &edits.items[i] : best;
+    atomic_uint ids = 0;
+    AUTO_CASE *c = edits_apply(&analysis, &best, 1, &ids, NULL);
+    AUTO_FREE char *wanted =
+        source_format("kernel void k(global float *out, global int *more, global float (*tile)[3]) "
+                      "{ *out = tile[1][0] + *more; }");
+    assert_string_equal(c->source, wanted);
+    assert_int_equal(launch_items(c->launches), 1);
+    const struct arg *more = launch_arg(c->launches, 1), *tile = launch_arg(c->launches, 2);
+    assert_true(more->kind == ARG_BUFFER && tile->kind == ARG_BUFFER);
+    assert_memory_equal(more->in.bytes, ((int32_t[]){ 1, 2 }), more->size);
+    assert_int_equal(tile->size, 12 * sizeof(float));
+    assert_true(scalar_real(SCALAR_FLOAT, tile->in.bytes + 3 * sizeof(float)) == 4);
+}
+
+/* Groups of 4 by 2 work-items write tiles of 8 by 4, by columns, in a padded matrix. */
+static void the_group_of_any_element_follows_from_the_first_three(void **state)
+{
+    (void)state;
+    enum { PITCH = 15, COLUMNS = 40, ROWS = 12, MARGIN = 2 };
+    struct launch l = { .global = { COLUMNS / 2, ROWS / 2, 1 } };
+    const struct arg arg = { .out = { { SCALAR_INT, 1 }, (size_t)PITCH * COLUMNS } };
+    const struct place p = { &(struct kernel_case){ .launches = &l, .n_launches = 1 }, 0, &arg };
+    uint32_t writers[PITCH * COLUMNS];
+    for (uint32_t i = 0; i < ARRAY_SIZE(writers); i++)
+        writers[i] = i / PITCH < 8 && i % PITCH - MARGIN < 4 ? 0 : NO_WRITER;
+    const struct tiling tiling = {
+        &l, (const uint64_t[]){ 4, 2, 1 }, writers, { 8 * PITCH + MARGIN, 4 + MARGIN, 0 }
+    };
+    for (uint32_t x = 0; x < COLUMNS; x++)
+        for (uint32_t y = 0; y < ROWS; y++)
+            assert_int_equal(narrow_find_tile(&tiling, &p, x * PITCH + y + MARGIN),
+                             x / 8 * 4 + y / 4 * 2 * l.global[0]);
 }
 
 static void tidying_keeps_an_else_with_its_if(void **state)
@@ -500,6 +648,10 @@ int main(void)
         cmocka_unit_test(copies_are_made_by_macros_of_one_line),
         cmocka_unit_test(a_demand_that_clang_cannot_see_is_kept),
         cmocka_unit_test(images_move_with_a_launch_that_is_far_into_them),
+        cmocka_unit_test(constants_have_the_values_that_clang_gives_them),
+        cmocka_unit_test(what_may_change_is_not_known),
+        cmocka_unit_test(a_work_item_runs_alone_on_what_was_local_memory),
+        cmocka_unit_test(the_group_of_any_element_follows_from_the_first_three),
         cmocka_unit_test(tidying_keeps_an_else_with_its_if),
         cmocka_unit_test(tidying_chains_no_comparisons),
         cmocka_unit_test(one_edit_cuts_the_variables_that_feed_each_other),

@@ -25,13 +25,23 @@ static const struct node *output_target(const struct analysis *s, const struct n
     return found && found->type->kind == TYPE_NUMBER ? found : NULL;
 }
 
+/* The target itself, or the start of its buffer where that needs a variable which comes later. */
+static char *place_at(const struct analysis *s, const struct node *kernel,
+                      const struct node *target, const struct node *statement)
+{
+    FOR_SUBTREE (n, target)
+        if (n->declaration && n->declaration->kind == NODE_VARIABLE && n->declaration >= statement)
+            return xasprintf("*%s", node_child(kernel, s->spot.argument)->name);
+    return node_text(s->tree, target);
+}
+
 static void offer(const struct analysis *s, struct edits *out, const struct node *kernel,
                   const struct node *target, const struct node *value, uint32_t lane)
 {
     const struct node *statement = node_statement(value), *outermost = statement;
     while (outermost->parent != kernel->body)
         outermost = outermost->parent;
-    AUTO_FREE char *place = node_text(s->tree, target);
+    AUTO_FREE char *place = place_at(s, kernel, target, statement);
     const bool vector = value->type->number.width > 1;
     struct edit *e = edit_new(out, value->last, (uint64_t)value->kind << 8 | lane);
     edit_splice(e, statement->first, value->first - 1, vector ? "%s = (" : "%s =", place);
