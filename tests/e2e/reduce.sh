@@ -313,7 +313,7 @@ test_the_wrong_work_group_of_a_heavy_launch_is_found_without_a_check_of_all() {
 test_a_work_group_that_fails_otherwise_than_its_launch_is_passed_over() {
     no_drivers
     heavy_case k.cl 150 'sum += get_num_groups(0);'
-    faulty_driver 'crash if==get_num_groups\(0\);' 'wrong if=get_num_groups'
+    faulty_driver 'crash if==get_num_groups\(0\);' 'wrong unless=-cl-opt-disable if=get_num_groups'
     reduces k.cl faulty crash 30 -j 1
 }
 
