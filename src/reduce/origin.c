@@ -9,7 +9,9 @@
 
 #define FIRST_FAILURE_RUNS 16
 #define STEADY_BUDGET_MS 100
-#define ORDINARY_TOKENS 4000
+/* To take a slow build for a hang costs far more than to wait for it. */
+#define HASTY_MS 8000
+#define ORDINARY_TOKENS 6000
 
 static void set_tries(struct oracle *o, struct rate rate)
 {
@@ -131,7 +133,7 @@ static bool is_blamed(struct oracle *o, struct candidate *k, struct execution **
 static uint32_t hasty_deadline(const struct oracle *o, const struct candidate *k)
 {
     const uint64_t building_ms =
-        (uint64_t)FIRST_RUN_MS * MAX(case_count_tokens(k->c), ORDINARY_TOKENS) / ORDINARY_TOKENS;
+        (uint64_t)HASTY_MS * MAX(case_count_tokens(k->c), ORDINARY_TOKENS) / ORDINARY_TOKENS;
     const uint64_t ms = building_ms + driver_slowest_ms(o->options->driver, k->check->steps);
     return check_is_settled(k->check) ? (uint32_t)MIN(ms, deadline_of_case(k->c))
                                       : deadline_of_case(k->c);

@@ -171,13 +171,12 @@ static int reduce_once(struct reducer *s, const struct kernel_case *c, struct tr
 {
     struct candidate *original;
     s->oracle.is_hasty = trust->haste;
-    warmup_begin(&s->warmup, &s->oracle, trust->shortcuts);
+    warmup_begin(&s->warmup, &s->oracle, trust->shortcuts, &s->scout.oracle.ready);
     int r = origin_establish(&s->oracle, c, &original, error);
     if (r < 0)
         return r;
-    warmup_fit(&s->warmup);
     AUTO_CASE *first = case_copy(original->c);
-    reducer_start_from(s, original);
+    reducer_start(s, original);
 
     struct verification v = { .oracle = &s->oracle, .original = first, .trust = trust };
     struct background verifier;

@@ -60,6 +60,7 @@ void reducer_init(struct reducer *s, struct helpers *helpers, const struct kerne
     oracle_init(&s->oracle, helpers, &s->options, &s->stats);
     s->progress.tokens = s->progress.tokens_before = case_count_tokens(c);
     s->regrowth = (struct regrowth){ .oracle = &s->oracle, .max_tokens = s->progress.tokens };
+    scout_begin(&s->scout, &s->oracle, c);
     reducer_report(s, "reproducing");
     background_start(&s->ticker, tick, s);
 }
@@ -68,6 +69,7 @@ void reducer_clear(struct reducer *s)
 {
     background_cancel(&s->ticker);
     warmup_clear(&s->warmup);
+    scout_clear(&s->scout);
     background_cancel(&s->cure_finder);
     search_free(s->search);
     candidate_free(s->seed);
@@ -158,13 +160,13 @@ static void find_cure(struct background *self, void *context)
 }
 
 /* Any other failure has a signature to tell its cause by. */
-static void begin_finding_cure(struct reducer *s, const struct candidate *k, uint32_t tokens)
+static void begin_finding_cure(struct reducer *s, const struct kernel_case *c)
 {
     const struct oracle *o = &s->oracle;
-    if (s->early || tokens > QUICK_TOKENS || o->failure.outcome != OUTCOME_WRONG ||
+    if (s->early || case_count_tokens(c) > QUICK_TOKENS || o->failure.outcome != OUTCOME_WRONG ||
         o->failure.signature || o->tries > 1)
         return;
-    s->early = case_copy(k->c);
+    s->early = case_copy(c);
     /* It outlasts this run of the search. */
     background_start_within(&s->cure_finder, s->scope, find_cure, s);
 }
@@ -191,7 +193,7 @@ static bool on_adopt(void *context, const struct candidate *adopted)
     constructs_clear(&s->cause);
     json_array_append_new(s->curve, json_pack("[fi]", elapsed_ms(s) / 1000.0, (int)tokens));
     log_debug("%u tokens after %u ms", tokens, elapsed_ms(s));
-    begin_finding_cure(s, best, tokens);
+    begin_finding_cure(s, best->c);
 
     AUTO_CASE *expected =
         s->options.on_best && is_time_to_save(s, best->c) ? oracle_expect(best) : NULL;
@@ -211,4 +213,23 @@ void reducer_start_from(struct reducer *s, struct candidate *k)
     s->predicate = k->grown ? regrow_predicate(&s->regrowth) : oracle_predicate(&s->oracle);
     on_adopt(s, k);
     s->search = search_new(&s->predicate, k, &s->stats, on_adopt, s);
+}
+
+void reducer_start(struct reducer *s, struct candidate *original)
+{
+    struct candidate *ahead = scout_end(&s->scout, &s->oracle, original);
+    warmup_fit(&s->warmup);
+    if (!ahead) {
+        reducer_start_from(s, original);
+        return;
+    }
+    on_adopt(s, original);
+    candidate_free(original);
+    for (size_t i = 0; i + 1 < s->scout.n_path; i++) {
+        begin_finding_cure(s, s->scout.path[i]);
+        pthread_mutex_lock(&s->oracle.lock);
+        remember(s, s->scout.path[i]);
+        pthread_mutex_unlock(&s->oracle.lock);
+    }
+    reducer_start_from(s, ahead);
 }

@@ -5,7 +5,7 @@
 #include "culprit/identity.h"
 #include "reduce/confirm.h"
 #include "reduce/regrow.h"
-#include "reduce/search.h"
+#include "reduce/scout.h"
 #include "reduce/warmup.h"
 
 #define HISTORY_MAX 32
@@ -21,6 +21,7 @@ struct reducer {
     uint32_t saved_ms;              /* since the start, when the caller last got the best case */
     struct background ticker;
     struct warmup warmup;
+    struct scout scout;
 
     struct regrowth regrowth;
     struct candidate *seed; /* what the best case was grown from; may be NULL */
@@ -59,6 +60,8 @@ void reducer_init(struct reducer *s, struct helpers *helpers, const struct kerne
 void reducer_clear(struct reducer *s);
 /* Takes the candidate, which fails, and makes a new search. */
 void reducer_start_from(struct reducer *s, struct candidate *k);
+/* Takes the original, and starts from there or from as far as the scout has come. */
+void reducer_start(struct reducer *s, struct candidate *original);
 /* Names the stage that begins. */
 void reducer_report(struct reducer *s, const char *stage);
 void reducer_note(struct reducer *s, const char *note);

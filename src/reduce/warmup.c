@@ -45,6 +45,8 @@ static void add_clone(void *context, size_t i)
     (void)i;
     if (warm_one(w->oracle, true) < 0)
         w->may_clone = false;
+    else
+        ++*w->clones;
 }
 
 /* The first job has the worker that discovery left. */
@@ -59,10 +61,11 @@ static void start_workers(struct background *self, void *context)
         parallel_for(more, more, add_job, w->oracle);
 }
 
-void warmup_begin(struct warmup *w, struct oracle *o, bool shortcuts)
+void warmup_begin(struct warmup *w, struct oracle *o, bool shortcuts, atomic_uint *clones)
 {
     const struct driver *d = o->options->driver;
     w->oracle = o;
+    w->clones = clones;
     w->may_clone = shortcuts && !d->hardware && threadless_setting(d->stack);
     pool_expect(o->helpers->pool, d, o->options->jobs + 1);
     background_start(&w->starting, start_workers, w);
