@@ -3,15 +3,16 @@
 #include "base/log.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
+#include "driver/stacks/list.h"
 #include "reduce/groups.h"
 #include "reduce/sampling.h"
 #include "reduce/terms.h"
 
 #define FIRST_FAILURE_RUNS 16
 #define STEADY_BUDGET_MS 100
-/* To take a slow build for a hang costs far more than to wait for it. */
-#define HASTY_MS 8000
-#define ORDINARY_TOKENS 6000
+/* A compiler that splits a kernel at its barriers takes this long now and then. */
+#define SPLITTING_MS 8000
+#define ORDINARY_TOKENS 4000
 
 static void set_tries(struct oracle *o, struct rate rate)
 {
@@ -133,8 +134,11 @@ static bool is_blamed(struct oracle *o, struct candidate *k, struct execution **
 static uint32_t hasty_deadline(const struct oracle *o, const struct candidate *k)
 {
     const uint64_t building_ms =
-        (uint64_t)HASTY_MS * MAX(case_count_tokens(k->c), ORDINARY_TOKENS) / ORDINARY_TOKENS;
-    const uint64_t ms = building_ms + driver_slowest_ms(o->options->driver, k->check->steps);
+        (uint64_t)FIRST_RUN_MS * MAX(case_count_tokens(k->c), ORDINARY_TOKENS) / ORDINARY_TOKENS;
+    const uint64_t least_ms =
+        compiler_of(o->options->driver->stack)->splits_at_barriers ? SPLITTING_MS : 0;
+    const uint64_t ms =
+        MAX(building_ms, least_ms) + driver_slowest_ms(o->options->driver, k->check->steps);
     return check_is_settled(k->check) ? (uint32_t)MIN(ms, deadline_of_case(k->c))
                                       : deadline_of_case(k->c);
 }

@@ -2,13 +2,17 @@
 # How the reducer's time grows with the kernel and falls with cores, its memory, and the two hangs.
 # Run it from the build folder.
 #
-#     scaling.sh [size|cores|hangs|kinds|real]...
+#     scaling.sh [size|cores|hangs|kinds|real|live]...
 #
 # `kinds` has the faulty driver, as a GPU, fail in three ways on the same builtin of a few cases. It
-# wraps the driver whose library is ICD, by default Oclgrind.
+# always wraps the driver whose library is ICD, by default Oclgrind.
 # `real` reduces KERNEL, an application's case named DRIVER-*.cl, alone and then behind the source
 # of the captured case LIBRARY.
+# `live` has the faulty driver miscompile each kernel in LIVE, a list of captured cases, three times.
+# FAULT is its rule, and by default subtracts array elements that should be added or multiplied.
 set -eu
+live=()
+for file in ${LIVE:-}; do live+=("$(realpath "$file")"); done
 here=$(cd "$(dirname "$0")" && pwd)
 bugctl=$PWD/bugctl host=$PWD/tests/bench/host faulty=$PWD/tests/faulty/faulty.so
 kernel=$(realpath "${KERNEL:-.}") library=$(realpath "${LIBRARY:-.}")
@@ -46,6 +50,14 @@ reduce() {
         $((peak / 1024)) "$(jq -r '"\(.tokens_before) -> \(.tokens) tokens, \(.builds) builds"' "$1.json")"
 }
 
+# inject RULE LABEL FILE
+inject() {
+    printf '%s\n' '[driver faulty]' "icd = $faulty" ${FAULTY_GPU:+'env = FAULTY_GPU=1'} \
+        ${ICD:+"env = FAULTY_ICD=$ICD"} "env = FAULTY_RULE_1=$1" |
+        cat "${CLBUGD_CONFIG:-/dev/null}" - >faulty.conf
+    CLBUGD_CONFIG=$PWD/faulty.conf reduce "faulty-$2" "$3"
+}
+
 for part; do
     case $part in
     size)
@@ -71,11 +83,13 @@ for part; do
     kinds)
         for name in pocl-wrong-5136:barrier rusticl-wrong-2:hadd rusticl-wrong-6021:mul_hi; do
             for fault in wrong crash api-error=-9999; do
-                printf '%s\n' '[driver faulty]' "icd = $faulty" 'env = FAULTY_GPU=1' \
-                    ${ICD:+"env = FAULTY_ICD=$ICD"} "env = FAULTY_RULE_1=$fault run if=${name#*:}" |
-                    cat "${CLBUGD_CONFIG:-/dev/null}" - >kinds.conf
-                CLBUGD_CONFIG=$PWD/kinds.conf reduce "faulty-${fault%=*}-${name#*:}" "$here/cases/${name%:*}.cl"
+                FAULTY_GPU=1 inject "$fault run if=${name#*:}" "${fault%=*}-${name#*:}" "$here/cases/${name%:*}.cl"
             done
+        done
+        ;;
+    live)
+        for file in "${live[@]}" "${live[@]}" "${live[@]}"; do
+            inject "${FAULT:-rewrite=]-\\1 if=\\][+*](\\w+\\[)}" "$(basename "$file" .cl)" "$file"
         done
         ;;
     hangs)
