@@ -14,83 +14,6 @@
 #define HANG_LEAST_SHARE 0.01
 #define OTHER_FAILURES_MAX 16
 
-void oracle_init(struct oracle *o, struct helpers *helpers, const struct reduce_options *options,
-                 struct stats *stats)
-{
-    *o = (struct oracle){ .helpers = helpers,
-                          .options = options,
-                          .stats = stats,
-                          .ready = 1,
-                          .blemishes = SIZE_MAX,
-                          .steps = STEPS_USUAL,
-                          .target = target_of_driver(options->driver, NULL),
-                          .tries = 1 };
-    patience_init(&o->patience);
-    pthread_mutex_init(&o->lock, NULL);
-}
-
-void oracle_clear(struct oracle *o)
-{
-    failure_clear(&o->failure);
-    failure_clear(&o->failure_in_clone);
-    execution_free(o->sub_groups);
-    strings_free(&o->others);
-    patience_clear(&o->patience);
-    case_free(o->near_miss.c);
-    pthread_mutex_destroy(&o->lock);
-}
-
-static size_t count_blemishes(const struct oracle *o, const struct candidate *k)
-{
-    return candidate_count_blemishes(k->check) +
-           (check_find_open_literal(k->check, o->options->driver, k->c) > 0);
-}
-
-/* Some drivers refuse a program without one, and nobody would thank us for that report. */
-static bool has_kernel(const struct check *v)
-{
-    if (!v->compiles)
-        return false;
-    FOR_CHILDREN (n, v->tree->nodes)
-        if (n->is_kernel && n->body)
-            return true;
-    return false;
-}
-
-void oracle_fit_steps(struct oracle *o, const struct candidate *k)
-{
-    o->steps = k->check->steps * 2 + 20000;
-}
-
-/* Without the callers that a clone does not share with other workers. */
-static struct failure failure_as_in_clone(const struct oracle *o, const struct execution *e)
-{
-    struct execution inner = *e;
-    for (size_t i = e->n_frames; i-- > 0;)
-        if (threadless_replaces(o->options->driver->stack, e->frames[i].module))
-            inner.n_frames = i;
-    return failure_of(&inner, NULL);
-}
-
-void oracle_aim(struct oracle *o, const struct candidate *original, const struct execution *e)
-{
-    failure_clear(&o->failure);
-    failure_clear(&o->failure_in_clone);
-    o->failure = failure_of(e, NULL);
-    o->failure_in_clone = failure_as_in_clone(o, e);
-    o->compiles = original->check->compiles;
-    o->has_kernel = has_kernel(original->check);
-    o->blemishes = count_blemishes(o, original);
-    oracle_fit_steps(o, original);
-    o->in_compiler = e->phase == PHASE_RUN && original->check->answer != CHECK_VALID &&
-                     signature_is_compilers(e);
-    const bool hang = e->outcome == OUTCOME_HANG;
-    patience_aim(&o->patience, e);
-    o->fixed_ms = e->build_ms;
-    o->each_ms = e->total_ms;
-    o->may_batch = o->failure.phase == PHASE_RUN && !hang && original->c->language->is_source;
-}
-
 static bool read_candidate(void *context, struct candidate *k)
 {
     struct oracle *o = context;
@@ -106,9 +29,7 @@ static bool read_candidate(void *context, struct candidate *k)
     }
     if (o->compiles && v->n_problems > 0 && v->answer == CHECK_INVALID)
         log_debug("line %u: %s", v->problems[0].line, v->problems[0].message);
-    return !o->compiles ||
-           (v->compiles && (v->answer != CHECK_INVALID || o->in_compiler) &&
-            count_blemishes(o, k) <= o->blemishes && (has_kernel(v) || !o->has_kernel));
+    return oracle_allows(o, k);
 }
 
 static bool has_outputs(const struct kernel_case *c)
@@ -137,8 +58,8 @@ static bool admit_candidate(void *context, struct candidate *k)
     const uint64_t began = clock_ms();
     const int r = check_launches(&o->helpers->checker, k->c, &check, k->check, NULL);
     stats_add(o->stats, COST_CHECKING, clock_ms() - began);
-    return r == 0 && k->check->answer == CHECK_VALID && count_blemishes(o, k) <= o->blemishes &&
-           !(may_harm && k->check->waits);
+    return r == 0 && k->check->answer == CHECK_VALID &&
+           oracle_count_blemishes(o, k) <= o->blemishes && !(may_harm && k->check->waits);
 }
 
 static void set_spot(struct candidate *k, const struct place *p, size_t component,
@@ -223,7 +144,7 @@ enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct exec
         k->spot = (struct spot){ .in_build = e->phase == PHASE_BUILD, .launch = e->n_launches };
     else if (f->outcome != OUTCOME_WRONG || !(f->guard ? hits_guard(k, e) : results_differ(k, e)))
         return TRIAL_RIGHT;
-    AUTO_FAILURE seen = e->in_clone ? failure_as_in_clone(o, e) : failure_of(e, NULL);
+    AUTO_FAILURE seen = oracle_failure_of(o, e);
     return failure_likeness(f, &seen) == LIKENESS_SAME ? TRIAL_SAME : TRIAL_OTHER;
 }
 
@@ -253,13 +174,6 @@ static void note_other_failure(struct oracle *o, const struct candidate *k,
     pthread_mutex_unlock(&o->lock);
 }
 
-bool oracle_spends_workers(const struct oracle *o)
-{
-    return o->failure.guard ||
-           (outcome_is_failure(o->failure.outcome) && o->failure.outcome != OUTCOME_WRONG &&
-            o->failure.outcome != OUTCOME_BUILD_ERROR);
-}
-
 int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct error *error)
 {
     o->builds++;
@@ -275,11 +189,6 @@ int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct 
     stats_add(o->stats, COST_DRIVER, driver_ms);
     stats_add(o->stats, COST_STARTING, ms - driver_ms);
     return r;
-}
-
-uint32_t oracle_time_in_phase(const struct oracle *o, const struct execution *e)
-{
-    return o->failure.phase == PHASE_BUILD ? e->build_ms : e->total_ms - e->build_ms;
 }
 
 static void note_near_miss(struct oracle *o, const struct candidate *k, const struct execution *e)

@@ -1,7 +1,7 @@
 /* What the oracle's trials cost, and so how many to make at once and how many workers to keep. */
 #pragma once
 
-#include "reduce/oracle.h"
+#include "reduce/aim.h"
 
 /* Of an execution that held so many candidates. */
 void terms_note_cost(struct oracle *o, const struct execution *e, size_t count);

@@ -249,7 +249,7 @@ static bool is_known(const char *source, enum knowledge knowledge, uint64_t *ret
     const struct node *last = NULL;
     FOR_NODES (n, k->own_tree)
         last = n->kind == NODE_RETURN ? n : last;
-    return known_value(&known, last->child, ret);
+    return last && known_value(&known, last->child, ret);
 }
 
 static void add_random_expression(struct buf *out, uint32_t depth, unsigned *seed)
