@@ -37,8 +37,10 @@ void check_free(struct check *v)
         return;
     check_forget_results(v);
     problems_free(v->problems, v->n_problems);
-    for (size_t i = 0; i < v->n_trace; i++)
+    for (size_t i = 0; i < v->n_trace; i++) {
         free(v->trace[i].bytes);
+        free(v->trace[i].last);
+    }
     free(v->trace);
     free(v->why);
     tree_free(v->tree);

@@ -61,6 +61,7 @@ struct traced_place {
     uint32_t line, column;
     uint32_t size; /* 0 if it has no value */
     uint8_t *bytes;
+    uint8_t *last; /* its last value there, if that is another; or NULL */
 };
 
 struct check {

@@ -174,6 +174,9 @@ static int accept_result(struct engine_replies *r, struct frame *f)
         const void *bytes = frame_get_bytes(f, &length);
         p->size = (uint32_t)length;
         p->bytes = length ? xmemdup(bytes, length) : NULL;
+        bytes = frame_get_bytes(f, &length);
+        f->bad |= length > 0 && length != p->size;
+        p->last = length ? xmemdup(bytes, length) : NULL;
     }
     for (uint64_t i = 0; i < result.n_footprints && !f->bad; i++) {
         struct engine_footprint *p = PUSH(l->footprints, l->n_footprints);

@@ -19,7 +19,7 @@ enum engine_frame {
     ENGINE_LAUNCH,
     /*
      * engine_result; each finding: class, line, kind, text; each cause: line, kind, text; what was
-     * printed; each traced place: line, column, value; each engine_footprint
+     * printed; each traced place: line, column, value, last value; each engine_footprint
      */
     ENGINE_RESULT,
     /*

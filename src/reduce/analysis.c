@@ -79,7 +79,8 @@ static uint32_t place_of(const struct node *n)
     return n->kind == NODE_INDEX ? n->first : n->at;
 }
 
-bool analysis_value(const struct analysis *s, const struct node *n, uint8_t ret_bytes[static 128])
+static bool find_value(const struct analysis *s, const struct node *n, bool last,
+                       uint8_t ret_bytes[static 128])
 {
     n = node_bare(n);
     if (!s->values || n->type->kind != TYPE_NUMBER || n->in_macro)
@@ -88,7 +89,7 @@ bool analysis_value(const struct analysis *s, const struct node *n, uint8_t ret_
     /* A cast between integers may leave no instruction to watch. */
     if (n->kind == NODE_CAST && type_is_integer(n->type) && !type_is_vector(n->type) &&
         type_is_integer(n->child->type)) {
-        if (!analysis_value(s, n->child, ret_bytes))
+        if (!find_value(s, n->child, last, ret_bytes))
             return false;
         const int64_t value = scalar_integer(n->child->type->number.scalar, ret_bytes);
         memcpy(ret_bytes, &value, sizeof value);
@@ -96,10 +97,21 @@ bool analysis_value(const struct analysis *s, const struct node *n, uint8_t ret_
     }
     const uint32_t place = place_of(n);
     const struct traced_place *traced = place == NO_TOKEN ? NULL : s->values[place];
-    if (!traced || traced->size != value_type_size(n->type->number))
+    if (!traced || traced->size != value_type_size(n->type->number) || (last && !traced->last))
         return false;
-    memcpy(ret_bytes, traced->bytes, traced->size);
+    memcpy(ret_bytes, last ? traced->last : traced->bytes, traced->size);
     return true;
+}
+
+bool analysis_value(const struct analysis *s, const struct node *n, uint8_t ret_bytes[static 128])
+{
+    return find_value(s, n, false, ret_bytes);
+}
+
+bool analysis_last_value(const struct analysis *s, const struct node *n,
+                         uint8_t ret_bytes[static 128])
+{
+    return find_value(s, n, true, ret_bytes);
 }
 
 const struct engine_footprint *analysis_footprint(const struct analysis *s, uint32_t argument)

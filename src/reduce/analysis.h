@@ -50,6 +50,9 @@ bool analysis_passed_over(const struct analysis *s, uint32_t token);
 const struct traced_place *analysis_traced(const struct analysis *s, uint32_t token);
 /* The first value that the failing work-item computed for an expression. */
 bool analysis_value(const struct analysis *s, const struct node *n, uint8_t ret_bytes[static 128]);
+/* Its last, if that is another. */
+bool analysis_last_value(const struct analysis *s, const struct node *n,
+                         uint8_t ret_bytes[static 128]);
 /* What the first launch used of a buffer; NULL if the checker has not said. */
 const struct engine_footprint *analysis_footprint(const struct analysis *s, uint32_t argument);
 /* Whether a launch runs the function. Without launches, whether it is a kernel. */

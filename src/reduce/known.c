@@ -1,5 +1,8 @@
 #include "reduce/known.h"
 
+/* A chain of variables may be as long as the source, and the stack is not. */
+#define DEPTH_MAX 1000
+
 struct known_node {
     bool is_visited, is_known;
     uint64_t value;
@@ -7,7 +10,7 @@ struct known_node {
 
 void known_init(struct known *k, const struct analysis *s, enum knowledge knowledge)
 {
-    *k = (struct known){ s, knowledge, xcalloc(s->tree->n_nodes, sizeof *k->nodes) };
+    *k = (struct known){ s, knowledge, xcalloc(s->tree->n_nodes, sizeof *k->nodes), 0 };
 }
 
 void known_clear(struct known *k)
@@ -175,11 +178,13 @@ static bool evaluate(struct known *k, const struct node *n, uint64_t *ret)
 bool known_value(struct known *k, const struct node *n, uint64_t *ret)
 {
     struct known_node *node = &k->nodes[n - k->analysis->tree->nodes];
-    if (!node->is_visited) {
+    if (!node->is_visited && k->depth < DEPTH_MAX) {
+        k->depth++;
         uint64_t value = 0;
         node->is_visited = true;
         node->is_known = !n->in_macro && is_whole_number(n->type) && evaluate(k, n, &value);
         node->value = node->is_known ? convert(value, n->type) : 0;
+        k->depth--;
     }
     *ret = node->value;
     return node->is_known;

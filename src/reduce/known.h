@@ -14,6 +14,7 @@ struct known {
     const struct analysis *analysis;
     enum knowledge knowledge;
     struct known_node *nodes;
+    uint32_t depth;
 };
 
 void known_init(struct known *k, const struct analysis *s, enum knowledge knowledge);

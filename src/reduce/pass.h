@@ -97,7 +97,9 @@ void edit_make_literal(struct edit *e, const struct node *n, const uint8_t *byte
 /* The same with its observed value, if that is wanted and known. */
 void edit_make_constant(struct edit *e, const struct analysis *s, const struct node *n,
                         bool observed, uint32_t small);
-/* Gives the kernel of the only launch one more argument, of that value. In passes/inputs.c. */
+/* The kernel of the only launch, if it can take more parameters; or NULL. In passes/inputs.c. */
+const struct node *edit_open_kernel(const struct analysis *s);
+/* Gives that one more argument, of that value. */
 void edit_add_parameter(const struct analysis *s, struct edit *e, const struct node *kernel,
                         const struct type *type, const char *name, const uint8_t *bytes);
 /* Gives the one launch a last argument, which is passed by value. */

@@ -75,8 +75,8 @@ static bool fills(const struct node *statement)
 bool edit_unshare(const struct analysis *s, struct edit *e, bool unfilled)
 {
     const struct tokens *t = s->tokens;
-    const struct node *kernel = tree_function(s->tree, s->c->launches[0].kernel);
-    if (!kernel || kernel->in_macro || !token_is(t, kernel->at + 1, "("))
+    const struct node *kernel = edit_open_kernel(s);
+    if (!kernel)
         return false;
     AUTO_BUF parameters = { 0 };
     AUTO_FREE bool *is_scalar = xcalloc(t->count, sizeof *is_scalar);

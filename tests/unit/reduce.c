@@ -317,6 +317,19 @@ static void what_may_change_is_not_known(void **state)
     assert_int_equal(value, 1);
 }
 
+static void a_long_chain_of_variables_is_given_up(void **state)
+{
+    (void)state;
+    enum { LINKS = 30000 };
+    AUTO_BUF source = { 0 };
+    buf_adds(&source, "int f(void) { int a0 = 0;");
+    for (uint32_t i = 0; i < LINKS; i++)
+        buf_addf(&source, "int a%u = a%u + 1;", i + 1, i);
+    buf_addf(&source, "return a%u; }", LINKS);
+    uint64_t value;
+    assert_false(is_known(buf_text(&source), KNOWS_VARIABLES, &value));
+}
+
 static void a_work_item_runs_alone_on_what_was_local_memory(void **state)
 {
     (void)state;
@@ -650,6 +663,7 @@ int main(void)
         cmocka_unit_test(images_move_with_a_launch_that_is_far_into_them),
         cmocka_unit_test(constants_have_the_values_that_clang_gives_them),
         cmocka_unit_test(what_may_change_is_not_known),
+        cmocka_unit_test(a_long_chain_of_variables_is_given_up),
         cmocka_unit_test(a_work_item_runs_alone_on_what_was_local_memory),
         cmocka_unit_test(the_group_of_any_element_follows_from_the_first_three),
         cmocka_unit_test(tidying_keeps_an_else_with_its_if),

@@ -5,7 +5,7 @@
 
 struct sample {
     const struct site *site;
-    uint8_t bytes[LANES_MAX * sizeof(uint64_t)];
+    uint8_t bytes[LANES_MAX * sizeof(uint64_t)], last[LANES_MAX * sizeof(uint64_t)];
     uint32_t size; /* 0: none yet */
     bool from_traced_item;
 };
@@ -40,21 +40,25 @@ static uint64_t flat_id(const struct item *item)
 const struct op *op_sample(const struct op *op, struct item *item)
 {
     struct sample *s = &item_run(item)->samples[op->number];
-    if (s->from_traced_item || item_explores(item))
+    if (item_explores(item))
         return op + 1;
     const bool traced = flat_id(item) == item_run(item)->launch.traced_item;
     if (s->size > 0 && !traced)
         return op + 1;
     const uint32_t size = op->width == 1 ? sizeof(int32_t) : op->width / 8;
-    struct sample taken = { op->site, { 0 }, size * (op->lanes == 3 ? 4 : op->lanes), traced };
     bool any = false;
-    for (uint32_t i = 0; i < op->lanes; i++) {
+    for (uint32_t i = 0; i < op->lanes; i++)
+        any |= !lane_is_unset(slot(item, op->a) + i);
+    for (uint32_t i = 0; any && i < op->lanes; i++) {
         const struct lane *l = slot(item, op->a) + i;
-        any |= !lane_is_unset(l);
-        bytes_put(taken.bytes + i * size, size, lane_is_unset(l) ? 0 : l->bits);
+        bytes_put(s->last + i * size, size, lane_is_unset(l) ? 0 : l->bits);
     }
-    if (any)
-        *s = taken;
+    if (any && !s->from_traced_item) {
+        s->site = op->site;
+        s->size = size * (op->lanes == 3 ? 4 : op->lanes);
+        s->from_traced_item = traced;
+        memcpy(s->bytes, s->last, s->size);
+    }
     return op + 1;
 }
 
@@ -63,6 +67,8 @@ static void write_place(const struct site *site, const struct sample *s, struct 
     frame_put_u32(out, site->line);
     frame_put_u32(out, site->column);
     frame_put_bytes(out, s ? s->bytes : (const uint8_t *)"", s ? s->size : 0);
+    const bool has_changed = s && memcmp(s->bytes, s->last, s->size) != 0;
+    frame_put_bytes(out, s ? s->last : (const uint8_t *)"", has_changed ? s->size : 0);
 }
 
 uint32_t trace_write(const struct run *run, struct buf *out)

@@ -112,4 +112,5 @@ static void propose(const struct analysis *s, struct edits *out)
                     inline_call(s, out, call, result);
 }
 
-const struct pass pass_inline = { "inline", propose, NEEDS_TREE, .hazard = 0.3 };
+const struct pass pass_inline = { "inline", propose, NEEDS_TREE, .hazard = 0.3,
+                                  .max_tokens = 4000 };

@@ -47,12 +47,20 @@ static bool propose_variable(const struct analysis *s, struct edits *out, const 
     return true;
 }
 
-static void propose(const struct analysis *s, struct edits *out)
+const struct node *edit_open_kernel(const struct analysis *s)
 {
     const struct node *kernel =
         s->c->n_launches == 1 ? tree_function(s->tree, s->c->launches[0].kernel) : NULL;
-    if (!kernel || kernel->in_macro || analysis_count_uses(s, kernel) > 0 ||
-        !token_is(s->tokens, kernel->at + 1, "("))
+    return kernel && !kernel->in_macro && analysis_count_uses(s, kernel) == 0 &&
+                   token_is(s->tokens, kernel->at + 1, "(")
+               ? kernel
+               : NULL;
+}
+
+static void propose(const struct analysis *s, struct edits *out)
+{
+    const struct node *kernel = edit_open_kernel(s);
+    if (!kernel)
         return;
     AUTO_FREE char *name = analysis_fresh_name(s, "value");
     uint8_t bytes[128];

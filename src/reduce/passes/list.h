@@ -10,7 +10,7 @@ extern const struct pass pass_buffers, pass_footprints, pass_geometry, pass_laun
 extern const struct pass pass_constants, pass_dead_code, pass_slice, pass_functions, pass_operands,
     pass_parameters, pass_statements, pass_tidy, pass_unexecuted, pass_unwrap, pass_variables;
 /* Rewrites on the typed tree. */
-extern const struct pass pass_fields, pass_fold, pass_inline, pass_inputs, pass_isolate,
+extern const struct pass pass_fields, pass_fold, pass_inline, pass_inputs, pass_isolate, pass_late,
     pass_observe, pass_locals, pass_pointers, pass_propagate, pass_scalars, pass_specialise,
     pass_types, pass_vectors;
 /* For source that clang refuses or crashes on. */
