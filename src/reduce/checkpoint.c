@@ -49,6 +49,7 @@ static int back_up(struct reducer *s, bool by_judge, struct error *error)
     size_t low = 0, high = s->n_history;
     for (size_t at = high - 1; !good || high - low > 1; at = (low + high) / 2) {
         AUTO_CANDIDATE *k = candidate_new(case_copy(s->history[at]));
+        s->oracle.patience.kept_ms = 0;
         bool holds = oracle_try(&s->oracle, k) == TRIAL_SAME;
         if (holds && by_judge) {
             confirm_case(&s->oracle, k->c, true, &s->confirmation);
@@ -68,6 +69,7 @@ static int back_up(struct reducer *s, bool by_judge, struct error *error)
     }
     while (s->n_history > low)
         case_free(s->history[--s->n_history]);
+    s->oracle.patience.kept_ms = 0;
     reducer_start_from(s, MOVE(good));
     return 0;
 }

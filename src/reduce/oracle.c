@@ -247,13 +247,14 @@ static int run_patiently(struct oracle *o, struct job job, struct execution **re
 struct switched {
     struct oracle *oracle;
     const struct candidate *candidate;
+    uint32_t least_ms;
 };
 
 static enum response try_switch(void *context, struct job job)
 {
     const struct switched *s = context;
     job.c = s->candidate->c;
-    job.deadline_ms = MAX(patience_deadline(&s->oracle->patience), DEADLINE_DEFAULT_MS);
+    job.deadline_ms = MAX(patience_deadline(&s->oracle->patience), s->least_ms);
     AUTO_EXECUTION *e = NULL;
     if (oracle_run(s->oracle, job, &e, NULL) < 0)
         return RESPONSE_OTHER;
@@ -265,12 +266,13 @@ static enum response try_switch(void *context, struct job job)
 
 struct cure oracle_find_cure(struct oracle *o, const struct candidate *k, uint32_t jobs)
 {
-    return cure_find(o->options->driver, k->c, jobs, try_switch, &(struct switched){ o, k });
+    return cure_find(o->options->driver, k->c, jobs, try_switch,
+                     &(struct switched){ o, k, DEADLINE_DEFAULT_MS });
 }
 
 bool oracle_cure_holds(struct oracle *o, const struct cure *cure, const struct candidate *k)
 {
-    return cure_holds(cure, try_switch, &(struct switched){ o, k });
+    return cure_holds(cure, try_switch, &(struct switched){ o, k, FIRST_RUN_MS });
 }
 
 bool oracle_fails_in(struct oracle *o, const struct candidate *k, struct job job, uint32_t tries)
@@ -303,6 +305,8 @@ static void settle(struct oracle *o, struct candidate *k, const struct execution
         k->trial = TRIAL_OTHER;
     if (k->trial == TRIAL_SAME && !oracle_cure_holds(o, &o->cure, k))
         k->trial = TRIAL_OTHER;
+    if (k->trial == TRIAL_SAME)
+        o->patience.kept_ms = MAX(e->total_ms, 1);
 }
 
 static int test_alone(struct oracle *o, struct candidate *k)

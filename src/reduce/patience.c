@@ -27,6 +27,7 @@ void patience_aim(struct patience *p, const struct execution *e)
     patience_init(p);
     p->is_hang = e->outcome == OUTCOME_HANG;
     p->least_ms = p->is_hang ? HANG_PATIENCE_MS : MAX(PATIENCE_MIN_MS, LEEWAY * e->total_ms);
+    p->cold_ms = MAX(PATIENCE_MIN_MS, LEEWAY * e->build_ms);
     p->usual_ms = HANG_PATIENCE_MS / 2.0;
     /* The loop may be a pass manager's, and the innermost frame is at any instruction. */
     const size_t loop = backtrace_loop(e, NULL), at = loop > 0 ? loop - 1 : 1;
@@ -59,8 +60,10 @@ double patience_usual_ms(struct patience *p)
 
 uint32_t patience_deadline(struct patience *p)
 {
-    const double followed = p->is_hang ? LEEWAY * patience_usual_ms(p) : 0;
-    return MAX(p->least_ms, (uint32_t)MIN(followed, DEADLINE_DEFAULT_MS));
+    if (p->is_hang)
+        return MAX(p->least_ms, (uint32_t)MIN(LEEWAY * patience_usual_ms(p), DEADLINE_DEFAULT_MS));
+    const uint32_t kept_ms = p->kept_ms;
+    return kept_ms ? MIN(MAX(LEEWAY * kept_ms, p->cold_ms), p->least_ms) : p->least_ms;
 }
 
 bool patience_is_near(struct patience *p, uint32_t ms)

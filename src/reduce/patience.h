@@ -1,10 +1,12 @@
 /*
  * How long a trial may take. A candidate of a hang gets a short deadline, which follows the time of
- * those that end. One that is already in the pass where the original hangs is not waited for.
+ * those that end. One that is already in the pass where the original hangs is not waited for. For
+ * other failures it follows those that fail, since a miscompiled loop may never end.
  */
 #pragma once
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "driver/outcome.h"
 
@@ -16,6 +18,8 @@
 struct patience {
     bool is_hang;
     uint32_t least_ms;        /* set only while no trial runs */
+    uint32_t cold_ms;         /* what a new worker may need for any kernel */
+    atomic_uint kept_ms;      /* of the last trial that kept the failure; 0 for the original's */
     struct stack_frame place; /* a call on the way to where it hangs; no module if none is known */
     pthread_mutex_t lock;     /* guards the rest */
     double usual_ms;          /* what a candidate that does not hang takes */

@@ -110,6 +110,32 @@ test_a_hang_is_confirmed_against_the_full_deadline() {
 }
 
 # Optimised, Oclgrind gives 1 for true where it compares a spread scalar with a vector.
+# Only in the second round is there a negative operand.
+test_a_fault_in_a_later_round_leaves_its_loop() {
+    no_drivers
+    int_case k.cl '' 'int h = in[g];
+    for (int i = 0; i < 2; i++) {
+        out[g] = min(h * 3 + 1, 0);
+        h = (h ^ 5) * 7 - 1000;
+    }'
+    faulty_driver 'rewrite=0*min( unless=-cl-opt-disable if=min\('
+    reduces k.cl faulty wrong 26
+}
+
+# The original is slow to build, so the clones are far ahead when it has run.
+test_the_search_begins_beside_the_first_run() {
+    no_drivers
+    [ "$(nproc)" -gt 1 ] || skip 'needs two cores'
+    OUT=$CLUTTERED_GIVES cluttered k.cl
+    local slow='slow=2500 build unless=POCL_DEVICES=basic if=spare' pocl='FAULTY_PLATFORM=Portable Computing Language'
+    faulty_driver "$slow" 'rewrite=add_sat( if=mul_hi\(' "$pocl"
+    reduces k.cl faulty wrong 24 -j 2
+    expect_json reduction '.curve[1][1] <= 24'
+    # A wrong result on the way is not the crash that was asked for.
+    faulty_driver "$slow" 'crash if=clz' 'rewrite=add_sat( if=mul_hi\(' "$pocl"
+    reduces k.cl faulty crash 24 -j 2
+}
+
 test_a_builtin_that_only_hides_a_value_is_not_the_cause() {
     need_driver oclgrind 21.10
     only_drivers oclgrind

@@ -583,6 +583,19 @@ static void a_hang_is_known_by_its_pass_while_that_pays(void **state)
     assert_int_equal(patience_look_ms(&p), 0);
 }
 
+static void the_deadline_falls_with_the_case_but_lets_a_worker_warm_up(void **state)
+{
+    (void)state;
+    AUTO(patience_clear) struct patience p;
+    patience_init(&p);
+    patience_aim(&p, &(struct execution){ .build_ms = 1000, .total_ms = 5000 });
+    assert_int_equal(patience_deadline(&p), 20000);
+    p.kept_ms = 2000;
+    assert_int_equal(patience_deadline(&p), 8000);
+    p.kept_ms = 50;
+    assert_int_equal(patience_deadline(&p), 4000);
+}
+
 static char *key_of(const char *source)
 {
     AUTO_CANDIDATE *k = candidate_of(source);
@@ -675,6 +688,7 @@ int main(void)
         cmocka_unit_test(deeper_candidates_need_fewer_successes),
         cmocka_unit_test(only_a_barrier_on_some_paths_is_a_suspect),
         cmocka_unit_test(a_hang_is_known_by_its_pass_while_that_pays),
+        cmocka_unit_test(the_deadline_falls_with_the_case_but_lets_a_worker_warm_up),
         cmocka_unit_test(kernels_of_one_cause_share_a_key_and_others_do_not),
         cmocka_unit_test(the_canonical_form_hides_names_and_constants),
     };
