@@ -122,15 +122,16 @@ test_a_fault_in_a_later_round_leaves_its_loop() {
     reduces k.cl faulty wrong 26
 }
 
-# The original is slow to build, so the clones are far ahead when it has run.
+# The original is slow to build, so the clones are ahead when it has run.
 test_the_search_begins_beside_the_first_run() {
     no_drivers
     [ "$(nproc)" -gt 1 ] || skip 'needs two cores'
     OUT=$CLUTTERED_GIVES cluttered k.cl
-    local slow='slow=2500 build unless=POCL_DEVICES=basic if=spare' pocl='FAULTY_PLATFORM=Portable Computing Language'
+    sed -i "s/^    int sum/int pad = 0; $(printf 'pad += %d; ' {1..400})&/" k.cl
+    local slow='slow=2500 build unless=POCL_DEVICES=basic min=400 if=pad' pocl='FAULTY_PLATFORM=Portable Computing Language'
     faulty_driver "$slow" 'rewrite=add_sat( if=mul_hi\(' "$pocl"
-    reduces k.cl faulty wrong 24 -j 2
-    expect_json reduction '.curve[1][1] <= 24'
+    CLBUGD_DEBUG=1 reduces k.cl faulty wrong 24 -j 2
+    expect_equal "$(grep -Eom 1 'adopted|searching' reduction.log)" adopted
     # A wrong result on the way is not the crash that was asked for.
     faulty_driver "$slow" 'crash if=clz' 'rewrite=add_sat( if=mul_hi\(' "$pocl"
     reduces k.cl faulty crash 24 -j 2

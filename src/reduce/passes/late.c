@@ -4,8 +4,8 @@
  */
 #include "reduce/passes/list.h"
 
-/* What an argument costs, so that one is tried for whatever it may free. */
-#define ARGUMENT_TOKENS 3
+/* So that even a name is replaced, for the statements that this may free. */
+#define FREED_TOKENS 4
 
 static void propose(const struct analysis *s, struct edits *out)
 {
@@ -15,15 +15,17 @@ static void propose(const struct analysis *s, struct edits *out)
     AUTO_FREE char *name = analysis_fresh_name(s, "value");
     uint8_t bytes[128];
     FOR_SUBTREE (n, kernel->body) {
-        if (!node_is_number_value(n) || n->kind == NODE_PAREN || node_size(n) < 2 ||
-            node_is_loop(node_holder(n)) || !analysis_last_value(s, n, bytes))
+        if (!node_is_number_value(n) || n->kind == NODE_PAREN || node_is_loop(node_holder(n)) ||
+            !analysis_last_value(s, n, bytes))
             continue;
         const uint32_t anchor = n->at != NO_TOKEN ? n->at : n->last;
-        edit_make_literal(edit_new(out, anchor, 0), n, bytes, 0);
-        struct edit *e = edit_new(out, anchor, 1);
+        struct edit *e = edit_new(out, anchor, 0);
+        edit_make_literal(e, n, bytes, 0);
+        e->swept = FREED_TOKENS;
+        e = edit_new(out, anchor, 1);
         edit_splice(e, n->first, n->last, "%s", name);
         edit_add_parameter(s, e, kernel, n->type, name, bytes);
-        e->swept = ARGUMENT_TOKENS - 1;
+        e->swept = FREED_TOKENS;
     }
 }
 
