@@ -97,6 +97,8 @@ void edit_make_literal(struct edit *e, const struct node *n, const uint8_t *byte
 /* The same with its observed value, if that is wanted and known. */
 void edit_make_constant(struct edit *e, const struct analysis *s, const struct node *n,
                         bool observed, uint32_t small);
+/* Offers its body once, and twice. In passes/unwrap.c. */
+void edits_unwrap_loop(const struct analysis *s, struct edits *out, const struct node *n);
 /* The kernel of the only launch, if it can take more parameters; or NULL. In passes/inputs.c. */
 const struct node *edit_open_kernel(const struct analysis *s);
 /* Gives that one more argument, of that value. */

@@ -15,6 +15,9 @@ static void propose(const struct analysis *s, struct edits *out)
     AUTO_FREE char *name = analysis_fresh_name(s, "value");
     uint8_t bytes[128];
     FOR_SUBTREE (n, kernel->body) {
+        /* It may have been needed only for the values that have now been put in. */
+        if (node_is_loop(n) && !n->in_macro)
+            edits_unwrap_loop(s, out, n);
         if (!node_is_number_value(n) || n->kind == NODE_PAREN || node_is_loop(node_holder(n)) ||
             !analysis_last_value(s, n, bytes))
             continue;

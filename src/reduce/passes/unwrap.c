@@ -48,7 +48,7 @@ static bool may_join_block(const struct node *loop)
     return true;
 }
 
-static void unwrap_loop(const struct analysis *s, struct edits *out, const struct node *n)
+void edits_unwrap_loop(const struct analysis *s, struct edits *out, const struct node *n)
 {
     const bool braces = n->init && !may_join_block(n);
     AUTO_FREE char *init = n->init ? node_text(s->tree, n->init) : xstrdup("");
@@ -99,7 +99,7 @@ static void propose(const struct analysis *s, struct edits *out)
         if (n->kind == NODE_IF)
             unwrap_if(s, out, n);
         else if (node_is_loop(n))
-            unwrap_loop(s, out, n);
+            edits_unwrap_loop(s, out, n);
         else if (n->kind == NODE_SWITCH)
             unwrap_switch(s, out, n);
         else
