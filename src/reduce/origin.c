@@ -133,14 +133,14 @@ static bool is_blamed(struct oracle *o, struct candidate *k, struct execution **
 /* Long enough for any driver to build and run a case of that size, as a rule. */
 static uint32_t hasty_deadline(const struct oracle *o, const struct candidate *k)
 {
-    const uint64_t building_ms =
-        (uint64_t)FIRST_RUN_MS * MAX(case_count_tokens(k->c), ORDINARY_TOKENS) / ORDINARY_TOKENS;
-    const uint64_t least_ms =
+    const uint32_t usual_ms = deadline_of_case(k->c);
+    const double size = MAX((double)case_count_tokens(k->c) / ORDINARY_TOKENS, 1);
+    const double least_ms =
         compiler_of(o->options->driver->stack)->splits_at_barriers ? SPLITTING_MS : 0;
-    const uint64_t ms =
-        MAX(building_ms, least_ms) + driver_slowest_ms(o->options->driver, k->check->steps);
-    return check_is_settled(k->check) ? (uint32_t)MIN(ms, deadline_of_case(k->c))
-                                      : deadline_of_case(k->c);
+    const double ms = MAX(FIRST_RUN_MS * size, least_ms) +
+                      (double)driver_slowest_ms(o->options->driver, k->check->steps);
+    const double most_ms = MIN(usual_ms * MAX(size / 2, 1), deadline_of_retry(usual_ms));
+    return (uint32_t)(check_is_settled(k->check) ? MIN(ms, most_ms) : most_ms);
 }
 
 /*
