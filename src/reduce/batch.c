@@ -1,5 +1,7 @@
 #include "reduce/batch.h"
 
+#include <jansson.h>
+
 /* Turning doubles on does the kernels after it no harm. */
 static bool has_other_directive(const char *source)
 {
@@ -23,24 +25,24 @@ bool batch_accepts(const struct candidate *first, const struct candidate *next)
 }
 
 /* A local or a field that shares such a name is renamed with it, which does no harm. */
-static void list_outer_names(const struct tree *tree, struct strings *names)
+static void list_outer_names(const struct tree *tree, json_t *names)
 {
     FOR_NODES (n, tree) {
         const bool declares = !node_is_expression(n) && n->kind != NODE_FIELD && *n->name;
         if (declares && !node_enclosing(n, NODE_FUNCTION))
-            strings_add(names, n->name);
+            json_object_set_new_nocheck(names, n->name, json_true());
     }
 }
 
 static void add_renamed(const struct tree *tree, size_t number, struct buf *out)
 {
-    AUTO_STRINGS names = { 0 };
-    list_outer_names(tree, &names);
+    json_auto_t *names = json_object();
+    list_outer_names(tree, names);
     const struct tokens *t = &tree->tokens;
     uint32_t copied = 0;
     for (uint32_t i = 0; i < t->count; i++) {
         AUTO_FREE char *word = t->items[i].kind == TOKEN_WORD ? token_text(t, i) : NULL;
-        if (!word || !strings_has(&names, word))
+        if (!word || !json_object_get(names, word))
             continue;
         buf_add(out, t->text + copied, t->items[i].end - copied);
         buf_addf(out, "_in%zu", number);

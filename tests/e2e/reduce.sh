@@ -159,9 +159,9 @@ test_a_slow_case_with_a_wrong_result_is_not_taken_for_a_hang() {
 test_a_large_case_may_take_longer_before_it_is_taken_for_a_hang() {
     no_drivers
     OUT=$CLUTTERED_GIVES CONFIG='#@ timeout: 0.5' cluttered k.cl
-    printf 'constant int pad[] = { %s };\n' "$(printf '%d, ' {1..20000})" >>k.cl
+    printf 'enum { %s };\n' "$(printf 'pad%d, ' {1..20000})" >>k.cl
     faulty_driver 'slow=600 build if=pad' 'rewrite=add_sat( if=mul_hi\('
-    CLBUGD_DEBUG=1 reduces k.cl faulty wrong 24 --time 30
+    CLBUGD_DEBUG=1 reduces k.cl faulty wrong 24 --time 20
     expect_equal "$(grep -c 'reproducing: [0-9]* tokens after' reduction.log)" 1
 }
 
