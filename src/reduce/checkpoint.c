@@ -50,7 +50,9 @@ static int back_up(struct reducer *s, bool by_judge, struct error *error)
     for (size_t at = high - 1; !good || high - low > 1; at = (low + high) / 2) {
         AUTO_CANDIDATE *k = candidate_new(case_copy(s->history[at]));
         s->oracle.patience.kept_ms = 0;
-        bool holds = oracle_try(&s->oracle, k) == TRIAL_SAME;
+        const enum trial trial = oracle_try(&s->oracle, k);
+        bool holds = trial == TRIAL_SAME ||
+                     (at == 0 && trial != TRIAL_REJECTED && confirm_recurs(&s->oracle, k));
         if (holds && by_judge) {
             confirm_case(&s->oracle, k->c, true, &s->confirmation);
             holds = s->confirmation.stands || (at == 0 && s->confirmation.fails);

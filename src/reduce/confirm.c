@@ -4,6 +4,8 @@
 #include "reduce/origin.h"
 
 #define RATE_BUDGET_MS 5000
+/* A failure with a rate of 30% escapes this many once in 300 times. */
+#define LAST_TRIES 16
 
 void confirmation_clear(struct confirmation *c)
 {
@@ -90,6 +92,15 @@ static bool proves_intermittent(struct oracle *o, const struct kernel_case *best
     if (o->tries > tries && !oracle_fails_when_fresh(o, k))
         o->tries = tries;
     return o->tries > tries;
+}
+
+bool confirm_recurs(struct oracle *o, struct candidate *original)
+{
+    if (o->failure.outcome == OUTCOME_HANG ||
+        !oracle_fails_in(o, original, (struct job){ .fresh = true }, LAST_TRIES))
+        return false;
+    origin_measure_rate(o, original, RATE_BUDGET_MS);
+    return true;
 }
 
 bool confirm_tighten(struct oracle *o, const struct confirmation *failed,

@@ -27,3 +27,6 @@ bool confirm_tighten(struct oracle *o, const struct confirmation *failed,
 
 /* NULL if it does not get through the gates before the driver. */
 struct candidate *confirm_admit(struct oracle *o, const struct kernel_case *c);
+/* Before an admitted original that has just passed is given up. If it does fail, its rate is taken.
+ */
+bool confirm_recurs(struct oracle *o, struct candidate *original);

@@ -84,15 +84,18 @@ static bool may_fail_in(struct sampling *s, const struct candidate *group)
     return !e || e->outcome != OUTCOME_PASS || e->launches[0].guard_hit || is_wrong_there(group, e);
 }
 
-/* Tries the group, or a smaller form of it. One that hangs is reason enough for the whole to. */
+/* Tries the group, or a smaller form of it. */
 static struct candidate *try_form(struct sampling *s, const struct candidate *group,
                                   const struct kernel_case *form)
 {
     AUTO_CANDIDATE *k = s->aim(s->oracle, form);
     const struct failure *f = &s->oracle->failure;
     log_debug("a work-group alone %s", k ? "fails" : "shows nothing");
-    if (!k || f->outcome == OUTCOME_HANG || !whole_run(s))
+    if (!k || !whole_run(s))
         return MOVE(k);
+    /* Two samples of one hang need not be alike. */
+    if (f->outcome == OUTCOME_HANG)
+        return s->execution->outcome == OUTCOME_HANG ? MOVE(k) : NULL;
     AUTO_FAILURE seen = failure_of(s->execution, NULL);
     return may_fail_in(s, group) && failure_likeness(f, &seen) == LIKENESS_SAME ? MOVE(k) : NULL;
 }
