@@ -3,6 +3,9 @@
 
 #include <stdint.h>
 
+/* A failure with a rate of 30% escapes this many fresh workers once in 300 times. */
+#define FRESH_RUNS_MAX 16
+
 struct rate {
     uint32_t runs, failures;
 };

@@ -3,8 +3,6 @@
 #include "base/clock.h"
 #include "judge/vote.h"
 
-/* A failure with a rate of 30% escapes this many fresh workers once in 300 times. */
-#define FRESH_RUNS_MAX 16
 #define FRESH_BUDGET_MS 30000
 #define STEADY_BUDGET_MS 1500
 

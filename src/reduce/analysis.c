@@ -185,6 +185,15 @@ const struct node *jump_target(const struct node *jump)
     return n;
 }
 
+bool node_is_jumped_into(const struct node *statement)
+{
+    FOR_SUBTREE (n, statement)
+        if (n->kind == NODE_LABEL ||
+            (n->kind == NODE_CASE && !node_contains(statement, jump_target(n))))
+            return true;
+    return false;
+}
+
 const struct node *node_statement(const struct node *n)
 {
     while (n->parent && n->parent->kind != NODE_BLOCK)

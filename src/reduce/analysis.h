@@ -69,6 +69,8 @@ const struct node *node_access(const struct node *use);
 const struct node *node_holder(const struct node *expression);
 /* The loop or switch that a break or continue leaves. */
 const struct node *jump_target(const struct node *jump);
+/* Whether it holds a label, or a case of a switch around it. */
+bool node_is_jumped_into(const struct node *statement);
 /* The statement that holds it and stands in a block, or NULL. */
 const struct node *node_statement(const struct node *n);
 /* Its position among its parent's children. */

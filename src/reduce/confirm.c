@@ -4,8 +4,6 @@
 #include "reduce/origin.h"
 
 #define RATE_BUDGET_MS 5000
-/* A failure with a rate of 30% escapes this many once in 300 times. */
-#define LAST_TRIES 16
 
 void confirmation_clear(struct confirmation *c)
 {
@@ -97,7 +95,7 @@ static bool proves_intermittent(struct oracle *o, const struct kernel_case *best
 bool confirm_recurs(struct oracle *o, struct candidate *original)
 {
     if (o->failure.outcome == OUTCOME_HANG ||
-        !oracle_fails_in(o, original, (struct job){ .fresh = true }, LAST_TRIES))
+        !oracle_fails_in(o, original, (struct job){ .fresh = true }, FRESH_RUNS_MAX))
         return false;
     origin_measure_rate(o, original, RATE_BUDGET_MS);
     return true;

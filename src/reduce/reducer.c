@@ -163,8 +163,8 @@ static void find_cure(struct background *self, void *context)
 static void begin_finding_cure(struct reducer *s, const struct kernel_case *c)
 {
     const struct oracle *o = &s->oracle;
-    if (s->early || case_count_tokens(c) > QUICK_TOKENS || o->failure.outcome != OUTCOME_WRONG ||
-        o->failure.signature || o->tries > 1)
+    if (s->early || o->failure.outcome != OUTCOME_WRONG || o->failure.signature || o->tries > 1 ||
+        case_count_tokens(c) > QUICK_TOKENS)
         return;
     s->early = case_copy(c);
     /* It outlasts this run of the search. */

@@ -1,8 +1,10 @@
 /*
  * For the reducer: which places ran, and the first and last value at each; the first of another
  * work-item if the traced one never got there. A value is that of a number or vector, before any
- * implicit conversion. Its place is: x  f(x)                   the name a[i]  a[i][j]  s.m[i] the
- * name that it begins with; the value is the element's s.m  p->m  a[i].m         the member's name
+ * implicit conversion. Its place is:
+ *   x  f(x)                   the name
+ *   a[i]  a[i][j]  s.m[i]     the name that it begins with; the value is the element's
+ *   s.m  p->m  a[i].m         the member's name
  *   a + b  -a  a < b  *p      the operator; a scalar truth value is an int
  *   a && b  a || b  !a        the operator, unless the value only decides a branch
  *   (T)x  (int4)(a, b, c, d)  the opening bracket. After a cast that changes nothing, the value may

@@ -38,19 +38,10 @@ static void drop_neutral(struct known *k, struct edits *out, const struct node *
     }
 }
 
-static bool is_jumped_into(const struct node *statement)
-{
-    FOR_SUBTREE (n, statement)
-        if (n->kind == NODE_LABEL ||
-            (n->kind == NODE_CASE && !node_contains(statement, jump_target(n))))
-            return true;
-    return false;
-}
-
 static void take_branch(struct known *k, struct edits *out, const struct node *n, uint32_t anchor)
 {
     uint64_t value;
-    if (!known_value(k, n->child, &value) || is_jumped_into(n))
+    if (!known_value(k, n->child, &value) || node_is_jumped_into(n))
         return;
     const struct node *taken = node_child(n, value ? 1 : 2);
     if (!taken)
@@ -107,7 +98,7 @@ static double specialise(const struct analysis *s, struct edits *out, enum knowl
     struct edit *e = edit_new(out, NO_TOKEN, knowledge);
     const struct node *done = s->tree->nodes;
     FOR_NODES (n, s->tree) {
-        uint64_t value;
+        uint64_t value, folded;
         if (n < done || !known_value(&k, n, &value))
             continue;
         done = n->end;
@@ -115,8 +106,7 @@ static double specialise(const struct analysis *s, struct edits *out, enum knowl
             e->swept +=
                 node_size(n) + 1.0 +
                 (n->kind == NODE_PARAMETER ? 2.0 * (double)analysis_count_uses(s, n->parent) : 0);
-        else if (node_is_number_value(n) && !known_value(&literals, n, &value) &&
-                 known_value(&k, n, &value))
+        else if (node_is_number_value(n) && !known_value(&literals, n, &folded))
             write_value(e, n, value);
     }
     e->risk = knowledge == KNOWS_ARGUMENTS ? 5 : 1;

@@ -7,13 +7,11 @@ static bool is_removable(const struct node *statement)
 {
     bool acts = false;
     FOR_SUBTREE (n, statement) {
-        if (n->kind == NODE_LABEL ||
-            (n->kind == NODE_CASE && !node_contains(statement, jump_target(n))))
-            return false;
         acts |= n->kind == NODE_ASSIGN || n->kind == NODE_CALL || n->kind == NODE_RETURN ||
                 n->kind == NODE_BREAK || n->kind == NODE_CONTINUE || n->kind == NODE_GOTO;
     }
-    return acts && statement->kind != NODE_DECLARATION && !statement->in_macro;
+    return acts && statement->kind != NODE_DECLARATION && !statement->in_macro &&
+           !node_is_jumped_into(statement);
 }
 
 static void visit(const struct analysis *s, struct edit *e, const struct node *parent)
