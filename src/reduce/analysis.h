@@ -21,6 +21,7 @@ struct analysis {
     const struct module *module; /* in its place, if that is valid */
     const uint32_t *ids;         /* for each token, a number that it keeps through edits */
     struct spot spot;
+    size_t serial; /* how many cases were adopted before it */
 
     uint64_t steps;                      /* that the checker took */
     const struct checked_launch *launch; /* the first, as the checker saw it; may be NULL */

@@ -25,10 +25,10 @@ struct base *base_new(struct candidate *k, size_t serial, bool finishing)
 {
     struct base *base = xcalloc(1, sizeof *base);
     base->holders = 1;
-    base->serial = serial;
     base->candidate = k;
     k->c->language->lex(k->c->source, &base->tokens);
     candidate_analysis(k, &base->tokens, &base->analysis);
+    base->analysis.serial = serial;
     for (uint32_t i = 0; i < base->tokens.count; i++)
         table64_set(&base->ids, table64_key(k->ids[i]), 1);
     base_propose(base, finishing);

@@ -5,7 +5,6 @@
 
 struct base {
     uint32_t holders; /* it lives while any attempt starts from it */
-    size_t serial;    /* how many were adopted before it */
     struct candidate *candidate;
     struct tokens tokens;
     struct analysis analysis;

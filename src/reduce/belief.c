@@ -27,6 +27,7 @@
 struct belief {
     double hazard;      /* 0: only the pass's guess is known */
     uint32_t failed_at; /* the size of the source when it was given up; or 0 */
+    size_t failed_in;   /* the serial of that case */
     bool proven, rides, busy;
     bool cheap; /* it failed before it reached the driver */
     bool swept, bare;
@@ -259,7 +260,7 @@ static void calibrate(struct beliefs *b, const struct choice *choice, const doub
 }
 
 static void blame(struct belief *belief, double hazard, double total, const struct choice *choice,
-                  uint32_t size, enum trial trial)
+                  const struct analysis *s, enum trial trial)
 {
     const double guilt = expm1(-hazard) / expm1(-total);
     belief->hazard = guilt < 1 ? -log1p(-guilt) : INFINITY;
@@ -267,7 +268,8 @@ static void blame(struct belief *belief, double hazard, double total, const stru
     belief->deep_failures += choice->deep;
     if (belief->hazard < HAZARD_HOPELESS)
         return;
-    belief->failed_at = size + 1;
+    belief->failed_at = s->tokens->count + 1;
+    belief->failed_in = s->serial;
     belief->cheap = trial == TRIAL_REJECTED;
     belief->swept = choice->swept;
 }
@@ -315,7 +317,7 @@ static void learn_failure(struct beliefs *b, const struct edits *edits, const st
             *PUSH(b->doubtful, b->n_doubtful) = (struct doubtful){ choice->edits[i]->key, *belief };
         were_alone |= belief->rides;
         belief->rides = false;
-        blame(belief, hazards[i], total, choice, edits->analysis->tokens->count, trial);
+        blame(belief, hazards[i], total, choice, edits->analysis, trial);
     }
     b->strikes += had_riders;
     if (were_alone)
@@ -362,8 +364,12 @@ bool beliefs_forgive(struct beliefs *b, const struct edits *edits)
             continue;
         /* Dead code computes no wrong value, but it can bring a compiler down. */
         const bool bare = belief->swept && !s->spot.in_argument;
-        const bool soon = belief->cheap || edits->items[i].pass->insists;
-        if (bare || belief->failed_at > size * (soon ? 1 : SHRINK_TO_RETRY)) {
+        /* Even an edit that takes no token, as one of the launch, can make another valid. */
+        const bool has_changed =
+            belief->cheap
+                ? belief->failed_in < s->serial
+                : belief->failed_at > size * (edits->items[i].pass->insists ? 1 : SHRINK_TO_RETRY);
+        if (bare || has_changed) {
             *belief = (struct belief){ .hazard = HAZARD_FORGIVEN, .bare = bare };
             any = true;
         }

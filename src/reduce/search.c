@@ -155,7 +155,7 @@ static bool prepare(struct search *s, struct attempt *a)
 /* The steps since its base are undone by that, and have to be merged in again. */
 static void adopt(struct search *s, struct attempt *a)
 {
-    for (size_t i = a->base->serial; i < s->n_steps; i++)
+    for (size_t i = a->base->analysis.serial; i < s->n_steps; i++)
         beliefs_prove(&s->beliefs, s->steps[i].keys, s->steps[i].count);
     struct step *step = PUSH(s->steps, s->n_steps);
     for (size_t i = 0; i < a->choice.count; i++)
@@ -177,7 +177,7 @@ static bool is_plain(const struct choice *choice)
 static void conclude(struct search *s, struct attempt *a, enum trial trial)
 {
     const bool adopted =
-        trial == TRIAL_SAME && (a->base->serial == s->n_steps || a->tokens < s->tokens);
+        trial == TRIAL_SAME && (a->base->analysis.serial == s->n_steps || a->tokens < s->tokens);
     log_debug("%u -> %u tokens by %zu edits and %zu riders, first %s: trial %d in %u ms%s",
               a->base->tokens.count, a->tokens, a->choice.own, a->choice.count - a->choice.own,
               a->choice.edits[0]->pass->name, trial, (uint32_t)a->ms, adopted ? ", adopted" : "");
@@ -253,10 +253,10 @@ static void tell(struct search *s)
     if (s->telling)
         return;
     s->telling = true;
-    while (s->told != s->base->serial) {
+    while (s->told != s->base->analysis.serial) {
         struct base *base = s->base;
         base->holders++;
-        s->told = base->serial;
+        s->told = base->analysis.serial;
         pthread_mutex_unlock(&s->lock);
         const bool goes_on = s->adopt(s->context, base->candidate);
         pthread_mutex_lock(&s->lock);
@@ -314,7 +314,7 @@ static bool deepen(struct search *s, struct economy economy, struct attempt *a)
     const bool finishing = s->finishing;
     pthread_mutex_unlock(&s->lock);
     const uint64_t began = clock_ms();
-    struct base *link = base_new(a->candidate, a->base->serial, finishing);
+    struct base *link = base_new(a->candidate, a->base->analysis.serial, finishing);
     stats_add(s->stats, COST_EDITING, clock_ms() - began);
     pthread_mutex_lock(&s->lock);
 

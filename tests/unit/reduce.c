@@ -10,6 +10,7 @@
 #include "check/narrow.h"
 #include "culprit/canonical.h"
 #include "culprit/constructs.h"
+#include "reduce/base.h"
 #include "reduce/copies.h"
 #include "reduce/demands.h"
 #include "reduce/known.h"
@@ -542,6 +543,38 @@ static void deeper_candidates_need_fewer_successes(void **state)
     assert_in_range(tokens, 10, 20);
 }
 
+/* As when a launch has shrunk, and its work-items no longer race for one place. */
+static void a_refused_edit_is_tried_again_after_one_that_takes_no_token(void **state)
+{
+    (void)state;
+    struct candidate *k = candidate_of(KERNEL("out[get_global_id(0)] = 1;"));
+    candidate_number(k);
+    struct base *base = base_new(k, 0, false);
+    AUTO(beliefs_free) struct beliefs beliefs = { 0 };
+    const struct economy economy = { .width = 1 };
+    struct choice choice;
+    while (beliefs_choose(&beliefs, &base->edits, economy, &choice))
+        beliefs_learn(&beliefs, &base->edits, &choice, TRIAL_REJECTED, false);
+    assert_false(beliefs_forgive(&beliefs, &base->edits));
+    base->analysis.serial++;
+    assert_true(beliefs_forgive(&beliefs, &base->edits));
+    base_release(base);
+}
+
+static void a_setting_can_go_in_any_version(void **state)
+{
+    (void)state;
+    AUTO_CANDIDATE *k = candidate_of(KERNEL("*out = 1;"));
+    k->c->settings = xstrdup("POCL_WORK_GROUP_METHOD=loops");
+    AUTO(analysis_clear) struct analysis analysis;
+    candidate_analysis(k, &k->own_tree->tokens, &analysis);
+    AUTO_EDITS edits = { .analysis = &analysis };
+    edits_propose(&edits, &pass_options);
+    assert_int_equal(edits.count, 1);
+    edits.items[0].change(k->c, &edits.items[0]);
+    assert_true(!k->c->settings || !*k->c->settings);
+}
+
 static void only_a_barrier_on_some_paths_is_a_suspect(void **state)
 {
     (void)state;
@@ -686,6 +719,8 @@ int main(void)
         cmocka_unit_test(the_slice_keeps_what_flows_into_the_wrong_output),
         cmocka_unit_test(the_search_finds_two_statements_among_hundreds),
         cmocka_unit_test(deeper_candidates_need_fewer_successes),
+        cmocka_unit_test(a_refused_edit_is_tried_again_after_one_that_takes_no_token),
+        cmocka_unit_test(a_setting_can_go_in_any_version),
         cmocka_unit_test(only_a_barrier_on_some_paths_is_a_suspect),
         cmocka_unit_test(a_hang_is_known_by_its_pass_while_that_pays),
         cmocka_unit_test(the_deadline_falls_with_the_case_but_lets_a_worker_warm_up),

@@ -58,6 +58,10 @@ static void propose(const struct analysis *s, struct edits *out)
     options_split(s->c->options, &options);
     for (size_t i = 0; i < options.count + (options.count > 1); i++)
         offer(out, &options, i);
+    AUTO_STRINGS settings = { 0 };
+    strings_split(&settings, s->c->settings, " \t");
+    for (size_t i = 0; i < settings.count; i++)
+        offer_setting(out, settings.items[i]);
     if (s->c->clc_version_min <= 12)
         return;
     struct edit *e = edit_new(out, NO_TOKEN, 1);
@@ -66,10 +70,6 @@ static void propose(const struct analysis *s, struct edits *out)
     e->touches = TOUCHES_OPTIONS;
     e->bonus = 5;
     e->risk = s->finishing ? 1 : 10;
-    AUTO_STRINGS settings = { 0 };
-    strings_split(&settings, s->c->settings, " \t");
-    for (size_t i = 0; i < settings.count; i++)
-        offer_setting(out, settings.items[i]);
 }
 
 const struct pass pass_options = { "options", propose, .hazard = 0.2 };
