@@ -111,7 +111,10 @@ struct engine_result {
 /* A writer is a work-item's flat index in 32 bits, or this. */
 #define NO_WRITER UINT32_MAX
 
-/* The bytes of a buffer argument, from the first that a traced launch used to the last. */
+/*
+ * The bytes of a buffer argument, from the first that a traced launch used to the last. That of an
+ * image starts at 0, and ends at the far corner of a rectangle that holds them all.
+ */
 struct engine_footprint {
     uint64_t index, start, end;
 };

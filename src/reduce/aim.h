@@ -17,6 +17,9 @@ struct near_miss {
     atomic_uint tokens; /* 0 if there is none */
 };
 
+/* Whether a fresh worker fails a candidate whose spot may be stale. */
+enum zeros { ZEROS_UNTRIED, ZEROS_SOUND, ZEROS_STALE };
+
 struct oracle {
     struct helpers *helpers;
     const struct reduce_options *options;
@@ -33,6 +36,7 @@ struct oracle {
     uint32_t tries; /* for a failure that comes and goes */
     struct patience patience;
     bool may_batch;
+    _Atomic enum zeros zeros;
     bool fresh_too;              /* a candidate must fail in a fresh worker as well */
     bool is_hasty;               /* the original has hung only until its first deadline */
     atomic_bool in_clones, lean; /* the short cuts that are taken */

@@ -12,6 +12,8 @@ struct spot {
     bool in_argument; /* a wrong value; otherwise printed text, or no output at all */
     uint32_t argument;
     uint64_t item; /* the work-item that wrote it, as a flat index */
+    /* It uses local memory, which in a fresh worker holds zeros, and only zeros come out wrong. */
+    bool may_be_stale;
 };
 
 struct analysis {

@@ -2,17 +2,21 @@
 
 #include "base/clock.h"
 #include "base/log.h"
+#include "base/stop.h"
 #include "check/bounds.h"
-#include "check/narrow.h"
 #include "check/prepare.h"
 #include "culprit/signature.h"
+#include "driver/exchange.h"
 #include "driver/stacks/list.h"
 #include "reduce/batch.h"
 #include "reduce/suspects.h"
 #include "reduce/terms.h"
+#include "reduce/wrong.h"
 
 #define HANG_LEAST_SHARE 0.01
 #define OTHER_FAILURES_MAX 16
+/* Tokens times work-items, that a switch which unrolls takes a second or two for. */
+#define UNROLLED_MAX 40000
 
 static bool read_candidate(void *context, struct candidate *k)
 {
@@ -62,34 +66,6 @@ static bool admit_candidate(void *context, struct candidate *k)
            oracle_count_blemishes(o, k) <= o->blemishes && !(may_harm && k->check->waits);
 }
 
-static void set_spot(struct candidate *k, const struct place *p, size_t component,
-                     const uint8_t *got)
-{
-    k->spot = (struct spot){ .launch = p->launch, .in_argument = p->arg != NULL };
-    free(MOVE(k->got));
-    if (!p->arg)
-        return;
-    k->spot.argument = p->arg->index;
-    k->spot.item = narrow_find_writer(k->check, p, component);
-    k->got = xmemdup(got, data_size(&p->arg->out));
-}
-
-static bool results_differ(struct candidate *k, const struct execution *e)
-{
-    size_t count;
-    AUTO_FREE struct place *places = places_list(k->c, &count);
-    for (const struct place *p = places; p && p < places + count; p++) {
-        const uint8_t *got = place_actual(p, e);
-        const struct tally t =
-            got && bounds_exist(k->check, p) ? bounds_tally(k->check, p, got) : (struct tally){ 0 };
-        if (t.forbidden > 0) {
-            set_spot(k, p, t.first_forbidden, got);
-            return true;
-        }
-    }
-    return false;
-}
-
 bool oracle_reference_agrees(struct oracle *o, const struct candidate *k, const struct driver *d)
 {
     AUTO_EXECUTION *e = NULL;
@@ -126,23 +102,13 @@ void oracle_list_spare_drivers(const struct oracle *o, const struct kernel_case 
     }
 }
 
-static bool hits_guard(struct candidate *k, const struct execution *e)
-{
-    for (size_t i = 0; e->launches && i < e->n_launches; i++) {
-        if (e->launches[i].guard_hit) {
-            k->spot = (struct spot){ .launch = i };
-            return true;
-        }
-    }
-    return false;
-}
-
 enum trial oracle_weigh(struct oracle *o, struct candidate *k, const struct execution *e)
 {
     const struct failure *f = e->in_clone ? &o->failure_in_clone : &o->failure;
     if (e->outcome != OUTCOME_PASS)
         k->spot = (struct spot){ .in_build = e->phase == PHASE_BUILD, .launch = e->n_launches };
-    else if (f->outcome != OUTCOME_WRONG || !(f->guard ? hits_guard(k, e) : results_differ(k, e)))
+    else if (f->outcome != OUTCOME_WRONG ||
+             !(f->guard ? wrong_find_stray_write(k, e) : wrong_find_value(k, e)))
         return TRIAL_RIGHT;
     AUTO_FAILURE seen = oracle_failure_of(o, e);
     return failure_likeness(f, &seen) == LIKENESS_SAME ? TRIAL_SAME : TRIAL_OTHER;
@@ -183,8 +149,9 @@ int oracle_run(struct oracle *o, struct job job, struct execution **ret, struct 
     job.lean |= o->lean && !job.fresh;
     const uint64_t began = clock_ms();
     const int r = pool_run(o->helpers->pool, o->options->driver, &job, ret, error);
+    /* Once it is spent, a worker that has clones takes its place. */
     if (in_first)
-        o->first_is_idle = true;
+        o->first_is_idle = r < 0 || exchange_left_worker_sound(*ret);
     const uint64_t ms = clock_ms() - began, driver_ms = r == 0 ? MIN((*ret)->total_ms, ms) : ms;
     stats_add(o->stats, COST_DRIVER, driver_ms);
     stats_add(o->stats, COST_STARTING, ms - driver_ms);
@@ -230,7 +197,8 @@ static int run_to_deadline(struct oracle *o, struct job job, struct execution **
 static int run_patiently(struct oracle *o, struct job job, struct execution **ret)
 {
     job.build_only = o->failure.phase == PHASE_BUILD;
-    job.deadline_ms = patience_deadline(&o->patience);
+    job.deadline_ms = o->in_clones && !job.fresh ? patience_warm_deadline(&o->patience)
+                                                 : patience_deadline(&o->patience);
     job.glances = true;
     const int r = run_to_deadline(o, job, ret);
     if (r == 0)
@@ -250,9 +218,22 @@ struct switched {
     uint32_t least_ms;
 };
 
+static bool unrolls_too_far(const struct driver *d, const struct kernel_case *c,
+                            const char *setting)
+{
+    uint64_t items = 0;
+    for (const struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++)
+        items += l->has_local ? MAX(l->local[0], 1) * MAX(l->local[1], 1) * MAX(l->local[2], 1)
+                              : launch_items(l);
+    return cure_switch(d, &(struct cure){ .cured_by = setting })->unrolls &&
+           items > UNROLLED_MAX / MAX(case_count_tokens(c), 1);
+}
+
 static enum response try_switch(void *context, struct job job)
 {
     const struct switched *s = context;
+    if (unrolls_too_far(s->oracle->options->driver, s->candidate->c, job.env))
+        return RESPONSE_OTHER;
     job.c = s->candidate->c;
     job.deadline_ms = MAX(patience_deadline(&s->oracle->patience), s->least_ms);
     AUTO_EXECUTION *e = NULL;
@@ -291,14 +272,30 @@ bool oracle_fails_when_fresh(struct oracle *o, const struct candidate *k)
     return oracle_fails_in(o, k, (struct job){ .fresh = true }, o->tries);
 }
 
+/* One run in a fresh worker answers for all such candidates. */
+static bool is_stale(struct oracle *o, const struct candidate *k)
+{
+    if (o->zeros == ZEROS_UNTRIED) {
+        const bool fails = oracle_fails_when_fresh(o, k);
+        if (!fails && stop_requested())
+            return true;
+        o->zeros = fails ? ZEROS_SOUND : ZEROS_STALE;
+    }
+    return o->zeros == ZEROS_STALE;
+}
+
 static void settle(struct oracle *o, struct candidate *k, const struct execution *e)
 {
+    /* Until it is weighed, it has the spot of the case that it was made from. */
+    const bool was_suspect = k->spot.may_be_stale;
     k->trial = oracle_weigh(o, k, e);
     /* A single job takes no other short cut than a lean build, unless it spends workers. */
     if (e->in_clone || o->options->jobs == 1)
         ++*(k->trial == TRIAL_SAME ? &o->shortcut_hits : &o->shortcut_misses);
     if (k->trial == TRIAL_OTHER)
         note_other_failure(o, k, e);
+    if (k->trial == TRIAL_SAME && k->spot.may_be_stale && !was_suspect && is_stale(o, k))
+        k->trial = TRIAL_OTHER;
     if (k->trial == TRIAL_SAME && o->reference && !oracle_reference_agrees(o, k, o->reference))
         k->trial = TRIAL_OTHER;
     if (k->trial == TRIAL_SAME && o->fresh_too && !oracle_fails_when_fresh(o, k))

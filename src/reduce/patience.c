@@ -5,6 +5,7 @@
 
 /* A trial may take so many times what is usual. */
 #define LEEWAY 4
+#define WARM_MIN_MS 1000
 #define NEAR_SHARE 0.4
 #define LOOK_SHARE 0.5
 #define CREDIT_FIRST 2
@@ -58,12 +59,22 @@ double patience_usual_ms(struct patience *p)
     return ms;
 }
 
-uint32_t patience_deadline(struct patience *p)
+static uint32_t deadline_above(struct patience *p, uint32_t floor_ms)
 {
     if (p->is_hang)
         return MAX(p->least_ms, (uint32_t)MIN(LEEWAY * patience_usual_ms(p), DEADLINE_DEFAULT_MS));
     const uint32_t kept_ms = p->kept_ms;
-    return kept_ms ? MIN(MAX(LEEWAY * kept_ms, p->cold_ms), p->least_ms) : p->least_ms;
+    return kept_ms ? MIN(MAX(LEEWAY * kept_ms, floor_ms), p->least_ms) : p->least_ms;
+}
+
+uint32_t patience_deadline(struct patience *p)
+{
+    return deadline_above(p, p->cold_ms);
+}
+
+uint32_t patience_warm_deadline(struct patience *p)
+{
+    return deadline_above(p, WARM_MIN_MS);
 }
 
 bool patience_is_near(struct patience *p, uint32_t ms)

@@ -36,6 +36,8 @@ void patience_warm(struct patience *p);
 bool patience_grow(struct patience *p);
 
 uint32_t patience_deadline(struct patience *p);
+/* For a worker that has built something before. */
+uint32_t patience_warm_deadline(struct patience *p);
 double patience_usual_ms(struct patience *p);
 /* Whether a trial of a hang that ended after so long was not far from the deadline. */
 bool patience_is_near(struct patience *p, uint32_t ms);

@@ -207,6 +207,59 @@ kernel void other(global int *out) { *out = 1; }' 'word w = in[g] * 2; out[g] = 
     expect_equal "$(grep -c '^\[test\]' small.cl)" 1
 }
 
+test_only_the_macro_that_a_failure_needs_stays() {
+    no_drivers
+    OUT='2 4 6 8' int_case k.cl '#define NOTE(text)
+#define TWO 2
+#ifdef TWO
+#define TIMES(a, b) ((a) * (b))
+#else
+#define TIMES(a, b) 0
+#endif
+#define NEEDED(a) (a)' 'NOTE(("before")) out[g] = NEEDED(TIMES(in[g], TWO)); NOTE(("after"))'
+    faulty_driver 'wrong if=NEEDED\('
+    reduces k.cl faulty wrong 32
+    expect_no_text small.cl 'NOTE|TWO|TIMES|#if'
+}
+
+# The second rule stands for a lost store, after which a fresh worker still reads zero.
+test_zeros_that_only_a_used_worker_gets_wrong_are_not_followed() {
+    no_drivers
+    int_case k.cl '' 'local int kept[4]; kept[g] = mul_hi(in[g], 3); out[g] = g == 3 ? 5 : kept[g];'
+    faulty_driver 'wrong mark=seen if=local.*mul_hi.*\?5:kept' \
+        'rewrite=\1=7; while=seen if=(local.*kept[^=;]*)=0;'
+    faulty_section other FAULTY_PLATFORM=Other >>"$CLBUGD_CONFIG"
+    CLBUGD_DEBUG=1 reduces k.cl faulty wrong 60
+    expect_no_text reduction.log 'backing up'
+}
+
+test_images_are_cropped_to_the_pixels_that_are_used() {
+    no_drivers
+    local image='image int4 repeat 1 image_type 2d image_width 300 image_height 200
+        image_channel_order RGBA image_channel_data_type SIGNED_INT32'
+    image=${image//$'\n'/}
+    cat >k.cl <<CASE
+/*!
+[config]
+kernel_name: k
+dimensions: 1
+global_size: 1 0 0
+
+[test]
+arg_in: 0 $image
+arg_in: 1 $image
+!*/
+kernel void k(read_only image2d_t in, write_only image2d_t out)
+{
+    write_imagei(out, (int2)(12, 4), read_imagei(in, (int2)(6, 9)) + read_imagei(in, (int2)(10, 2)));
+}
+CASE
+    faulty_driver 'crash if=12,4.*6,9.*10,2'
+    reduces k.cl faulty crash 56
+    expect_text small.cl 'image_width 11 image_height 10'
+    expect_text small.cl 'image_width 13 image_height 5'
+}
+
 test_demands_that_the_result_does_not_make_go() {
     no_drivers
     CONFIG='require_device_extensions: cl_khr_fp64 cl_khr_byte_addressable_store

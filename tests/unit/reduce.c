@@ -148,6 +148,14 @@ static const struct example {
       "void f() { int a; }" KERNEL("") },
     { &pass_tidy, "void f() { };" KERNEL(""), "void f() { }" KERNEL("") },
     { &pass_functions, "void f() { int a; }" KERNEL(""), "kernel void f() { int a; }" },
+    { &pass_macros, "#define N 4\n#define M N\n" KERNEL("*out = N;"),
+      "#define M 4\n" KERNEL("*out = 4;") },
+    { &pass_macros, "#define SUB(a, b) b - a\n" KERNEL("*out = SUB(min(1, 2), 3);"),
+      KERNEL("*out = 3 - min(1, 2);") },
+    { &pass_macros, "#define SAY(a)\n" KERNEL("SAY((1, 2)) *out = 1;"),
+      "#define SAY(a)\n" KERNEL("*out = 1;") },
+    { &pass_macros, "#if A\n#if B\n#else\n#endif\nint a;\n#elif C\nint b;\n#else\nint c;\n#endif\n",
+      "int b;" },
     { &pass_lines, "odd x; void f() { a; b; }", "odd x;" },
     { &pass_brackets, "odd f() { if (a) { b; } }", "odd f() { b; }" },
     { &pass_tokens, "odd a + b;", "odd a;" },
@@ -627,6 +635,7 @@ static void the_deadline_falls_with_the_case_but_lets_a_worker_warm_up(void **st
     assert_int_equal(patience_deadline(&p), 8000);
     p.kept_ms = 50;
     assert_int_equal(patience_deadline(&p), 4000);
+    assert_int_equal(patience_warm_deadline(&p), 1000);
 }
 
 static char *key_of(const char *source)

@@ -45,8 +45,7 @@ void objects_plan(struct run *run)
         const struct arg *arg = &run->args[i];
         struct plan *plan = &run->plans[object_of_parameter(run, i)];
         plan->granule_shift = 2;
-        plan->is_written = data_size(&arg->in) < arg->size ||
-                           (arg->kind == ARG_BUFFER && objects_have_footprints(run));
+        plan->is_written = data_size(&arg->in) < arg->size || objects_have_footprint(run, arg);
         plan->loose = xcalloc(size_of_argument(run, i) + 8, sizeof *plan->loose);
     }
 }

@@ -33,8 +33,9 @@ static inline uint32_t object_of_parameter(const struct run *run, uint32_t index
     return (uint32_t)run->program->n_variables + index;
 }
 
-/* Whether it is noted which part of each buffer is used. A larger launch is cut down first. */
-static inline bool objects_have_footprints(const struct run *run)
+/* Whether it is noted which part of it is used. A larger launch is cut down first. */
+static inline bool objects_have_footprint(const struct run *run, const struct arg *arg)
 {
-    return run->launch.trace && run->n_groups * run->group_size <= 4096;
+    return (arg->kind == ARG_BUFFER || arg->kind == ARG_IMAGE) && run->launch.trace &&
+           run->n_groups * run->group_size <= 4096;
 }

@@ -21,6 +21,7 @@ struct stage_switch {
     const char *printed_as; /* that pass for -print-after, if LLVM can print around it */
     unsigned long from_major, until_major; /* the versions that have it; an `until` of 0 is none */
     bool keeps_code; /* it acts after the stack's `code` is made, which must then stay the same */
+    bool unrolls;    /* it compiles a copy of the kernel for each work-item of a group */
 };
 
 /* A part of the name of a function, a library or a pass that tells its stage. */

@@ -18,7 +18,7 @@ const struct stack stack_pocl = {
         { "POCL_FORCE_PARALLEL_OUTER_LOOP=0", STAGE_WORK_GROUP, "ImplicitLoopBarriers", .from_major = 7 },
         { "POCL_PREGION_VALUE_REMAT=0", STAGE_WORK_GROUP, "WorkitemLoops", .from_major = 7 },
         { "POCL_WORK_GROUP_METHOD=loops", STAGE_VECTORISER },
-        { "POCL_WORK_GROUP_METHOD=repl", STAGE_WORK_GROUP, "WorkitemLoops", "workitemloops", .until_major = 3 },
+        { "POCL_WORK_GROUP_METHOD=repl", STAGE_WORK_GROUP, "WorkitemLoops", "workitemloops", .until_major = 3, .unrolls = true },
         { "POCL_WORK_GROUP_METHOD=cbs", STAGE_WORK_GROUP, .from_major = 4 },
         { "POCL_WORK_GROUP_SPECIALIZATION=0" },
     },

@@ -143,21 +143,35 @@ static void propose_window(struct edits *out, const struct launch *l)
     e->bonus = bonus;
 }
 
-static void propose_crops(struct edits *out, const struct arg *arg)
+static void offer_crop(struct edits *out, const struct arg *arg, uint64_t width, uint64_t height,
+                       double risk)
+{
+    const size_t size = arg->size / arg->image.width / arg->image.height * width * height;
+    if (size == 0 || size >= arg->size || size % arg_unit(arg))
+        return;
+    struct edit *e = offer(out, arg, width, size + width);
+    e->change = crop;
+    e->numbers[1] = width;
+    e->numbers[2] = height;
+    e->risk = risk;
+}
+
+/* A read outside an image is valid, so it may be smaller than what is used of it. */
+static void propose_crops(struct edits *out, const struct arg *arg,
+                          const struct engine_footprint *used)
 {
     const uint64_t w = arg->image.width, h = arg->image.height;
-    const uint64_t sizes[][2] = {
-        { 1, 1 }, { MIN(w, 16), MIN(h, 16) }, { w, 1 }, { (w + 1) / 2, h }, { w, (h + 1) / 2 }
-    };
-    for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
-        const size_t size = arg->size / (w * h) * sizes[i][0] * sizes[i][1];
-        if (size == 0 || size >= arg->size || size % arg_unit(arg))
-            continue;
-        struct edit *e = offer(out, arg, 0, size);
-        e->change = crop;
-        memcpy(e->numbers + 1, sizes[i], sizeof sizes[i]);
-        e->risk = 10;
-    }
+    const uint64_t row = arg->size / h, last = used ? MAX(used->end, 1) - 1 : arg->size - 1;
+    const uint64_t used_w = last % row / (row / w) + 1, used_h = last / row + 1;
+    offer_crop(out, arg, used_w, used_h, 1);
+    const uint64_t sizes[][2] = { { 1, 1 },
+                                  { MIN(used_w, 16), MIN(used_h, 16) },
+                                  { used_w, 1 },
+                                  { (used_w + 1) / 2, used_h },
+                                  { used_w, (used_h + 1) / 2 } };
+    for (size_t i = 0; i < ARRAY_SIZE(sizes); i++)
+        if (sizes[i][0] < used_w || sizes[i][1] < used_h)
+            offer_crop(out, arg, sizes[i][0], sizes[i][1], 10);
 }
 
 static void propose(const struct analysis *s, struct edits *out)
@@ -169,10 +183,10 @@ static void propose(const struct analysis *s, struct edits *out)
     for (const struct arg *arg = l->args; arg && arg < l->args + l->n_args; arg++) {
         if (!is_whole(l, arg))
             continue;
-        if (arg->kind == ARG_IMAGE)
-            propose_crops(out, arg);
         const struct engine_footprint *used = analysis_footprint(s, arg->index);
-        if (used)
+        if (arg->kind == ARG_IMAGE)
+            propose_crops(out, arg, used);
+        else if (used)
             propose_cuts(s, out, arg, used);
     }
 }

@@ -13,6 +13,8 @@ extern const struct pass pass_constants, pass_dead_code, pass_slice, pass_functi
 extern const struct pass pass_fields, pass_fold, pass_inline, pass_inputs, pass_isolate, pass_late,
     pass_observe, pass_locals, pass_pointers, pass_propagate, pass_scalars, pass_specialise,
     pass_types, pass_vectors;
+/* On the preprocessor's lines. */
+extern const struct pass pass_macros;
 /* For source that clang refuses or crashes on. */
 extern const struct pass pass_brackets, pass_lines, pass_tokens;
 /* In spirv/, on the instructions of a module. */
