@@ -157,6 +157,8 @@ bool arg_is_memory(const struct arg *a);
 void launch_copy(struct launch *to, const struct launch *from);
 void launch_clear(struct launch *l);
 uint64_t launch_items(const struct launch *l);
+/* Of one work-group; of all, where the driver chooses the groups. */
+uint64_t launch_group_items(const struct launch *l);
 /* NULL if the launch has no such argument. */
 struct arg *launch_arg(const struct launch *l, uint32_t index);
 bool launch_has_alias_of(const struct launch *l, const struct arg *a);

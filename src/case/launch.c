@@ -87,6 +87,12 @@ uint64_t launch_items(const struct launch *l)
     return l->global[0] * l->global[1] * l->global[2];
 }
 
+uint64_t launch_group_items(const struct launch *l)
+{
+    return l->has_local ? MAX(l->local[0], 1) * MAX(l->local[1], 1) * MAX(l->local[2], 1)
+                        : launch_items(l);
+}
+
 struct arg *launch_arg(const struct launch *l, uint32_t index)
 {
     for (size_t i = 0; i < l->n_args; i++)

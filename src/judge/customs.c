@@ -91,7 +91,7 @@ static bool has_linear_sub_groups(const struct runs *h, const struct witness *w,
     /* Without a local size the case has a doubt of its own. */
     if (!l->has_local)
         return true;
-    const size_t size = l->local[0] * MAX(l->local[1], 1) * MAX(l->local[2], 1);
+    const size_t size = launch_group_items(l);
     AUTO_CASE *probe = prepare_probe(h->c, xstrdup(source),
                                      (struct data){ { SCALAR_UCHAR, 1 }, size, xcalloc(size, 1) });
     probe->launches->dimensions = l->dimensions;

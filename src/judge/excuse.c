@@ -43,7 +43,7 @@ static uint64_t private_bytes(const struct witness *w, const struct launch *l)
     FOR_NODES (n, w->check->tree)
         if (n->kind == NODE_VARIABLE && n->type->space == SPACE_PRIVATE)
             bytes += n->type->size;
-    return bytes * (l->has_local ? l->local[0] * l->local[1] * l->local[2] : launch_items(l));
+    return bytes * launch_group_items(l);
 }
 
 static char *exhausted_stack(struct runs *h, const struct witness *w, const struct launch *l)
@@ -70,7 +70,7 @@ static bool asks_much(const struct witness *w, const struct launch *l)
     }
     FOR_NODES (n, w->check->tree)
         local += n->kind == NODE_VARIABLE && n->type->space == SPACE_LOCAL ? n->type->size : 0;
-    const uint64_t group = l->has_local ? l->local[0] * l->local[1] * l->local[2] : 1;
+    const uint64_t group = l->has_local ? launch_group_items(l) : 1;
     return bytes > LARGE_BUFFER_BYTES || private_bytes(w, l) > LARGE_PRIVATE_BYTES ||
            2 * local > limits->local_memory || group > LARGE_GROUP || images > MANY_IMAGES ||
            l->n_args > MANY_ARGUMENTS;

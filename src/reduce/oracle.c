@@ -223,8 +223,7 @@ static bool unrolls_too_far(const struct driver *d, const struct kernel_case *c,
 {
     uint64_t items = 0;
     for (const struct launch *l = c->launches; l && l < c->launches + c->n_launches; l++)
-        items += l->has_local ? MAX(l->local[0], 1) * MAX(l->local[1], 1) * MAX(l->local[2], 1)
-                              : launch_items(l);
+        items += launch_group_items(l);
     return cure_switch(d, &(struct cure){ .cured_by = setting })->unrolls &&
            items > UNROLLED_MAX / MAX(case_count_tokens(c), 1);
 }

@@ -12,36 +12,69 @@
 #define SAMPLED_FROM_STEPS 5e7
 #define COMPARED_FROM_STEPS 4e8
 
+/* One work-group of a large launch, or all of a small one. */
+struct sample {
+    size_t launch;
+    struct candidate *alone; /* NULL unless it is valid */
+};
+
 struct sampling {
     struct oracle *oracle;
     const struct kernel_case *whole;
     sampling_aim_fn *aim;
-    double steps; /* that the whole would take */
+    struct sample *firsts; /* by launch, for those that are divided */
+    double steps;          /* that those would take */
     struct background running;
     struct execution *execution; /* of the whole; NULL if it may not run, or could not */
 };
+
+static void sample_clear(struct sample *sample)
+{
+    candidate_free(sample->alone);
+}
+
+#define AUTO_SAMPLE AUTO(sample_clear) struct sample
 
 static void sampling_clear(struct sampling *s)
 {
     background_cancel(&s->running);
     execution_free(s->execution);
+    for (size_t i = 0; i < s->whole->n_launches; i++)
+        sample_clear(&s->firsts[i]);
+    free(s->firsts);
 }
 
-/* NULL unless it is valid. */
-static struct candidate *check_group(const struct sampling *s, uint64_t item)
+static bool is_divided(const struct launch *l)
+{
+    return launch_is_large(l) && (!l->has_local || launch_group_items(l) < launch_items(l));
+}
+
+static struct candidate *launch_alone(const struct kernel_case *whole, size_t launch)
+{
+    struct kernel_case view = *whole;
+    view.launches += launch;
+    view.n_launches = 1;
+    struct kernel_case *c = case_copy(&view);
+    case_forget_expectations(c);
+    return candidate_new(c);
+}
+
+static struct sample take_sample(const struct sampling *s, size_t launch, uint64_t item)
 {
     struct oracle *o = s->oracle;
-    AUTO_CANDIDATE *k = groups_take(o, s->whole, 0, item, NARROW_SPAN);
+    AUTO_CANDIDATE *k = is_divided(&s->whole->launches[launch])
+                            ? groups_take(o, s->whole, launch, item, NARROW_SPAN)
+                            : launch_alone(s->whole, launch);
     if (!k)
-        return NULL;
+        return (struct sample){ launch, NULL };
     case_fill_unwritten(k->c);
     const struct check_options options = { .steps = check_usual_steps(k->c),
                                            .target = &o->target,
                                            .writers = true };
     const bool is_valid = check_whole(&o->helpers->checker, k->c, &options, &k->check, NULL) == 0 &&
-                          k->check->answer == CHECK_VALID;
-    return is_valid && !k->check->waits && !(k->check->depends & DEPENDS_ON_SUB_GROUPS) ? MOVE(k)
-                                                                                        : NULL;
+                          k->check->answer == CHECK_VALID && !k->check->waits &&
+                          !(k->check->depends & DEPENDS_ON_SUB_GROUPS);
+    return (struct sample){ launch, is_valid ? MOVE(k) : NULL };
 }
 
 static struct job unchecked_job(const struct kernel_case *c)
@@ -64,28 +97,41 @@ static const struct execution *whole_run(struct sampling *s)
     return s->execution;
 }
 
-static bool is_wrong_there(const struct candidate *group, const struct execution *e)
+static bool is_wrong_there(const struct sample *sample, const struct execution *whole)
 {
+    const struct candidate *k = sample->alone;
+    struct execution own = *whole;
+    own.launches += sample->launch;
+    own.n_launches = 1;
     size_t count;
-    AUTO_FREE struct place *places = places_list(group->c, &count);
+    AUTO_FREE struct place *places = places_list(k->c, &count);
     for (const struct place *p = places; p && p < places + count; p++) {
-        const uint8_t *got = p->arg ? place_actual(p, e) : NULL;
-        const uint32_t *writers = got ? narrow_writers(group->check, p) : NULL;
+        const uint8_t *got = p->arg ? place_actual(p, &own) : NULL;
+        const uint32_t *writers = got ? narrow_writers(k->check, p) : NULL;
         for (size_t i = 0; writers && i < place_components(p); i++)
-            if (writers[i] != NO_WRITER && bounds_allow(group->check, p, i, got) == FORBIDDEN)
+            if (writers[i] != NO_WRITER && bounds_allow(k->check, p, i, got) == FORBIDDEN)
                 return true;
     }
     return false;
 }
 
-static bool may_fail_in(struct sampling *s, const struct candidate *group)
+/* Any other failure than a wrong result ends the run. */
+static bool may_fail_at(struct sampling *s, size_t launch)
 {
     const struct execution *e = whole_run(s);
-    return !e || e->outcome != OUTCOME_PASS || e->launches[0].guard_hit || is_wrong_there(group, e);
+    return !e || e->outcome == OUTCOME_PASS || e->n_launches == launch;
 }
 
-/* Tries the group, or a smaller form of it. */
-static struct candidate *try_form(struct sampling *s, const struct candidate *group,
+static bool may_fail_in(struct sampling *s, const struct sample *sample)
+{
+    const struct execution *e = whole_run(s);
+    return may_fail_at(s, sample->launch) &&
+           (!e || e->outcome != OUTCOME_PASS || e->launches[sample->launch].guard_hit ||
+            is_wrong_there(sample, e));
+}
+
+/* Tries the sample, or a smaller form of it. */
+static struct candidate *try_form(struct sampling *s, const struct sample *sample,
                                   const struct kernel_case *form)
 {
     AUTO_CANDIDATE *k = s->aim(s->oracle, form);
@@ -97,22 +143,25 @@ static struct candidate *try_form(struct sampling *s, const struct candidate *gr
     if (f->outcome == OUTCOME_HANG)
         return s->execution->outcome == OUTCOME_HANG ? MOVE(k) : NULL;
     AUTO_FAILURE seen = failure_of(s->execution, NULL);
-    return may_fail_in(s, group) && failure_likeness(f, &seen) == LIKENESS_SAME ? MOVE(k) : NULL;
+    return may_fail_in(s, sample) && failure_likeness(f, &seen) == LIKENESS_SAME ? MOVE(k) : NULL;
 }
 
 /* A library's unused code is dear to build, and the run of the whole has that already. */
-static struct candidate *try_first(struct sampling *s, struct candidate *group)
+static struct candidate *try_sample(struct sampling *s, const struct sample *sample)
 {
-    atomic_uint next_id = candidate_number(group);
-    AUTO_CANDIDATE *swept = base_sweep(&(struct base){ 0 }, group, &next_id);
-    struct candidate *found = try_form(s, group, swept ? swept->c : group->c);
-    return !found && swept && may_fail_in(s, group) ? try_form(s, group, group->c) : found;
+    struct candidate *k = sample->alone;
+    atomic_uint next_id = candidate_number(k);
+    AUTO_CANDIDATE *swept = base_sweep(&(struct base){ 0 }, k, &next_id);
+    struct candidate *found = try_form(s, sample, swept ? swept->c : k->c);
+    return !found && swept && may_fail_in(s, sample) ? try_form(s, sample, k->c) : found;
 }
 
-static struct candidate *try_if_suspect(struct sampling *s, uint64_t item)
+static struct candidate *try_if_suspect(struct sampling *s, size_t launch, uint64_t item)
 {
-    AUTO_CANDIDATE *group = check_group(s, item);
-    return group && may_fail_in(s, group) ? try_form(s, group, group->c) : NULL;
+    if (!may_fail_at(s, launch))
+        return NULL;
+    AUTO_SAMPLE sample = take_sample(s, launch, item);
+    return sample.alone && may_fail_in(s, &sample) ? try_sample(s, &sample) : NULL;
 }
 
 static uint64_t middle_item(const struct launch *l)
@@ -124,24 +173,30 @@ static uint64_t middle_item(const struct launch *l)
 }
 
 /* The next work-groups show how far apart any two write. */
-static uint64_t find_writer(const struct sampling *s, const struct candidate *first,
-                            const struct gap *gap)
+static uint64_t find_writer(const struct sampling *s, const struct gap *gap)
 {
-    const struct launch *l = s->whole->launches;
+    const size_t launch = gap->place->launch;
+    const struct launch *l = &s->whole->launches[launch];
+    const struct sample first = s->firsts[launch];
+    if (!first.alone)
+        return 0;
+    struct place own = *gap->place;
+    own.launch = 0;
     struct tiling tiling = { .whole = l,
-                             .group = first->c->launches->global,
-                             .writers = narrow_writers(first->check, gap->place) };
+                             .group = first.alone->c->launches->global,
+                             .writers = narrow_writers(first.alone->check, &own) };
     for (uint64_t d = 0, row = 1; d < 3; row *= l->global[d++]) {
-        AUTO_CANDIDATE *next =
-            tiling.group[d] < l->global[d] ? check_group(s, tiling.group[d] * row) : NULL;
-        tiling.next[d] =
-            next ? narrow_first_written(narrow_writers(next->check, gap->place), gap->place) : 0;
+        if (tiling.group[d] >= l->global[d])
+            continue;
+        AUTO_SAMPLE next = take_sample(s, launch, tiling.group[d] * row);
+        if (next.alone)
+            tiling.next[d] = narrow_first_written(narrow_writers(next.alone->check, &own), &own);
     }
     return narrow_find_tile(&tiling, gap->place, gap->component);
 }
 
 /* Where the whole is furthest from its expectation, or else from another driver's results. */
-static struct candidate *try_most_doubtful(struct sampling *s, const struct candidate *first)
+static struct candidate *try_most_doubtful(struct sampling *s)
 {
     struct oracle *o = s->oracle;
     if (!whole_run(s) || s->execution->outcome != OUTCOME_PASS)
@@ -159,30 +214,62 @@ static struct candidate *try_most_doubtful(struct sampling *s, const struct cand
     if (other && !other->hardware && pool_run(o->helpers->pool, other, &job, &e, NULL) == 0)
         for (const struct place *p = places; p && p < places + count; p++)
             narrow_widen(&gap, p, place_actual(p, s->execution), place_actual(p, e));
-    return gap.place ? try_if_suspect(s, find_writer(s, first, &gap)) : NULL;
+    return gap.place ? try_if_suspect(s, gap.place->launch, find_writer(s, &gap)) : NULL;
+}
+
+/* False if a work-group is not valid: the whole is no better, and a refusal should be of that. */
+static bool weigh(struct sampling *s)
+{
+    for (size_t i = 0; i < s->whole->n_launches; i++) {
+        const struct launch *l = &s->whole->launches[i];
+        if (!is_divided(l))
+            continue;
+        s->firsts[i] = take_sample(s, i, 0);
+        const struct candidate *k = s->firsts[i].alone;
+        if (!k)
+            return false;
+        s->steps += (double)k->check->steps * (double)launch_items(l) /
+                    (double)launch_items(k->c->launches);
+    }
+    return true;
+}
+
+/* A lone launch is the one that fails, so its trial need not wait for the whole. */
+static struct candidate *try_start(struct sampling *s, size_t launch)
+{
+    const struct sample *first = &s->firsts[launch];
+    if (!first->alone)
+        return try_if_suspect(s, launch, 0);
+    return s->whole->n_launches == 1 || may_fail_in(s, first) ? try_sample(s, first) : NULL;
+}
+
+static struct candidate *try_end_and_middle(struct sampling *s, size_t launch)
+{
+    const struct launch *l = &s->whole->launches[launch];
+    struct candidate *found = try_if_suspect(s, launch, launch_items(l) - 1);
+    return found ? found : try_if_suspect(s, launch, middle_item(l));
 }
 
 struct candidate *sampling_find(struct oracle *o, const struct kernel_case *whole,
                                 sampling_aim_fn *aim)
 {
     const struct reduce_options *options = o->options;
-    const struct launch *l = whole->launches;
-    if (whole->n_launches != 1 || !launch_is_large(l) || o->tries > 1 || options->hangs)
-        return NULL;
-    AUTO(sampling_clear) struct sampling s = { .oracle = o, .whole = whole, .aim = aim };
-    AUTO_CANDIDATE *first = check_group(&s, 0);
-    if (first)
-        s.steps = (double)first->check->steps * (double)launch_items(l) /
-                  (double)launch_items(first->c->launches);
-    if (s.steps < SAMPLED_FROM_STEPS * options->jobs)
+    AUTO(sampling_clear)
+    struct sampling s = { .oracle = o,
+                          .whole = whole,
+                          .aim = aim,
+                          .firsts = xcalloc(whole->n_launches, sizeof *s.firsts) };
+    if (o->tries > 1 || options->hangs || !weigh(&s) ||
+        s.steps < SAMPLED_FROM_STEPS * options->jobs)
         return NULL;
     /* Hardware gets no unchecked launch, unless the judge has run it there. */
     if (!options->driver->hardware || options->runs > 0)
         background_start(&s.running, run_whole, &s);
 
-    struct candidate *found = try_first(&s, first);
-    const uint64_t items[] = { launch_items(l) - 1, middle_item(l) };
-    for (size_t i = 0; !found && i < ARRAY_SIZE(items); i++)
-        found = try_if_suspect(&s, items[i]);
-    return found ? found : try_most_doubtful(&s, first);
+    struct candidate *found = NULL;
+    for (size_t i = 0; !found && i < whole->n_launches; i++)
+        found = try_start(&s, i);
+    for (size_t i = 0; !found && i < whole->n_launches; i++)
+        found = s.firsts[i].alone ? try_end_and_middle(&s, i) : NULL;
+    return found ? found : try_most_doubtful(&s);
 }

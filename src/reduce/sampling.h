@@ -1,5 +1,5 @@
 /*
- * Most faults show in most work-groups, or at an edge. So where a check of the whole launch would
+ * Most faults show in most work-groups, or at an edge. So where a check of the whole case would
  * take long, a few of them are checked alone, and held against an unchecked run of the whole.
  */
 #pragma once

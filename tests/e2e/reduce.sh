@@ -398,6 +398,23 @@ test_the_wrong_work_group_of_a_heavy_launch_is_found_without_a_check_of_all() {
     expect_text small.cl '^global_offset: 72 '
 }
 
+test_the_failing_one_of_several_heavy_launches_is_found_without_a_check_of_all() {
+    only_drivers pocl
+    heavy_case k.cl 150 ''
+    echo 'kernel void late(global uint *out) { k(out);
+        out[get_global_id(0) * 128 + get_global_id(1)] += mul_hi(5U, 3U); }' >>k.cl
+    local buffer='arg_in: 0 buffer uint[32768] repeat 0\n#@ compare: 0' fault
+    sed -i "s/^!\*\//[test]\nkernel_name: late\n$buffer\n[test]\n$buffer\n&/" k.cl
+    for fault in 'rewrite=(get_global_id(0)==255)+mul_hi( if=mul_hi\(' 'crash if=mul_hi'; do
+        cp "$CLBUGD_CONFIG" bare.conf
+        faulty_driver FAULTY_ICD=libpocl.so.2 "$fault"
+        CLBUGD_DEBUG=1 expect_status 0 bugctl reduce k.cl --driver faulty -o small.cl -j 1 --time 1
+        expect_equal "$(grep -o 'work-group alone.*' err)" 'work-group alone fails'
+        expect_equal "$(grep '^kernel_name' small.cl)" 'kernel_name: late'
+        mv bare.conf "$CLBUGD_CONFIG"
+    done
+}
+
 # Alone, a work-group adds the others to their number.
 test_a_work_group_that_fails_otherwise_than_its_launch_is_passed_over() {
     no_drivers
