@@ -2,6 +2,7 @@
 
 #include "check/narrow.h"
 #include "check/prepare.h"
+#include "check/tiles.h"
 
 bool smaller_is_wanted(const struct runs *h, const struct witness *w)
 {
@@ -20,11 +21,11 @@ static struct kernel_case *most_doubtful_group(const struct runs *h, const struc
         FOR_WITNESSES (o, h)
             narrow_widen(&widest, p, got, o == w ? NULL : place_actual(p, o->execution));
     }
-    return widest.place
-               ? narrow_to_group(h->c, widest.place->launch,
-                                 narrow_find_writer(w->check, widest.place, widest.component),
-                                 NARROW_SPAN)
-               : NULL;
+    return widest.place ? narrow_to_group(h->c, widest.place->launch,
+                                          tiles_find_writer(&h->helpers->checker, NULL,
+                                                            widest.place, widest.component),
+                                          NARROW_SPAN)
+                        : NULL;
 }
 
 /* One work-group, and then one of at most a few items. False if the launches are that small. */

@@ -5,6 +5,7 @@
 #include "check/bounds.h"
 #include "check/narrow.h"
 #include "check/prepare.h"
+#include "check/tiles.h"
 #include "reduce/base.h"
 #include "reduce/groups.h"
 
@@ -172,29 +173,6 @@ static uint64_t middle_item(const struct launch *l)
     return item;
 }
 
-/* The next work-groups show how far apart any two write. */
-static uint64_t find_writer(const struct sampling *s, const struct gap *gap)
-{
-    const size_t launch = gap->place->launch;
-    const struct launch *l = &s->whole->launches[launch];
-    const struct sample first = s->firsts[launch];
-    if (!first.alone)
-        return 0;
-    struct place own = *gap->place;
-    own.launch = 0;
-    struct tiling tiling = { .whole = l,
-                             .group = first.alone->c->launches->global,
-                             .writers = narrow_writers(first.alone->check, &own) };
-    for (uint64_t d = 0, row = 1; d < 3; row *= l->global[d++]) {
-        if (tiling.group[d] >= l->global[d])
-            continue;
-        AUTO_SAMPLE next = take_sample(s, launch, tiling.group[d] * row);
-        if (next.alone)
-            tiling.next[d] = narrow_first_written(narrow_writers(next.alone->check, &own), &own);
-    }
-    return narrow_find_tile(&tiling, gap->place, gap->component);
-}
-
 /* Where the whole is furthest from its expectation, or else from another driver's results. */
 static struct candidate *try_most_doubtful(struct sampling *s)
 {
@@ -214,7 +192,11 @@ static struct candidate *try_most_doubtful(struct sampling *s)
     if (other && !other->hardware && pool_run(o->helpers->pool, other, &job, &e, NULL) == 0)
         for (const struct place *p = places; p && p < places + count; p++)
             narrow_widen(&gap, p, place_actual(p, s->execution), place_actual(p, e));
-    return gap.place ? try_if_suspect(s, gap.place->launch, find_writer(s, &gap)) : NULL;
+    if (!gap.place)
+        return NULL;
+    return try_if_suspect(
+        s, gap.place->launch,
+        tiles_find_writer(&o->helpers->checker, &o->target, gap.place, gap.component));
 }
 
 /* False if a work-group is not valid: the whole is no better, and a refusal should be of that. */

@@ -311,6 +311,10 @@ test_a_launch_too_large_to_check_is_cut_down_to_where_two_runs_differ() {
     sed -i 's/^global_size: 4/global_size: 4096/; s/int\[4\].*/int[4096] repeat 1/' k.cl
     run_faulty 1 k.cl
     expect_result faulty wrong driver-bug 'smaller launch'
+    # Where neighbours write far apart, the element's position does not tell its work-group.
+    sed -i 's|out\[g\]|out[g % 4 * 1024 + g / 4]|g' k.cl
+    run_faulty 1 k.cl
+    expect_result faulty wrong driver-bug 'smaller launch'
 }
 
 test_a_driver_is_held_to_the_usual_order_of_lanes_only_if_it_has_that() {
