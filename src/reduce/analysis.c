@@ -157,6 +157,12 @@ bool node_is_number_value(const struct node *n)
     return user->kind != NODE_STATEMENT && user->kind != NODE_CASE && user->step != n;
 }
 
+bool node_is_index(const struct node *n)
+{
+    const struct node *operand, *user = node_user(n, &operand);
+    return user->kind == NODE_INDEX && user->child != operand;
+}
+
 const struct node *node_access(const struct node *use)
 {
     for (const struct node *operand;;) {

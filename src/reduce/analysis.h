@@ -66,6 +66,8 @@ char *analysis_fresh_name(const struct analysis *s, const char *stem);
 
 /* Whether it is a number whose value is all that its user wants. */
 bool node_is_number_value(const struct node *n);
+/* Whether it is the `i` of `a[i]`. */
+bool node_is_index(const struct node *n);
 /* The whole of `v`, `v[i].f` or `*v` that the name starts. */
 const struct node *node_access(const struct node *use);
 /* The statement or declarator that it is part of. */

@@ -156,6 +156,7 @@ static const struct example {
       "#define SAY(a)\n" KERNEL("*out = 1;") },
     { &pass_macros, "#if A\n#if B\n#else\n#endif\nint a;\n#elif C\nint b;\n#else\nint c;\n#endif\n",
       "int b;" },
+    { &pass_variables, KERNEL("int g = *out; out[g] = g;"), KERNEL("out[0] = 1;") },
     { &pass_lines, "odd x; void f() { a; b; }", "odd x;" },
     { &pass_brackets, "odd f() { if (a) { b; } }", "odd f() { b; }" },
     { &pass_tokens, "odd a + b;", "odd a;" },

@@ -34,7 +34,7 @@ static void propose_expression(const struct analysis *s, struct edits *out, cons
     if (user->condition == operand)
         return;
     const uint32_t anchor = n->at != NO_TOKEN ? n->at : n->last;
-    const bool index = user->kind == NODE_INDEX && user->child != operand;
+    const bool index = node_is_index(n);
     uint8_t bytes[128];
     const bool known = analysis_value(s, n, bytes);
     /* Where two give the same source, the search's cache spares the second query. */

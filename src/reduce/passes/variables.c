@@ -8,7 +8,7 @@ static bool repair_use(const struct analysis *s, struct edit *e, const struct no
 {
     const struct node *access = node_access(use);
     if (node_is_number_value(access)) {
-        edit_make_constant(e, s, access, observed, 1);
+        edit_make_constant(e, s, access, observed, !node_is_index(access));
         return true;
     }
     const struct node *statement = node_holder(access);
