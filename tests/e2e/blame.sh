@@ -54,7 +54,8 @@ test_what_no_switch_shows_is_unknown() {
 }
 
 test_a_cure_by_luck_is_no_cure() {
-    use_faulty 'wrong share=50 if=add_sat'
+    export CLBUGD_UNCONFINED=1
+    use_faulty "wrong share=50 draws=$PWD/draws if=add_sat"
     write_case k/a.cl 'add_sat(x, 1)' 8
     until bugs_are 'length == 1'; do
         once --reduce-time 0

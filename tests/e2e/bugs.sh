@@ -134,7 +134,9 @@ test_nothing_but_a_pass_of_both_cases_on_a_new_build_fixes() {
 }
 
 test_an_intermittent_bug_has_its_rate_and_is_not_fixed_by_luck() {
-    use_faulty 'wrong share=30 if=add_sat'
+    export CLBUGD_UNCONFINED=1
+    local fault="wrong share=30 draws=$PWD/draws if=add_sat"
+    use_faulty "$fault"
     write_case k/a.cl 'add_sat(x, 1)' 8
     # A sweep runs a case once, so it meets the fault only now and then.
     for i in $(seq 40); do
@@ -145,7 +147,7 @@ test_an_intermittent_bug_has_its_rate_and_is_not_fixed_by_luck() {
     # Four standard deviations of 80 runs; a slow machine may manage fewer.
     expect_outcomes '.[0] | .runs < 80 or (.failures / .runs | . > 0.09 and . < 0.52)'
     for i in 2 3; do
-        faulty_driver 'wrong share=30 if=add_sat' "FAULTY_VERSION=$i"
+        faulty_driver "$fault" "FAULTY_VERSION=$i"
         expect_status 1 bugctl retest 1
         expect_bugs '.[0].status == "new"'
     done

@@ -27,6 +27,7 @@
 #   thread               on another thread, which starts with all signals blocked
 #   site=0|1|2           in the function faulty_site_N, which tells one backtrace from another
 #   share=PERCENT        in that share of runs, at random
+#   draws=FILE           by the same luck each time, counted in the file; this needs CLBUGD_UNCONFINED=1
 #   unless=WORD          not with this build option, or this NAME=VALUE in the environment
 #   with=WORD            only with it
 #   while=FILE           only while the file exists

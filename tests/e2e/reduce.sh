@@ -446,7 +446,8 @@ test_it_backs_up_from_a_bug_that_needs_optimisation_to_the_one_that_does_not() {
 test_an_intermittent_failure_is_retried() {
     no_drivers
     cluttered k.cl
-    faulty_driver 'api-error share=40 if=mul_hi'
+    export CLBUGD_UNCONFINED=1
+    faulty_driver "api-error share=40 draws=$PWD/draws if=mul_hi"
     reduces k.cl faulty api-error 60
 }
 

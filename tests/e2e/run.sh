@@ -278,13 +278,10 @@ test_slow_is_not_hung() {
 
 test_an_intermittent_failure_carries_its_rate() {
     no_drivers
-    faulty_driver 'wrong share=30 if=\*3'
+    export CLBUGD_UNCONFINED=1
+    faulty_driver "wrong share=30 draws=$PWD/draws if=\\*3"
     OUT='3 6 9 12' int_case k.cl '' 'out[g] = in[g] * 3;'
-    # One judgement in a hundred takes such a fault for a steady one, or fails to repeat it.
-    for _ in 1 2 3; do
-        run_faulty 1 --runs 60 k.cl
-        ! jq -e '.results[0].detail | test("intermittent")' out >/dev/null || break
-    done
+    run_faulty 1 --runs 60 k.cl
     expect_result faulty wrong driver-bug intermittent
     expect_json out '.results[0] | .runs >= 40 and .failures / .runs > 0.08 and .failures / .runs < 0.56'
 }

@@ -5,6 +5,8 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "base/random.h"
+
 #define BUILD_ACTIONS "build-error narrow perverse rewrite"
 #define ACTIONS                                                                                   \
     BUILD_ACTIONS " api-error assert crash exit flood hang move needs outside say scribble slow " \
@@ -44,6 +46,8 @@ static void read_condition(struct rule *rule, char *word)
         rule->min_matches = number(value);
     else if (str_eq(word, "share"))
         rule->share = number(value);
+    else if (str_eq(word, "draws"))
+        rule->draws = value;
     else if (str_eq(word, "site"))
         rule->site = number(value);
     else if (str_eq(word, "unless"))
@@ -116,12 +120,30 @@ static bool is_hidden(const struct rule *rule, const char *options)
            (rule->only_with && !is_set(rule->only_with, options));
 }
 
+/* The file grows by a byte for each, so that all workers take their turns in one sequence. */
+static uint64_t count_draw(const char *file)
+{
+    const int fd = open(file, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    const off_t count = fd >= 0 && write(fd, ".", 1) == 1 ? lseek(fd, 0, SEEK_CUR) : -1;
+    if (count < 0 || close(fd) < 0)
+        reject(file);
+    return (uint64_t)count;
+}
+
+static bool is_drawn(const struct rule *rule)
+{
+    struct random r = { 0 };
+    if (rule->draws)
+        r.state = count_draw(rule->draws);
+    else if (getrandom(&r.state, sizeof r.state, 0) < 0)
+        reject("share");
+    return random_below(&r, 100) < rule->share;
+}
+
 bool rule_fires(const struct rule *rule, enum stage stage, const char *text, const char *options)
 {
-    uint32_t chance;
     if (rule->stage != stage || !matches(rule, text) || is_hidden(rule, options) ||
-        (rule->only_while && access(rule->only_while, F_OK) < 0) ||
-        getrandom(&chance, sizeof chance, 0) < 0 || chance % 100 >= rule->share)
+        (rule->only_while && access(rule->only_while, F_OK) < 0) || !is_drawn(rule))
         return false;
     if (rule->mark)
         close(creat(rule->mark, 0666));

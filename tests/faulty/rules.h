@@ -13,7 +13,7 @@ struct rule {
     bool has_pattern, on_thread;
     regex_t pattern;
     uint64_t min_matches, share, site;
-    const char *unless, *only_with, *only_while, *mark; /* may be NULL */
+    const char *unless, *only_with, *only_while, *mark, *draws; /* may be NULL */
 };
 
 struct rules {
