@@ -60,8 +60,10 @@ test_a_cure_by_luck_is_no_cure() {
     until bugs_are 'length == 1'; do
         once --reduce-time 0
     done
-    expect_status 0 bugctl blame --json 1
-    expect_json out '.culprit.stage == null'
+    for _ in 1 2 3 4; do
+        expect_status 0 bugctl blame --json 1
+        expect_json out '.culprit.stage == null'
+    done
 }
 
 test_the_daemon_blames_a_bug_that_had_no_blame() {
