@@ -19,6 +19,7 @@
 
 /* So small a case is soon done. */
 #define SMALL_TOKENS 100
+#define BESIDE_COPIES_TOKENS 70
 
 static bool has_new_near_miss(struct reducer *s)
 {
@@ -86,12 +87,15 @@ static struct candidate *make_slower(struct reducer *s, const struct candidate *
                : stretch(s, slow, ms) ?: regrow_find(g, slow, ms, SUSPICION_NONE);
 }
 
-/* Copies that are still the lesser part of the case are not what makes it slow, and give way. */
+/*
+ * Copies give way where they are not what makes the case slow: if they are the lesser part of it,
+ * or if much else has to stay beside them.
+ */
 static bool is_worth_timing(const struct reducer *s, const struct candidate *best, bool done)
 {
     const uint32_t tokens = case_count_tokens(best->c);
-    if (s->lengthened ||
-        (s->regrowth.copies > 0 && (!best->grown || 2 * tokens < s->progress.tokens)))
+    const bool copies_suffice = 2 * tokens < s->progress.tokens && tokens <= BESIDE_COPIES_TOKENS;
+    if (s->lengthened || (s->regrowth.copies > 0 && (!best->grown || copies_suffice)))
         return false;
     return (done && !best->grown) || !s->probed_tokens || tokens < STALLED_SHARE * s->probed_tokens;
 }
@@ -112,11 +116,24 @@ static bool regrows_near_miss(struct reducer *s)
     return k != NULL;
 }
 
+/* With few copies the case is so near the deadline that the rest cannot go. */
+static bool tops_up(struct reducer *s, const struct candidate *best)
+{
+    struct candidate *k = regrow_top_up(&s->regrowth, best);
+    if (!k)
+        return false;
+    log_debug("%u copies fit now", s->regrowth.copies);
+    reducer_start_from(s, k);
+    return true;
+}
+
 bool hang_start_regrowing(struct reducer *s, bool done)
 {
     if (!done && has_new_near_miss(s))
         return regrows_near_miss(s);
     const struct candidate *best = search_best(s->search);
+    if (!done && tops_up(s, best))
+        return true;
     if (!is_worth_timing(s, best, done))
         return false;
     s->probed_tokens = case_count_tokens(best->c);

@@ -164,16 +164,22 @@ static void list_statements(const struct tree *tree, enum suspicion least, struc
     p->count = MIN(p->count, STATEMENTS_TRIED);
 }
 
+static uint32_t copies_for_search(const struct regrowth *g, const struct candidate *k,
+                                  const struct node *statement)
+{
+    const uint32_t room = g->max_tokens - candidate_tree(k)->tokens.count;
+    return MIN(SEARCH_COPIES, 1 + room / node_size(statement));
+}
+
 /* A new search numbers the tokens from 0. */
 static struct candidate *start_with(struct regrowth *g, const struct candidate *slow,
                                     const struct node *statement)
 {
-    const uint32_t tokens = candidate_tree(slow)->tokens.count;
     const struct regrowth before = *g;
     g->first_id = statement->first;
     g->last_id = statement->last;
     g->size = node_size(statement);
-    g->copies = MIN(SEARCH_COPIES, 1 + (g->max_tokens - tokens) / g->size);
+    g->copies = copies_for_search(g, slow, statement);
     AUTO_CANDIDATE *k = candidate_new(case_copy(slow->c));
     k->spot = slow->spot;
     candidate_number(k);
@@ -205,6 +211,13 @@ struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow, 
         g->oracle->patience.least_ms == HANG_PATIENCE_WARM_MS)
         g->oracle->patience.least_ms /= 2;
     return k;
+}
+
+struct candidate *regrow_top_up(struct regrowth *g, const struct candidate *k)
+{
+    const struct node *statement = k->grown ? find_repeated(g, k) : NULL;
+    return statement && copies_for_search(g, k, statement) > g->copies ? start_with(g, k, statement)
+                                                                       : NULL;
 }
 
 static bool read_bare(void *context, struct candidate *k)

@@ -25,6 +25,8 @@ struct regrowth {
  */
 struct candidate *regrow_find(struct regrowth *g, const struct candidate *slow, uint32_t slow_ms,
                               enum suspicion least);
+/* The same for the statement that is repeated now, if more copies of it fit than at first. */
+struct candidate *regrow_top_up(struct regrowth *g, const struct candidate *k);
 /* The oracle's predicate, asked about each candidate's grown form. */
 struct predicate regrow_predicate(struct regrowth *g);
 
