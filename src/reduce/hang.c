@@ -19,6 +19,7 @@
 
 /* So small a case is soon done. */
 #define SMALL_TOKENS 100
+/* A case that is larger with one copy holds more than that statement and a bare kernel. */
 #define BESIDE_COPIES_TOKENS 70
 
 static bool has_new_near_miss(struct reducer *s)
